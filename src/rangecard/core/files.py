@@ -1,0 +1,75 @@
+"""A file that a user brought, from a disk or an upload. Readers take its bytes and never a path."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from rangecard.core import limits
+from rangecard.core.decoding import Decoded, decode
+from rangecard.core.errors import Unavailable, located
+from rangecard.core.messages import say
+from rangecard.core.spelling import nearest
+
+NO_SUCH_FILE = say("no_such_file", "There is no such file.")
+IS_A_FOLDER = say("is_a_folder", "This is a folder. Name a file.")
+CANNOT_READ = say("cannot_read", "The file cannot be read: {reason}.")
+CANNOT_WRITE = say("cannot_write", "The file cannot be written: {reason}. Nothing was changed.")
+
+
+@dataclass(frozen=True)
+class UserFile:
+    name: str
+    data: bytes
+    folder: Path | None = None
+    """Where it was on a disk; `None` for an upload."""
+
+    @classmethod
+    def open(cls, path: "FileSource", limit: limits.Limit = limits.FILE_BYTES) -> "UserFile":
+        """Reads a path, or standard input for `-`. It never reads more than the limit allows."""
+        if isinstance(path, UserFile):
+            return path
+        with located(file=str(path)):
+            data = sys.stdin.buffer.read(limit.most + 1) if path == "-" else _read(Path(path), limit)
+            limit.check(len(data))
+        return cls(str(path), data, Path(path).parent)
+
+    @classmethod
+    def of_text(cls, name: str, text: str) -> "UserFile":
+        return cls(name, text.encode(errors="replace"))
+
+    def decoded(self, limit: limits.Limit = limits.TEXT_BYTES) -> Decoded:
+        with located(file=self.name):
+            limit.check(len(self.data))
+            return decode(self.data)
+
+
+FileSource = str | os.PathLike[str] | UserFile
+
+
+def save(path: str | os.PathLike[str], data: bytes) -> None:
+    """Writes a whole file or, if the disk is full or the folder read-only, leaves what was there."""
+    target = Path(path)
+    draft = target.parent / f".{target.name}.{os.getpid()}.part"
+    try:
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise Unavailable(CANNOT_WRITE(reason=error.strerror), file=str(path)) from None
+
+
+def _read(path: Path, limit: limits.Limit) -> bytes:
+    try:
+        if path.is_dir():
+            raise Unavailable(IS_A_FOLDER)
+        limit.check(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(limit.most + 1)
+    except FileNotFoundError:
+        neighbours = (file.name for file in path.parent.glob("*"))
+        raise Unavailable(NO_SUCH_FILE, suggestion=nearest(path.name, neighbours)) from None
+    except OSError as error:
+        raise Unavailable(CANNOT_READ(reason=error.strerror)) from None

@@ -1,0 +1,193 @@
+"""Typed models of what users give. Flags, files, the HTTP API and the page's forms all come from them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from rangecard.core.errors import Malformed, Quoted, RangecardError
+from rangecard.core.messages import Phrase, Phrasebook, say
+from rangecard.core.readers import Reader
+from rangecard.core.spelling import nearest
+
+MISSING = say("missing", "This is needed. {help}")
+MISSING_KEY = say("missing_key", "This is needed, and was not given.")
+UNKNOWN_KEY = say("unknown_key", "There is no such key. The keys here are: {keys}.")
+GIVEN_TWICE = say("given_twice", "This is given twice.")
+NOT_A_TABLE = say("not_a_table", "“{value}” should be a table of keys and values.")
+NOT_A_LIST = say("not_a_list", "“{value}” should be a list, in square brackets.")
+UNUSABLE = say("unusable", "“{value}” cannot be used here ({reason}).")
+
+
+@dataclass(frozen=True, eq=False)
+class Flag:
+    """Offers a field to users, as a flag and as an input on the page."""
+
+    label: Phrase
+    help: Phrase
+    group: Phrase | None = None
+    """The heading that it is folded under. Fields with none are the common ones, and come first."""
+    suggest: Callable[[Any], Iterable[str]] | None = None
+    """Values to offer that depend on the rules, such as ship classes."""
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        return {**handler(schema), "title": self.label.english, "description": self.help.english}
+
+
+@dataclass(frozen=True)
+class Flags:
+    """Declares flags in a package's phrasebook: `flag = Flags(say)`, then `flag("Skill", "The shooter's skill.")`."""
+
+    say: Phrasebook
+
+    def __call__(
+        self, label: str, help: str, group: Phrase | None = None, suggest: Callable[[Any], Iterable[str]] | None = None
+    ) -> Flag:
+        return Flag(self.say.label(label), self.say.label(help), group, suggest)
+
+
+@dataclass(frozen=True)
+class Field:
+    """One field that a form offers to users."""
+
+    name: str
+    attribute: str
+    reader: Reader
+    flag: Flag
+    required: bool
+    default: Any
+
+
+class Form(BaseModel):
+    """A frozen set of values that a user gave. Keys may be in any letter case, with hyphens or underscores."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True)
+
+    @classmethod
+    def read(cls, values: object) -> Self:
+        """The form for these values, or an error that names the first field at fault."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise _explained(error.errors(include_url=False)[0], cls) from None
+
+    @classmethod
+    def fields(cls) -> tuple[Field, ...]:
+        return _offered(cls)
+
+    @classmethod
+    def of(cls, **attributes: Any) -> Self:
+        """A form from values that have been read already. Nothing is checked, so it is quick."""
+        return cls._made({**_blank(cls), **attributes}, set(attributes))
+
+    @classmethod
+    def write(cls, **attributes: Any) -> dict[str, Any]:
+        """Some of a form's attributes as JSON values by key, leaving out those that are at their default."""
+        blank = _blank(cls)
+        return cls.of(**{name: value for name, value in attributes.items() if value != blank[name]}).written()
+
+    def written(self) -> dict[str, Any]:
+        """JSON values from which `read` makes an equal form. Fields that were not given are left out."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some attributes changed. As with `of`, nothing is checked."""
+        return self._made({**vars(self), **changes}, self.__pydantic_fields_set__.union(changes))
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    @classmethod
+    def _made(cls, attributes: dict[str, Any], given: set[str]) -> Self:
+        # Several times quicker than model_construct and model_copy, which a simulation would spend its time in.
+        if len(attributes) != len(_blank(cls)):
+            raise AttributeError(f"{cls.__name__} has no {sorted(attributes.keys() - _blank(cls).keys())}")
+        form = object.__new__(cls)
+        object.__setattr__(form, "__dict__", attributes)
+        object.__setattr__(form, "__pydantic_fields_set__", given)
+        object.__setattr__(form, "__pydantic_extra__", None)
+        object.__setattr__(form, "__pydantic_private__", None)
+        return form
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        keys = _keys(cls)
+        known: dict[str, Any] = {}
+        for written, value in values.items():
+            key = written if written in keys else key_of(written)
+            if key not in keys:
+                raise Malformed(
+                    UNKNOWN_KEY(keys=tuple(keys)), field=Quoted(written).text(), suggestion=nearest(key, keys)
+                )
+            if key in known:
+                raise Malformed(GIVEN_TWICE, field=key)
+            known[key] = value
+        return known
+
+
+class Settings(Form):
+    """A part of a rules file. It is equal only to itself, which makes it a cheap key for a shared sub-rule."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        # Pydantic gives every frozen class its own hash, over its fields.
+        cls.__hash__ = object.__hash__  # type: ignore[method-assign]
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+
+def key_of(written: object) -> str:
+    """`Top Speed`, `top-speed` and `top_speed` are one key. So are `class_` and `class`."""
+    return "_".join(str(written).lower().replace("-", " ").replace("_", " ").split())
+
+
+@cache
+def _keys(form: type[Form]) -> dict[str, str]:
+    return {info.alias or attribute: attribute for attribute, info in form.model_fields.items()}
+
+
+@cache
+def _blank(form: type[Form]) -> dict[str, Any]:
+    fields = form.model_fields.items()
+    return {name: None if info.is_required() else info.get_default(call_default_factory=True) for name, info in fields}
+
+
+@cache
+def _offered(form: type[Form]) -> tuple[Field, ...]:
+    fields = []
+    for name, attribute in _keys(form).items():
+        info = form.model_fields[attribute]
+        marks = {type(mark): mark for mark in info.metadata}
+        if Flag in marks:
+            required = info.is_required()
+            fields.append(
+                Field(name, attribute, marks[Reader], marks[Flag], required, None if required else info.default)
+            )
+    return tuple(fields)
+
+
+def _explained(fault: ErrorDetails, form: type[Form]) -> RangecardError:
+    # People count a file's tables from 1.
+    path = [str(step + 1) if isinstance(step, int) else step for step in fault["loc"]]
+    value = Quoted(fault["input"])
+    cause = fault.get("ctx", {}).get("error")
+    if isinstance(cause, RangecardError):
+        cause.field = ".".join([*path, cause.field] if cause.field else path) or None
+        return cause
+    if fault["type"] == "missing":
+        helps = [field.flag.help for field in form.fields() if [field.name] == path]
+        problem = MISSING(help=helps[0]) if helps else MISSING_KEY()
+    elif fault["type"] in ("model_type", "dict_type", "mapping_type"):
+        problem = NOT_A_TABLE(value=value)
+    elif fault["type"] in ("tuple_type", "list_type"):
+        problem = NOT_A_LIST(value=value)
+    else:
+        problem = UNUSABLE(value=value, reason=fault["msg"])
+    return Malformed(problem, field=".".join(path) or None)
