@@ -1,0 +1,46 @@
+"""The dice engine: one description of chance, read by two interpreters, `odds` and `roll`."""
+
+from rangecard.dice.chance import Candidate, Chance, certain, dice, faces, fold, joint, sum_of, swap_lowest
+from rangecard.dice.distribution import Odds
+from rangecard.dice.exact import joint_odds, odds
+from rangecard.dice.notation import Expression, read_dice
+from rangecard.dice.rolling import Drawn, Note, Rolled, roll, sample
+from rangecard.dice.sharing import forget, shared
+from rangecard.dice.sources import AskedDice, DiceSource, Draw, KeyedDice, RandomDice, SeededDice, TypedDice
+from rangecard.dice.tally import Tally, any_hit, in_order, summed, worst
+
+__all__ = [
+    "AskedDice",
+    "Candidate",
+    "Chance",
+    "DiceSource",
+    "Draw",
+    "Drawn",
+    "Expression",
+    "KeyedDice",
+    "Note",
+    "Odds",
+    "RandomDice",
+    "Rolled",
+    "SeededDice",
+    "Tally",
+    "TypedDice",
+    "any_hit",
+    "certain",
+    "dice",
+    "faces",
+    "fold",
+    "forget",
+    "in_order",
+    "joint",
+    "joint_odds",
+    "odds",
+    "read_dice",
+    "roll",
+    "sample",
+    "shared",
+    "sum_of",
+    "summed",
+    "swap_lowest",
+    "worst",
+]

@@ -1,0 +1,78 @@
+"""The general way to add up: every combination of outcomes, one by one. Always right, and slow for large sums."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rangecard.core import limits
+from rangecard.dice import chance as c
+from rangecard.dice.algebra import Algebra
+from rangecard.dice.chance import Chance
+from rangecard.dice.polynomials import sequel
+from rangecard.dice.tally import Tally
+from rangecard.dice.weighing import bare, weigh
+from rangecard.dice.weights import Weights, added, gathered, mixed
+
+_NOTHING = Weights({None: 1}, 1)
+
+
+class Enumeration(Algebra[Weights]):
+    """Keeps only `fields` of each record, or all of them for `None`."""
+
+    def __init__(self, fields: frozenset[str] | None) -> None:
+        super().__init__()
+        self.fields = fields
+        self._known: dict[Chance[Any], Weights] = {}
+        self._steps = 0
+
+    def of(self, chance: Chance[Any]) -> Weights:
+        node = bare(chance)
+        if node not in self._known:
+            self._known[node] = self._work_out(node)
+        return self._known[node]
+
+    def after(self, before: Weights, chance: Chance[Any]) -> Weights:
+        more = self.of(chance)
+        self._spend(len(before.of) * len(more.of))
+        pairs = ((added(a, b), x * y) for a, x in before.of.items() for b, y in more.of.items())
+        return gathered(pairs, before.total * more.total)
+
+    def plus(self, before: Weights, outcome: Any) -> Weights:
+        cut = self._cut(outcome)
+        return gathered(((added(old, cut), weight) for old, weight in before.of.items()), before.total)
+
+    def blend(self, parts: list[tuple[Weights, int]], total: int) -> Weights:
+        return mixed(parts, total)
+
+    def _work_out(self, node: Chance[Any]) -> Weights:
+        if isinstance(node, c.Followed):
+            return self._with_sequel(node, node.total, lambda total: sequel(node, min(total, node.up_to)))
+        if isinstance(node, c.InOrder):
+            return self._with_sequel(
+                node, node.items, lambda items: c.fold(node.start, items, node.step).map(node.finish)
+            )
+        if isinstance(node, c.LowestSwapped):
+            return self.after_swap(_NOTHING, node)
+        weights = weigh(node)
+        if weights.has_deferred:
+            return self.after_each(_NOTHING, weights)
+        return gathered(((self._cut(outcome), weight) for outcome, weight in weights.of.items()), weights.total)
+
+    def _with_sequel(
+        self, node: c.Followed[Any] | c.InOrder[Any], read: str, rule: Callable[[Any], Chance[Any]]
+    ) -> Weights:
+        if self.fields is not None and node.adds.isdisjoint(self.fields):
+            return self.of(node.source)
+        source = Enumeration(None if self.fields is None else self.fields | {read}).of(node.source)
+        sequels = {value: rule(value) for value in {getattr(record, read) for record in source.of}}
+        parts = [
+            (self.after(Weights({self._cut(record): 1}, 1), sequels[getattr(record, read)]), weight)
+            for record, weight in source.of.items()
+        ]
+        return mixed(parts, source.total)
+
+    def _cut(self, outcome: Any) -> Any:
+        return outcome.only(self.fields) if self.fields is not None and isinstance(outcome, Tally) else outcome
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        limits.ODDS_STEPS.check(self._steps)

@@ -1,0 +1,68 @@
+"""The odds interpreter: the exact distribution of a chance, or of one field of its records."""
+
+from math import lcm
+from typing import Any, TypeVar, overload
+
+from rangecard.dice.algebra import Unsuited
+from rangecard.dice.chance import Chance, Dice
+from rangecard.dice.distribution import Odds
+from rangecard.dice.enumeration import Enumeration
+from rangecard.dice.polynomials import ITSELF, Polynomials, Query
+from rangecard.dice.survey import record_type
+from rangecard.dice.tally import Combine, combines
+from rangecard.dice.weighing import bare, weigh
+from rangecard.dice.weights import Weights
+
+T = TypeVar("T")
+
+
+@overload
+def odds(chance: Chance[T]) -> Odds[T]: ...
+@overload
+def odds(chance: Chance[Any], field: str) -> Odds[int]: ...
+def odds(chance: Chance[Any], field: str | None = None) -> Odds[Any]:
+    """The exact odds of every outcome, or of one field where the outcomes are `Tally` records.
+
+    Ask for a field wherever you can: whole records merge so seldom that a long burst is over the limit.
+    """
+    if not isinstance(bare(chance), Dice) and not (weights := weigh(chance)).has_deferred:
+        return Odds(weights) if field is None else Odds[Any](weights).map(lambda record: _number(record, field))
+    try:
+        if field is None:
+            return Odds(Polynomials(Query(ITSELF)).of(chance))
+        combine = combines(record_type(chance))[field]
+        if combine is Combine.SUM:
+            return Odds(Polynomials(Query(field)).of(chance))
+        if combine is Combine.WORST:
+            return _worst(chance, field)
+    except Unsuited:
+        pass
+    if field is None:
+        return Odds(Enumeration(None).of(chance))
+    return Odds[Any](Enumeration(frozenset([field])).of(chance)).map(lambda record: _number(record, field))
+
+
+def joint_odds(chance: Chance[T], *fields: str) -> Odds[T]:
+    """The exact odds of several fields together, as records in which every other field is empty."""
+    if unknown := set(fields) - set(combines(record_type(chance))):
+        raise KeyError(*unknown)
+    return Odds(Enumeration(frozenset(fields)).of(chance))
+
+
+def added_up(chance: Chance[Any]) -> Weights:
+    return odds(chance).weights
+
+
+def _number(record: Any, field: str) -> Any:
+    value = getattr(record, field)
+    return int(value) if isinstance(value, bool) else value
+
+
+def _worst(chance: Chance[Any], field: str) -> Odds[int]:
+    """The chance of each level is that of staying at or under it, less that of staying under the one before."""
+    at_most: list[Any] = [Polynomials(Query(None, field, 0)).of(chance)[0]]
+    while at_most[-1] != 1:
+        at_most.append(Polynomials(Query(None, field, len(at_most))).of(chance)[0])
+    total = lcm(*(int(share.q) for share in at_most))
+    shares = [int((now - before) * total) for before, now in zip([0, *at_most], at_most, strict=False)]
+    return Odds(Weights({level: share for level, share in enumerate(shares) if share}, total))
