@@ -1,0 +1,94 @@
+"""What a system makes of one shot: the itemised target, the chance that decides it, and what is worth asking."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Annotated, Any, NamedTuple
+
+from rangecard.core.forms import Form
+from rangecard.core.messages import Message, Phrase
+from rangecard.core.modifiers import BONUSES, Bonus, Sum
+from rangecard.dice import Chance, Odds, certain, odds
+from rangecard.dice.survey import record_type
+from rangecard.systems.phrases import flag
+
+Bonuses = Annotated[
+    tuple[Bonus, ...],
+    BONUSES,
+    flag("Bonuses", "Any other modifier to hit, with a name if you like: 'Scope=+2'. Give as many as you need."),
+]
+
+
+class Shot(Form):
+    """The base of a system's one model of a shot. It must have a `range`, and `bonus: Bonuses = ()`."""
+
+
+class Question(NamedTuple):
+    """An outcome whose chance players want: that a field of the attack's record is more than `above`."""
+
+    id: str
+    label: Message | Phrase
+    field: str
+    above: int = 0
+    shown: bool = True
+    """False keeps it to the JSON, as for `lands` when there is no defence."""
+
+
+class Amount(NamedTuple):
+    """A field of the attack's record whose mean and distribution players want, after `rule` if there is one."""
+
+    id: str
+    label: Message | Phrase
+    field: str
+    rule: Callable[[int], int] | None = None
+
+
+class Fact(NamedTuple):
+    """One part of a rolled result."""
+
+    id: str
+    label: Message | Phrase
+    value: Any
+    """What the JSON holds."""
+    text: object = None
+    """What people read, where that is not the value."""
+    shown: bool = True
+
+    @property
+    def worded(self) -> object:
+        return self.value if self.text is None else self.text
+
+
+@dataclass(frozen=True)
+class Attack:
+    """`questions` start with `hit` and `lands`. `amounts` hold `hits` and, if it is known, `damage`."""
+
+    sum: Sum
+    to_roll: Message
+    outcome: Chance[Any]
+    """A chance over the system's `Tally` record."""
+    questions: tuple[Question, ...]
+    amounts: tuple[Amount, ...]
+    result: Callable[[Any], Sequence[Fact]]
+    """What a rolled record means. It holds `hits` and `damage`."""
+    remarks: tuple[Message, ...] = ()
+    """What was assumed, left out, or is due and not rolled."""
+    readings: tuple[str, ...] = ()
+    """The settings, by dotted name, that stand for a reading or a disputed point and that bore on this shot."""
+    bcdice: str | None = None
+    forbidden: Message | None = None
+
+    @property
+    def target(self) -> int:
+        return self.sum.whole
+
+    def forbid(self, reason: Message) -> "Attack":
+        """The same lines, for a shot that the rules do not allow: nothing can happen."""
+        return replace(self, outcome=certain(record_type(self.outcome)()), forbidden=reason)
+
+    def chance(self, question: Question) -> Fraction:
+        return odds(self.outcome, question.field).above(question.above)
+
+    def odds(self, amount: Amount) -> Odds[int]:
+        field = odds(self.outcome, amount.field)
+        return field.map(amount.rule) if amount.rule else field

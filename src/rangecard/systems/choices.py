@@ -1,0 +1,41 @@
+"""What a shooter can choose, and where a shot's answer changes: what cards and advice need from a system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from rangecard.core.measures import Length
+
+
+@dataclass(frozen=True)
+class Option:
+    """One legal way to take a shot."""
+
+    shot: Any
+    """The shot with the choices made. They must be fields that have flags."""
+    label: tuple[object, ...]
+    """The choices in a few words each: aim 2 s, 3 shots, vitals."""
+    turns: int | Fraction = 1
+    ammunition: int = 0
+
+
+class Choices(ABC):
+    put_down: tuple[str, ...]
+    """The ids of the questions that mean "the target is out of the fight". The first that an attack has is used."""
+
+    @abstractmethod
+    def range_edges(self, shot: Any, rules: Any) -> Iterable[Length]:
+        """Each range at which the answer may change, out to the weapon's reach or, if it has none, a useful one.
+
+        The answer must be the same everywhere strictly between two edges. An edge may go with either side.
+        """
+
+    @abstractmethod
+    def options(self, shot: Any, rules: Any) -> Iterable[Option]:
+        """Every legal choice with this weapon: fire mode, shots, aim, location, manoeuvre, evasion."""
+
+    def return_fire(self, shot: Any, rules: Any) -> Any | None:
+        """The target's shot back, in a system where the shooter's choice changes it."""
+        return None

@@ -1,0 +1,114 @@
+"""Finds the systems. Each is a package that holds a `SYSTEM`; its parts are imported only when they are used."""
+
+import importlib
+import importlib.util
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rangecard.core.errors import located
+from rangecard.core.messages import Phrase
+from rangecard.core.spelling import look_up
+
+if TYPE_CHECKING:
+    from rangecard.systems.attack import Attack, Shot
+    from rangecard.systems.choices import Choices
+    from rangecard.systems.commands import Command
+    from rangecard.systems.rulebook import Rulebook
+    from rangecard.systems.turns import Play
+    from rangecard.systems.units import Reader, Units
+
+
+@dataclass(frozen=True)
+class System:
+    """A rule system. Each property names the module of `package` that supplies it."""
+
+    name: str
+    title: Phrase
+    package: str
+    standard_rules: str = "standard"
+    """The name of the rules in `rules.toml`."""
+    shortcuts: tuple[str, ...] = ()
+    """Those of its commands that also run without its name, as `rangecard table` does."""
+
+    @property
+    def folder(self) -> Path:
+        return Path(importlib.import_module(self.package).__path__[0])
+
+    @cached_property
+    def rulebook(self) -> "Rulebook":
+        from rangecard.systems.rulebook import Rulebook
+
+        return Rulebook(self.name, self._part("rules", "Rules"), self.folder, self.standard_rules)
+
+    @cached_property
+    def shot(self) -> "type[Shot]":
+        model: type[Shot] = self._part("shot", "SHOT")
+        return model
+
+    @cached_property
+    def attack(self) -> "Callable[[Any, Any], Attack]":
+        rule: Callable[[Any, Any], Attack] = self._part("attack", "attack")
+        return rule
+
+    @cached_property
+    def units(self) -> "Units":
+        units: Units = self._part("units", "UNITS")
+        return units
+
+    @cached_property
+    def choices(self) -> "Choices":
+        choices: Choices = self._part("choices", "CHOICES")
+        return choices
+
+    @cached_property
+    def play(self) -> "Play[Any, Any]":
+        play: Play[Any, Any] = self._part("play", "PLAY")
+        return play
+
+    @cached_property
+    def reader(self) -> "Reader | None":
+        return self._part("reader", "READER") if self._has("reader") else None
+
+    @cached_property
+    def commands(self) -> "Mapping[str, Command]":
+        return {command.name: command for command in self._part("commands", "COMMANDS")} if self.has_commands else {}
+
+    @property
+    def has_commands(self) -> bool:
+        return self._has("commands")
+
+    @property
+    def example(self) -> Path:
+        """A roster with standing orders, which `rangecard demo` plays."""
+        return self.folder / "example.toml"
+
+    def _has(self, module: str) -> bool:
+        return importlib.util.find_spec(f"{self.package}.{module}") is not None
+
+    def _part(self, module: str, name: str) -> Any:
+        return getattr(importlib.import_module(f"{self.package}.{module}"), name)
+
+
+def all_systems() -> Mapping[str, System]:
+    return _registered()
+
+
+def find_system(name: str) -> System:
+    with located(field="system"):
+        return look_up(name, _registered())
+
+
+def register(system: System) -> None:
+    """Adds a system that lives outside this package."""
+    _registered()[system.name] = system
+
+
+@cache
+def _registered() -> dict[str, System]:
+    folders = pkgutil.iter_modules([str(Path(__file__).parent)], "rangecard.systems.")
+    systems = [importlib.import_module(folder.name).SYSTEM for folder in folders if folder.ispkg]
+    return {system.name: system for system in systems}

@@ -1,0 +1,126 @@
+"""A system's rules file, and a group's house rules laid over it."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rangecard.core import limits
+from rangecard.core.errors import Malformed, Quoted, located
+from rangecard.core.files import FileSource, UserFile
+from rangecard.core.forms import GIVEN_TWICE, Settings, key_of
+from rangecard.core.spelling import look_up
+from rangecard.core.toml_files import toml_of
+from rangecard.systems.phrases import say
+
+OTHER_SYSTEM = say("rules_of_other_system", "These rules are for “{found}”, and the shot is for “{system}”.")
+
+
+@dataclass(frozen=True, eq=False)
+class Ruleset:
+    """The rules in force."""
+
+    values: Any
+    """The system's own model of its rules."""
+    contents: Mapping[str, Any]
+    """The same as plain data, which a fight stores."""
+    name: str
+    """A built-in set's name, or the house-rules file's."""
+    base: "Ruleset | None" = None
+    """For house rules, the built-in set that they change."""
+
+    @cached_property
+    def changes(self) -> tuple[str, ...]:
+        """The settings, by dotted name, in which house rules differ from their base."""
+        return tuple(_differences(self.contents, self.base.contents)) if self.base else ()
+
+    def setting(self, dotted: str) -> Any:
+        value: Any = self.contents
+        for key in dotted.split("."):
+            value = value[key]
+        return value
+
+
+class Rulebook:
+    """`rules.toml` is the standard set. Each `rules-NAME.toml` beside it is a built-in set that changes some of it."""
+
+    def __init__(self, system: str, model: type[Settings], folder: Path, standard_name: str = "standard") -> None:
+        self.system = system
+        self.model = model
+        self.standard_name = standard_name
+        variants = {file.stem.removeprefix("rules-"): file for file in sorted(folder.glob("rules-*.toml"))}
+        self.files = {standard_name: folder / "rules.toml", **variants}
+        self._built_in: dict[str, Ruleset] = {}
+
+    @property
+    def standard(self) -> Ruleset:
+        return self.built_in(self.standard_name)
+
+    def text(self, name: str | None = None) -> str:
+        """A built-in rules file, with its comments."""
+        return look_up(name or self.standard_name, self.files).read_text(encoding="utf-8")
+
+    def built_in(self, name: str) -> Ruleset:
+        name = look_up(name, {known: known for known in self.files})
+        if name not in self._built_in:
+            contents = self._own(tomllib.loads(self.text(name)))
+            contents.pop("extends", None)
+            if name != self.standard_name:
+                contents = _laid_over(self.standard.contents, contents)
+            self._built_in[name] = Ruleset(self.model.read(contents), contents, name)
+        return self._built_in[name]
+
+    def load(self, source: "RulesSource") -> Ruleset:
+        """The rules named by `--rules`: nothing, a built-in set's name, a file, or the settings themselves."""
+        if source is None:
+            return self.standard
+        if isinstance(source, Ruleset):
+            return source
+        if isinstance(source, Mapping):
+            return self.house_rules(source)
+        if isinstance(source, str) and source.lower() in self.files:
+            return self.built_in(source)
+        file = UserFile.open(source, limits.TEXT_BYTES)
+        with toml_of(file) as contents:
+            return self.house_rules(contents, Path(file.name).name)
+
+    def house_rules(self, changes: Mapping[str, Any], name: str = "house") -> Ruleset:
+        """Any part of a rules file, laid over the built-in set that it `extends`. A list replaces the whole list."""
+        own = self._own(changes)
+        with located(field="extends"):
+            base = self.built_in(str(own.pop("extends", self.standard_name)))
+        contents = _laid_over(base.contents, own)
+        return Ruleset(self.model.read(contents), contents, name, base)
+
+    def _own(self, contents: Mapping[str, Any]) -> dict[str, Any]:
+        own = {key_of(key) if key_of(key) in ("system", "extends") else key: value for key, value in contents.items()}
+        if key_of(found := own.pop("system", self.system)) != self.system:
+            raise Malformed(OTHER_SYSTEM(found=Quoted(found), system=self.system), field="system")
+        return own
+
+
+RulesSource = Ruleset | Mapping[str, Any] | FileSource | None
+
+
+def _laid_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    keys = {key_of(key): key for key in base}
+    seen = set()
+    for written, value in changes.items():
+        key = written if written in base else keys.get(key_of(written), written)
+        if key in seen:
+            raise Malformed(GIVEN_TWICE, field=key)
+        seen.add(key)
+        both_tables = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = _laid_over(base[key], value) if both_tables else value
+    return merged
+
+
+def _differences(contents: Mapping[str, Any], base: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in contents.items():
+        if isinstance(value, Mapping) and isinstance(base.get(key), Mapping):
+            yield from (f"{key}.{inner}" for inner in _differences(value, base[key]))
+        elif key not in base or value != base[key]:
+            yield key

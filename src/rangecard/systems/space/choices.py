@@ -1,0 +1,45 @@
+"""A pilot's choice of evasion, and the ranges at which accuracy changes."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from rangecard.core.measures import Length
+from rangecard.systems.choices import Choices, Option
+from rangecard.systems.space.rules import Rules
+from rangecard.systems.space.shot import MOVES, SpaceShot
+
+_MOST_SECONDS = 100
+
+
+class PilotChoices(Choices):
+    put_down = ("destroyed",)
+
+    def range_edges(self, shot: SpaceShot, rules: Rules) -> Iterator[Length]:
+        edges = {band.high for band in rules.range_bands if band.high is not None}
+        reach = shot.weapon_range.metres if shot.weapon_range else max(edges, default=Fraction(4000)) * Fraction(3, 2)
+        if shot.projectile_speed and not shot.beam:
+            flights = [shot.projectile_speed.per_second.metres * seconds for seconds in range(1, _MOST_SECONDS + 1)]
+            edges.update(flights)
+            reach = min(reach, flights[-1])
+        return (Length(edge, "m") for edge in sorted({*edges, reach}) if edge <= reach)
+
+    def options(self, shot: SpaceShot, rules: Rules) -> Iterator[Option]:
+        return (Option(shot.but(move=move), (name,)) for move, name in MOVES.items())
+
+    def return_fire(self, shot: SpaceShot, rules: Rules) -> SpaceShot:
+        return SpaceShot.of(
+            skill=shot.skill if shot.target_skill is None else shot.target_skill,
+            range=shot.range,
+            class_=shot.target_class,
+            target_class=shot.class_,
+            speed=shot.target_speed,
+            target_speed=shot.speed,
+            projectile_speed=shot.target_projectile_speed or shot.projectile_speed,
+            beam=shot.beam and not shot.target_projectile_speed,
+            move=shot.target_move,
+            target_move=shot.move,
+            terrain=shot.terrain,
+        )
+
+
+CHOICES = PilotChoices()

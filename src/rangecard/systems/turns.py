@@ -1,0 +1,241 @@
+"""How a system is played in a fight. The system says what happens to one unit; `play/` keeps the fight.
+
+A turn belongs to one unit, one side or everybody, as `Play.pace` says. For the units whose turn it is:
+
+1. `begin_turn`, then `plan` for the unit's order;
+2. they move, if the system moves first;
+3. for each strike of each plan: `shot`, the roll, `land` on the target, `spend` on the shooter, `spill` on others;
+4. they move, if the system moves last; then `end_turn`.
+
+After a round's last turn comes `end_round`. Duels and simulations take the same steps, so each is a pure function.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+
+from rangecard.core.forms import Form
+from rangecard.core.measures import Length
+from rangecard.core.messages import Message, Phrase, Terms
+from rangecard.core.numerals import Exact
+from rangecard.core.points import POINT, Point
+from rangecard.core.readers import SWITCH, TEXT, choice, length, many
+from rangecard.dice import Chance, certain
+from rangecard.systems.attack import Bonuses, Fact
+from rangecard.systems.phrases import MOVEMENT, flag, say
+
+U = TypeVar("U")
+S = TypeVar("S")
+
+ASK = "ask"
+"""The standing defence that makes a turn wait for the defender's answer."""
+LEAVING = say.terms("leave", {"flee": "flee", "surrender": "surrender"})
+
+
+class Order(Form):
+    """The base of a system's model of an order. With nothing given, the unit does nothing and holds its fire.
+
+    A subclass adds flags. Pasted orders are read from them too: a choice by its terms, any other by its label.
+    """
+
+    at: Annotated[tuple[str, ...], many(TEXT), flag("Target", "Who to fire at: one for all weapons, or one each.")] = ()
+    weapon: Annotated[tuple[str, ...], many(TEXT), flag("Weapon", "What to use: any clear part of its name.")] = ()
+    bonus: Bonuses = ()
+    hold: Annotated[bool, SWITCH, flag("Hold fire", "Do not fire.")] = False
+    toward: Annotated[str | None, TEXT, flag("Toward", "Move toward this unit.", MOVEMENT)] = None
+    away: Annotated[str | None, TEXT, flag("Away from", "Move away from this unit.", MOVEMENT)] = None
+    keep: Annotated[
+        Length | None, length(""), flag("Keep range", "Move so as to be this far from the target.", MOVEMENT)
+    ] = None
+    to: Annotated[Point | None, POINT, flag("Go to", "Move to this position: x,y or x,y,z.", MOVEMENT)] = None
+    distance: Annotated[
+        Length | None, length(""), flag("Distance", "Move only this far, and not as far as is allowed.", MOVEMENT)
+    ] = None
+    leave: Annotated[str | None, choice(LEAVING), flag("Leave", "Leave the fight.", MOVEMENT)] = None
+
+    @property
+    def moves(self) -> bool:
+        return any(way is not None for way in (self.toward, self.away, self.keep, self.to))
+
+
+class Scene(Form):
+    """The base of a system's model of what belongs to the whole fight, such as terrain or light."""
+
+
+class Pace(Enum):
+    TOGETHER = "together"
+    """Everybody shares one turn, and a unit that is put out in it still fires."""
+    BY_SIDE = "by_side"
+    BY_UNIT = "by_unit"
+
+
+@dataclass(frozen=True, slots=True)
+class Fighter(Generic[U, S]):
+    """A unit as it stands. Its state is a form, each of whose flags the game master can adjust."""
+
+    unit: U
+    state: S
+
+
+@dataclass(frozen=True, slots=True)
+class Strike:
+    """One attack that a plan will make."""
+
+    target: str
+    """One of the order's `at`."""
+    weapon: object
+    """Its name, for reports."""
+    detail: Any = None
+    """Whatever else the system needs to make the shot. It must be hashable."""
+    slot: int = 1
+    """Part of its dice's address. Keep it the same for the same attack when the rest of an order changes."""
+
+
+@dataclass(frozen=True)
+class Plan(Generic[S]):
+    """What an order comes to."""
+
+    state: Chance[S]
+    """The unit's state once it has declared its movement, aimed, reloaded or tried to clear a jam."""
+    strikes: tuple[Strike, ...] = ()
+    allowance: Exact = 0
+    """How far it may move, in `Play.unit_of_length`."""
+    remarks: tuple[Message, ...] = ()
+    """What it does, for the report: "evades at 346 m/s"."""
+    waits: bool = False
+    """True if it holds its turn, to act later in the round on the game master's word."""
+
+
+class Between(NamedTuple):
+    """How one unit lies from another, in `Play.unit_of_length`."""
+
+    straight: Exact
+    along_ground: Exact
+    height: Exact = 0
+    """How far the first is above the second."""
+
+
+@dataclass(frozen=True, slots=True)
+class Engagement(Generic[U, S]):
+    """Everything that a shot is made from."""
+
+    strike: Strike
+    order: Any
+    shooter: Fighter[U, S]
+    target: Fighter[U, S]
+    between: Between
+    scene: Any
+    defence: str | None = None
+    """The target's answer: one of `Play.defences`."""
+
+
+class Bystander(NamedTuple):
+    """A unit other than the target, which may be the shooter."""
+
+    fighter: Fighter[Any, Any]
+    from_target: Between
+    from_shooter: Between
+
+
+class Tells(Enum):
+    """What would give a secret figure away, and is kept from the other players with it."""
+
+    OWN_SHOTS = "own_shots"
+    """The lines, targets and odds of the unit's own shots: a skill, a weapon."""
+    SHOTS_AT = "shots_at"
+    """The same for shots at the unit: its size or class."""
+    HARM = "harm"
+    """What happens after a hit on the unit: armour, hit points. `Play.shot` must work with such figures `None`."""
+
+
+class Secret(NamedTuple):
+    """Figures that a game master can hide together, by attribute. A redacted copy holds `None` for each."""
+
+    tells: tuple[Tells, ...]
+    unit: tuple[str, ...] = ()
+    state: tuple[str, ...] = ()
+
+
+class Play(ABC, Generic[U, S]):
+    state: type[Form]
+    order: type[Order]
+    scene: type[Scene] = Scene
+    unit_of_length: str = "m"
+    moves_first: bool = True
+    secrets: Mapping[str, Secret]
+    defences: Terms | None = None
+    """The answers that a defender can give, if there is a choice. The first is a unit's standing answer at first."""
+    effect_fields: tuple[str, ...]
+    """The fields of an attack's record that `land` and `spend` read. Duels keep only these."""
+    tactics: Phrase
+    """What `tactic` does, in a sentence or two."""
+    unknown_to_the_enemy: tuple[str, ...] = ()
+    """Choice fields of the state that a target declares in the same turn. An order's odds are given for each value."""
+
+    @abstractmethod
+    def pace(self, rules: Any) -> Pace: ...
+
+    @abstractmethod
+    def fresh(self, unit: U, rules: Any) -> S:
+        """The state in which a unit joins a fight. It raises an error for a unit that these rules cannot play."""
+
+    @abstractmethod
+    def out(self, fighter: Fighter[U, S], rules: Any) -> Message | Phrase | None:
+        """Why the unit is out of the fight ("destroyed"), or `None` while it is in it."""
+
+    @abstractmethod
+    def status(self, fighter: Fighter[U, S], rules: Any) -> Sequence[Fact]:
+        """The unit's figures and conditions. One that comes from a redacted figure is left out."""
+
+    @abstractmethod
+    def plan(self, fighter: Fighter[U, S], order: Any, rules: Any) -> Plan[S]:
+        """Raises `Forbidden` for an order that the unit cannot carry out. The empty order is always allowed."""
+
+    @abstractmethod
+    def shot(self, engagement: Engagement[U, S], rules: Any) -> Any:
+        """The system's shot for one strike: the same model that `rangecard odds` takes."""
+
+    @abstractmethod
+    def land(self, effect: Any, engagement: Engagement[U, S], state: S, rules: Any) -> S:
+        """The target's `state` once the attack's record is applied to it."""
+
+    @abstractmethod
+    def tactic(self, fighter: Fighter[U, S], enemy: Fighter[U, S], between: Between, rules: Any) -> Mapping[str, Any]:
+        """The attributes of the order that a simple player would give. The caller adds `at`.
+
+        `toward=True` closes with the enemy. The choice depends on the enemy's unit, and not on its state.
+        """
+
+    def initiative(self, fighter: Fighter[U, S], rules: Any) -> Chance[tuple[Exact, ...]]:
+        """Rolled once, where units go one at a time. The highest goes first."""
+        return certain(())
+
+    def begin_turn(self, fighter: Fighter[U, S], rules: Any) -> Chance[S]:
+        return certain(fighter.state)
+
+    def spend(self, effect: Any, engagement: Engagement[U, S], state: S, rules: Any) -> S:
+        """The shooter's `state` after the attack: ammunition, aim, a jam."""
+        return state
+
+    def spill(
+        self, effect: Any, engagement: Engagement[U, S], bystanders: Iterable[Bystander], rules: Any
+    ) -> Iterable[tuple[Bystander, Chance[S]]]:
+        """The new states of others whom a blast, a spray or an exploding vehicle catches."""
+        return ()
+
+    def can_defend(self, engagement: Engagement[U, S], rules: Any) -> bool:
+        """Whether the target has a choice to be asked about."""
+        return False
+
+    def end_turn(self, fighter: Fighter[U, S], rules: Any) -> Chance[S]:
+        return certain(fighter.state)
+
+    def end_round(self, fighter: Fighter[U, S], rules: Any) -> S:
+        return fighter.state
+
+    def in_units(self, measure: Length) -> Fraction:
+        """A length in `unit_of_length`. A system that counts a metre as a yard overrides this."""
+        return Fraction(measure.amount) if not measure.unit else measure.metres / Length(1, self.unit_of_length).metres

@@ -1,0 +1,97 @@
+"""Units as a roster holds them, the files that they are read from, and how their figures fill in a shot."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
+
+from rangecard.core.document import Findings
+from rangecard.core.errors import AT, LINE
+from rangecard.core.files import UserFile
+from rangecard.core.forms import Form
+from rangecard.core.messages import Message
+from rangecard.core.readers import TEXT
+from rangecard.core.spelling import pick
+from rangecard.systems.phrases import flag
+
+
+class Unit(Form):
+    """The base of a system's model of a unit: what does not change in a fight.
+
+    A subclass has `weapon`, a tuple of forms that each have a `name`. It does not use the keys that a roster
+    keeps for itself: `side`, `position`, `secret`, `order`, `state`, `copies`, `sheet`, `profile` and `carries`.
+    """
+
+    name: Annotated[str, TEXT, flag("Name", "What the unit is called.")]
+
+
+class Notice(NamedTuple):
+    """Something in a file that was assumed, kept without effect, or not understood."""
+
+    message: Message
+    line: int | None = None
+
+    @property
+    def placed(self) -> Message:
+        return AT(place=LINE(number=self.line), problem=self.message) if self.line else self.message
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What was read from a character, army or roster file."""
+
+    units: tuple[Any, ...]
+    warnings: tuple[Notice, ...] = ()
+    about: Mapping[str, Any] = field(default_factory=dict)
+    """More for the JSON, such as the encoding."""
+
+    def unit(self, name: str | None, carries: Sequence[str] = ()) -> Any:
+        """The unit called `name`. A file with an armoury overrides this, to hand it the weapons that it `carries`."""
+        return pick(name, self.units, lambda unit: unit.name)
+
+    def extras(self) -> Findings:
+        """What the file holds besides units, for `rangecard sheet`."""
+        return Findings(self.about, ())
+
+
+class Reader(ABC):
+    """Reads a system's own kind of file."""
+
+    last_resort = False
+    """True for a reader of free text, which is tried after the others."""
+
+    @abstractmethod
+    def recognises(self, file: UserFile) -> bool:
+        """Whether the file is meant as this kind, even if it is damaged. It must be quick, and never raise."""
+
+    @abstractmethod
+    def read(self, file: UserFile, rules: Any) -> Sheet: ...
+
+
+class Filled(NamedTuple):
+    """Fields of a shot, as JSON values by key, and what a user should know about them."""
+
+    values: dict[str, Any]
+    remarks: tuple[Message, ...] = ()
+    weapon: str | None = None
+    """The full name of the weapon that was chosen."""
+
+
+class Units(ABC):
+    model: type[Unit]
+
+    @abstractmethod
+    def shooter(self, unit: Any, weapons: Sequence[str], given: Mapping[str, Any], rules: Any) -> Filled:
+        """The shooter's fields. `weapons` are as typed, and `given` are the flags that will override these."""
+
+    @abstractmethod
+    def target(self, unit: Any, given: Mapping[str, Any], rules: Any) -> Filled: ...
+
+    @abstractmethod
+    def describe(self, unit: Any, rules: Any) -> Findings:
+        """The unit for `rangecard sheet`. Its values hold `name`, and `weapons`, each with a `name`."""
+
+    def weapons(self, unit: Any) -> Sequence[str]:
+        """For each weapon that can shoot, a text that chooses it and no other."""
+        names = [weapon.name for weapon in unit.weapon]
+        return [name if names.count(name) == 1 else f"#{place}" for place, name in enumerate(names, 1)]
