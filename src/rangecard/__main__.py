@@ -1,0 +1,6 @@
+"""`python -m rangecard`."""
+
+from rangecard.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,206 @@
+"""The answers about one shot and about plain dice."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from rangecard.api.footnotes import Footnoted
+from rangecard.api.phrases import say
+from rangecard.api.setup import Setup
+from rangecard.core.document import Answer, Block, Figures, Heading, Paragraph
+from rangecard.core.measures import Length, Speed
+from rangecard.core.messages import Message
+from rangecard.core.modifiers import Modifier
+from rangecard.dice import Drawn, Expression, Odds, Rolled
+from rangecard.systems import showing
+from rangecard.systems.attack import Attack, Fact
+
+NO_SHOT = say("no_shot", "No shot. {reason}")
+READ_AS = say("read_as", "Read as: {values}")
+LABELLED = say("labelled", "{label} {value}")
+READINGS = say("readings", "Readings: {settings}")
+SETTING = say("setting", "{name} = {value}")
+MEAN_OF = say("mean_of", "{amount}, on average")
+MEAN = say("mean", "Mean")
+LEAST = say("least", "Least")
+MOST = say("most", "Most")
+TOTAL = say("total", "Total")
+CHANCE_OF_TOTALS = say("chance_of_totals", "The chance of each total")
+
+
+@dataclass(frozen=True)
+class _ShotAnswer(Footnoted):
+    setup: Setup
+    attack: Attack
+
+    @property
+    def target(self) -> int:
+        """The number to roll against."""
+        return self.attack.target
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        return self.attack.sum.lines
+
+    @property
+    def remarks(self) -> tuple[Message, ...]:
+        return (*self.setup.remarks, *self.attack.remarks)
+
+    def _readings(self) -> dict[str, Any]:
+        return {name: self.setup.ruleset.setting(name) for name in self.attack.readings}
+
+    def _data(self) -> dict[str, Any]:
+        return {
+            "system": self.setup.system.name,
+            "shot": self.setup.shot.written(),
+            **self.setup.names,
+            **showing.sum_data(self.attack.sum),
+            "to_roll": self.attack.to_roll,
+            "bcdice": self.attack.bcdice,
+            "remarks": self.remarks,
+            "readings": self._readings(),
+        }
+
+    def _opening(self) -> Iterator[Block]:
+        yield Heading(self.setup.title)
+        shot = self.setup.shot
+        read = [(field.flag.label, getattr(shot, field.attribute)) for field in shot.fields()]
+        echo = [LABELLED(label=label, value=value) for label, value in read if isinstance(value, _ECHOED)]
+        if echo:
+            yield Paragraph(READ_AS(values=tuple(echo)), "aside")
+        yield showing.sum_block(self.attack.sum)
+
+    def _closing(self) -> Iterator[Block]:
+        yield from (Paragraph(remark, "aside") for remark in self.remarks)
+        if readings := self._readings():
+            settings = (SETTING(name=name.rpartition(".")[2], value=_toml(value)) for name, value in readings.items())
+            yield Paragraph(READINGS(settings=tuple(settings)), "aside")
+
+
+_ECHOED = (Length, Speed, Expression)
+
+
+def _toml(value: object) -> object:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+@dataclass(frozen=True)
+class ShotOdds(_ShotAnswer):
+    """What to roll and why, and the exact odds."""
+
+    chance: Mapping[str, Fraction]
+    """By id: `hit`, `lands`, and the system's own."""
+    amounts: Mapping[str, Odds[int]]
+    """By id: `hits`, `damage` if it is known, and the system's own."""
+
+    @property
+    def forbidden(self) -> Message | None:
+        """Why the rules allow no shot, if they do not."""
+        return self.attack.forbidden
+
+    @property
+    def hits(self) -> Odds[int]:
+        return self.amounts["hits"]
+
+    @property
+    def damage(self) -> Odds[int] | None:
+        return self.amounts.get("damage")
+
+    def body_data(self) -> dict[str, Any]:
+        amounts = {id: showing.amount_data(odds) for id, odds in self.amounts.items()}
+        return {**self._data(), "forbidden": self.forbidden, "chance": self.chance, **amounts}
+
+    def body(self) -> list[Block]:
+        return [*self._opening(), *self._odds(), *self._closing()]
+
+    def _odds(self) -> Iterator[Block]:
+        if self.forbidden:
+            yield Paragraph(NO_SHOT(reason=self.forbidden), "warning")
+            yield Figures([showing.chance_row(self.attack.questions[0].label, Fraction(0))])
+            return
+        yield Paragraph(self.attack.to_roll, "strong")
+        rows = [
+            showing.chance_row(asked.label, self.chance[asked.id]) for asked in self.attack.questions if asked.shown
+        ]
+        # The mean of something that happens once or not at all would only repeat its chance.
+        varied = [amount for amount in self.attack.amounts if self.amounts[amount.id].above(1)]
+        means = [showing.mean_row(MEAN_OF(amount=amount.label), self.amounts[amount.id].mean()) for amount in varied]
+        yield Figures(rows + means)
+        if varied:
+            charted = next((amount for amount in varied if amount.id == "damage"), varied[0])
+            yield showing.bars(charted.label, self.amounts[charted.id], most=12)
+
+
+@dataclass(frozen=True)
+class ShotRoll(_ShotAnswer):
+    """What was rolled, and what it did."""
+
+    rolled: Rolled[Any]
+
+    @property
+    def dice(self) -> tuple[Drawn, ...]:
+        return self.rolled.dice
+
+    @property
+    def result(self) -> dict[str, Any]:
+        """By id: `hits`, `damage`, and the system's own."""
+        return {fact.id: fact.value for fact in self._facts()}
+
+    def body_data(self) -> dict[str, Any]:
+        return {**self._data(), **showing.steps_data(self.rolled.steps), "result": self.result}
+
+    def body(self) -> list[Block]:
+        told = [Paragraph(self.attack.to_roll, "strong"), showing.steps_block(self.rolled.steps)]
+        return [*self._opening(), *told, showing.facts_block(self._facts()), *self._closing()]
+
+    def _facts(self) -> Sequence[Fact]:
+        return self.attack.result(self.rolled.outcome)
+
+
+@dataclass(frozen=True)
+class DiceOdds(Footnoted):
+    expression: Expression
+    odds: Odds[int]
+
+    def body_data(self) -> dict[str, Any]:
+        ends = {"least": self.expression.least, "most": self.expression.most}
+        return {"expression": str(self.expression), **ends, **showing.amount_data(self.odds)}
+
+    def body(self) -> list[Block]:
+        ends = [(LEAST, self.expression.least), (MOST, self.expression.most)]
+        figures = Figures([showing.mean_row(MEAN, self.odds.mean()), *ends])
+        return [Heading(str(self.expression)), figures, showing.bars(CHANCE_OF_TOTALS, self.odds, most=31)]
+
+
+@dataclass(frozen=True)
+class DiceRoll(Footnoted):
+    expression: Expression
+    rolled: Rolled[int]
+
+    @property
+    def total(self) -> int:
+        return self.rolled.outcome
+
+    def body_data(self) -> dict[str, Any]:
+        steps = showing.steps_data(self.rolled.steps)
+        return {"expression": str(self.expression), **steps, "result": {"total": self.total}}
+
+    def body(self) -> list[Block]:
+        return [Heading(str(self.expression)), showing.steps_block(self.rolled.steps), Figures([(TOTAL, self.total)])]
+
+
+@dataclass(frozen=True)
+class CommandAnswer(Footnoted):
+    """The answer of a system's own command. Index it like its JSON: `answer["cost"]`."""
+
+    answer: Answer
+
+    def __getitem__(self, key: str) -> Any:
+        return self.data()[key]
+
+    def body_data(self) -> dict[str, Any]:
+        return dict(self.answer.data())
+
+    def body(self) -> Sequence[Block]:
+        return self.answer.blocks()

@@ -1,0 +1,55 @@
+"""Prints an answer as the output flags ask."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from rangecard.api.output import known_language, to_text
+from rangecard.cli import say
+from rangecard.cli.language import language
+from rangecard.cli.parsing import Option
+from rangecard.core.document import Answer
+from rangecard.core.errors import Malformed, located
+from rangecard.core.spelling import look_up
+from rangecard.render.to_json import json_text
+
+JSON_AND_FORMAT = say("json_and_format", "Give --json or --format, not both.")
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str
+    """`terminal`, `json`, or one of the command's formats."""
+
+    @classmethod
+    def taken_from(cls, flags: dict[str, Any]) -> "Output":
+        """Removes the output flags. Call it first, so that a slip in one is found before anything is rolled."""
+        format, json, lang = flags.pop("format", None), flags.pop("json", None), flags.pop("lang", None)
+        if lang:
+            known_language(lang)
+        if format is None:
+            return cls("json" if json else "terminal")
+        if json:
+            raise Malformed(JSON_AND_FORMAT)
+        options = click.get_current_context().command.params
+        formats = next(option.choices for option in options if isinstance(option, Option) and option.name == "format")
+        with located(field="format"):
+            return cls(look_up(format, {name: name for name in (*formats, "json")}))
+
+    def show(self, answer: Answer) -> None:
+        if self.format == "json":
+            write(json_text(answer.data(), language()))
+        elif self.format == "terminal":
+            from rich.console import Console
+
+            from rangecard.render.terminal import show
+
+            show(answer.blocks(), language(), Console(highlight=False))
+        else:
+            write(to_text(answer, self.format, language()))
+
+
+def write(text: str) -> None:
+    sys.stdout.write(text if text.endswith("\n") else text + "\n")

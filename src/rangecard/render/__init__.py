@@ -1,0 +1,1 @@
+"""Wording, language and markup, applied last: terminal, plain text, BBCode, Markdown and JSON."""
