@@ -1,0 +1,59 @@
+"""Puts the server together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+import rangecard
+from rangecard.web.errors import answer_errors
+from rangecard.web.guards import Guards
+from rangecard.web.settings import Settings
+from rangecard.web.workers import Workers
+
+_HERE = Path(__file__).parent
+
+
+class _GuardedApp(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """The guards go outside everything, so that even the answer to a fault has their headers."""
+        return Guards(super().build_middleware_stack(), self.state.settings)
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    """The server, for the systems that are registered by now."""
+    app = _GuardedApp(
+        title="rangecard",
+        version=rangecard.__version__,
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # Both of FastAPI's viewers load their scripts from the internet.
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=_with_workers,
+    )
+    app.state.settings = settings or Settings()
+    app.state.workers = Workers()
+    answer_errors(app)
+    _include_fights(app)
+    app.mount("/static", StaticFiles(directory=_HERE / "static"))
+    return app
+
+
+def _include_fights(app: FastAPI) -> None:
+    if (_HERE / "fights" / "routes.py").exists() and find_spec("rangecard.web.fights.routes"):
+        app.include_router(import_module("rangecard.web.fights.routes").router)
+        app.mount("/static/fights", StaticFiles(directory=_HERE / "fights" / "static", check_dir=False))
+
+
+@asynccontextmanager
+async def _with_workers(app: FastAPI) -> AsyncIterator[None]:
+    app.state.workers.start()
+    try:
+        yield
+    finally:
+        app.state.workers.stop()
