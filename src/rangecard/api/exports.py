@@ -1,0 +1,37 @@
+"""Cards, advice and odds as files to keep: spreadsheets and pictures."""
+
+from typing import TYPE_CHECKING
+
+from rangecard.api.answers import ShotOdds
+from rangecard.api.output import known_language
+from rangecard.core.errors import located
+from rangecard.core.spelling import look_up
+from rangecard.render.to_csv import csv_text
+
+if TYPE_CHECKING:
+    from rangecard.api.advice import AdviceAnswer
+    from rangecard.api.cards import CardAnswer
+
+PICTURES = ("png", "svg", "pdf")
+
+
+def to_csv(answer: "CardAnswer | AdviceAnswer", lang: str = "en") -> str:
+    """A card or advice as CSV."""
+    return csv_text(answer.spreadsheet(), known_language(lang))
+
+
+def to_chart(answer: "CardAnswer | ShotOdds", format: str = "png", lang: str = "en") -> bytes:
+    """A picture of a card, or of a shot's damage, as the contents of a `png`, `svg` or `pdf` file."""
+    with located(field="format"):
+        format = look_up(format, {name: name for name in PICTURES})
+    language = known_language(lang)
+    from rangecard.render import charts
+
+    if isinstance(answer, ShotOdds):
+        amounts = {amount.id: amount for amount in answer.attack.amounts}
+        amount = amounts.get("damage", amounts["hits"])
+        notes = [answer.forbidden or answer.attack.to_roll, *answer.footnotes.warnings]
+        page = charts.Page(answer.setup.title, notes, format, language)
+        return charts.distribution_chart(page, amount.label, answer.amounts[amount.id])
+    page = charts.Page(answer.armoury.setup.title, [answer.given, *answer.footnotes.warnings], format, language)
+    return charts.card_chart(page, answer.card)

@@ -1,0 +1,119 @@
+"""One shot set up for each of several weapons, which cards and advice compare."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rangecard.analysis import say
+from rangecard.analysis.grids import OF_WEAPON
+from rangecard.api import setup as setups
+from rangecard.api.answers import LABELLED
+from rangecard.api.setup import Setup, set_up, split_sheets
+from rangecard.core.document import Cell
+from rangecard.core.errors import RangecardError, located
+from rangecard.core.forms import Field
+from rangecard.core.messages import Message
+from rangecard.systems.registry import System
+from rangecard.systems.rulebook import Ruleset
+
+GIVEN = say("given", "Given: {values}")
+SWITCHED_OFF = say("switched_off", "{label}: no")
+LEFT_OUT = say("weapon_left_out", "{weapon} is left out. {problem}")
+
+
+@dataclass(frozen=True, eq=False)
+class Armed:
+    """The shooter with one weapon."""
+
+    chosen_by: str | None
+    """What `--weapon` takes to choose it."""
+    setup: Setup
+    values: Mapping[str, Any]
+
+    @property
+    def name(self) -> str | None:
+        return self.setup.names.get("weapon", self.chosen_by)
+
+    def shot(self, changes: Mapping[str, Any]) -> Any:
+        """The shot with some flags changed. The sheets are asked again, as what they give can depend on a flag."""
+        return set_up(self.setup.system, with_changes(self.setup.system, self.values, changes), self.setup.ruleset).shot
+
+
+@dataclass(frozen=True)
+class Armoury:
+    weapons: tuple[Armed, ...]
+    left_out: tuple[Message, ...] = ()
+
+    @property
+    def setup(self) -> Setup:
+        """What the weapons have in common."""
+        first = self.weapons[0].setup
+        if len(self.weapons) == 1:
+            return first
+        return replace(first, names={key: name for key, name in first.names.items() if key != "weapon"})
+
+    def echo(self, names: Collection[str]) -> tuple[Cell, ...]:
+        """How these flags were read."""
+        shot = self.setup.shot
+        return tuple(_echoed(field, getattr(shot, field.attribute)) for field in shot.fields() if field.name in names)
+
+    def remarks(self, of_shots: Iterable[Sequence[Message]]) -> tuple[Message, ...]:
+        """Given what is true of each weapon's shots: what is true of all once, and the rest by weapon."""
+        each = [(weapon, [*weapon.setup.remarks, *own]) for weapon, own in zip(self.weapons, of_shots, strict=True)]
+        common = [remark for remark in each[0][1] if all(remark in own for _, own in each)]
+        rest = [OF_WEAPON(weapon=one.name, text=remark) for one, own in each for remark in own if remark not in common]
+        return (*common, *rest)
+
+
+def armoury(system: System, ruleset: Ruleset, values: Mapping[str, Any], changes: Mapping[str, Any] = {}) -> Armoury:
+    """The weapons that are named, or else every one on the sheet that can be set up. `changes` are a first shot's."""
+    sheets, given = split_sheets(values)
+    files = {"sheet": sheets.sheet, "target_sheet": sheets.target_sheet}
+    read = {key: setups.sheet_from(file, system, ruleset) for key, file in files.items() if file is not None}
+    shared = given | read | {"unit": sheets.unit, "target_unit": sheets.target_unit}
+
+    def armed(weapon: str | None) -> Armed:
+        own = shared | {"weapon": weapon}
+        return Armed(weapon, set_up(system, with_changes(system, own, changes), ruleset), own)
+
+    if sheets.weapons or "sheet" not in read:
+        return Armoury(tuple(map(armed, dict.fromkeys(sheets.weapons or [None]))))
+    with located(field="unit"):
+        carried = system.units.weapons(read["sheet"].unit(sheets.unit))
+    usable, faults = [], {}
+    for weapon in carried:
+        try:
+            usable.append(armed(weapon))
+        except RangecardError as fault:
+            faults[weapon] = fault
+    if faults and not usable:
+        raise next(iter(faults.values()))
+    left_out = tuple(LEFT_OUT(weapon=weapon, problem=fault) for weapon, fault in faults.items())
+    return Armoury(tuple(usable or [armed(None)]), left_out)
+
+
+def with_changes(system: System, values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A change replaces its flag, unless the flag may be repeated: a swept bonus comes on top of the others."""
+    changed = {**values, **changes}
+    for name in changes.keys() & values.keys():
+        if any(field.name == name and field.reader.many for field in system.shot.fields()):
+            changed[name] = [*listed(values[name]), changes[name]]
+    return changed
+
+
+def listed(value: Any) -> Iterator[Any]:
+    yield from value if isinstance(value, list | tuple) else [] if value is None else [value]
+
+
+def words(value: Any) -> list[str]:
+    """The words of a flag that may be repeated, or given once with commas."""
+    return [word.strip() for text in listed(value) for word in str(text).split(",") if word.strip()]
+
+
+def _echoed(field: Field, value: Any) -> Cell:
+    label, terms = field.flag.label, field.reader.choices
+    if isinstance(value, bool):
+        return label if value else SWITCHED_OFF(label=label)
+    if field.reader.many:
+        return LABELLED(label=label, value=[terms(one) if terms else one for one in field.reader.write(value)])
+    return LABELLED(label=label, value=terms(value) if terms else value)
