@@ -1,0 +1,51 @@
+"""The names of the things that ground combat chooses between."""
+
+from rangecard.systems.ground import say
+
+MOVES = say.terms("move", {"stand": "stand still", "walk": "walk", "run": "run"})
+FACINGS = say.terms("facing", {"front": "front", "side": "side", "rear": "rear"})
+CONDITIONS = say.terms("condition", {"ready": "ready", "shaken": "shaken", "stunned": "stunned"})
+SAVES = say.terms("save", {"armour": "armour save", "invulnerable": "invulnerable save", "cover": "cover save"})
+COVERS = say.terms("cover", {"usual": "usual", "ruins": "ruins"})
+VEHICLES = say.terms(
+    "vehicle",
+    {"tank": "tank", "walker": "walker", "skimmer": "skimmer", "light": "light vehicle", "structure": "structure"},
+)
+RESULTS = say.terms(
+    "result",
+    {
+        "nothing": "No effect",
+        "shaken": "Crew shaken",
+        "stunned": "Crew stunned",
+        "weapon_destroyed": "Weapon destroyed",
+        "immobilised": "Immobilised",
+        "wrecked": "Wrecked",
+        "explodes": "Explodes",
+    },
+)
+TYPES = say.terms(
+    "type",
+    {
+        "assault": "Assault",
+        "heavy": "Heavy",
+        "rapid_fire": "Rapid Fire",
+        "pistol": "Pistol",
+        "ordnance": "Ordnance",
+        "melee": "Melee",
+    },
+)
+QUALITIES = say.terms(
+    "quality",
+    {
+        "twin_linked": "Twin-linked",
+        "melta": "Melta",
+        "armourbane": "Armourbane",
+        "rending": "Rending",
+        "ordnance": "Ordnance",
+        "lance": "Lance",
+        "instant_death": "Instant Death",
+        "eternal_warrior": "Eternal Warrior",
+        "blast": "Blast",
+        "template": "Template",
+    },
+)

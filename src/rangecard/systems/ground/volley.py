@@ -1,0 +1,45 @@
+"""The record of what a volley did."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rangecard.dice import Tally, any_hit, in_order, summed, worst
+
+
+@dataclass(frozen=True)
+class Story:
+    """The critical results in the order that they came. All stories are equal, so the odds' states still merge."""
+
+    results: tuple[str, ...] = field(default=(), compare=False)
+
+    def told(self, result: str) -> "Story":
+        return Story((*self.results, result))
+
+
+@dataclass(frozen=True)
+class Volley(Tally):
+    hits: int = summed()
+    saved: int = summed()
+    wounds: int = summed()
+    """Those that were not saved."""
+    wounds_lost: int = summed()
+    """What they cost, which may be more than the squad has."""
+    glances: int = summed()
+    penetrations: int = summed()
+    damaging: int = summed()
+    """Glancing and penetrating hits together."""
+    harm: tuple[Any, ...] = in_order()
+    """Wounds or damaging hits, where their order matters."""
+
+    # How a vehicle is left. One that is destroyed has none of the lesser results.
+    hull_lost: int = summed()
+    weapons_lost: int = summed()
+    shaken: bool = any_hit()
+    stunned: bool = any_hit()
+    immobilised: bool = any_hit()
+    wrecked: bool = any_hit()
+    explodes: bool = any_hit()
+    destroyed: bool = any_hit()
+    blast: int = worst()
+    """The explosion's radius in inches."""
+    story: tuple[Story, ...] = in_order()
