@@ -18,7 +18,10 @@ from rangecard.dice.weights import Deferred, Weights
 ITSELF = ""
 """In place of a field's name, for outcomes that are plain numbers."""
 
+_ZERO = fmpq_poly()
 _ONE = fmpq_poly([1])
+# The powers of one hit are kept with it while they take no more than about a megabyte.
+_MOST_BITS_KEPT = 24_000_000
 
 
 class Query(NamedTuple):
@@ -112,21 +115,36 @@ class Polynomials(Algebra[fmpq_poly]):
         result = self._plain(plain, 1)
         for (amount, earlier, one), (start, counts) in families.items():
             self._check_size([*earlier, (one, max(counts))])
-            family = self._composed(counts, self.of(one))
+            family = self._composed(counts, one)
             for other, count in earlier:
                 family = self._product(family, self._power(self.of(other), count))
             result += self.plus(family, start) if amount else family
         return result / weights.total
 
-    def _composed(self, counts: dict[int, int], one: fmpq_poly) -> fmpq_poly:
-        fewest, most = min(counts), max(counts)
+    def _composed(self, counts: dict[int, int], chance: Chance[Any]) -> fmpq_poly:
+        """The sum of each count's weight times the chance tried that often."""
+        one, fewest, most = self.of(chance), min(counts), max(counts)
+        if fewest < most and most**3 * max(1, one.degree()) * one.denom().bit_length() <= _MOST_BITS_KEPT:
+            powers = self._powers(chance, most)
+            return sum((powers[count] * weight for count, weight in counts.items()), _ZERO)
+        if fewest == most:
+            return self._power(one, most) * counts[most]
         if self.query.below is None:
             further = fmpq_poly([counts.get(count, 0) for count in range(fewest, most + 1)])(one)
         else:
             further = fmpq_poly()
             for count in range(most, fewest - 1, -1):
                 further = self._product(further, one) + counts.get(count, 0)
-        return self._product(further, self._power(one, fewest))
+        return self._product(further, self._power(one, fewest)) if fewest else further
+
+    def _powers(self, chance: Chance[Any], most: int) -> tuple[fmpq_poly, ...]:
+        """The chance tried from 0 to at least `most` times. The cells of a card differ only in how they weigh these."""
+        one = self.of(chance)
+        kept = remembered(bare(chance), (self.query, "powers"), lambda: [(_ONE, one)])
+        powers: tuple[fmpq_poly, ...] = kept[0]
+        while len(powers) <= most:  # A new tuple each time, so that another thread never sees a power out of place.
+            kept[0] = powers = (*powers, self._product(powers[-1], one))
+        return powers
 
     def _product(self, first: fmpq_poly, second: fmpq_poly) -> fmpq_poly:
         return first * second if self.query.below is None else first.mul_low(second, self.query.below)
