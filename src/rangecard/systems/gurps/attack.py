@@ -1,0 +1,90 @@
+"""One attack, put together from its rules."""
+
+from fractions import Fraction
+
+from rangecard.core.errors import Malformed
+from rangecard.dice import certain
+from rangecard.systems import phrases
+from rangecard.systems.attack import Attack
+from rangecard.systems.gurps import outcomes, remarks, say, to_hit
+from rangecard.systems.gurps.armour import protection_of
+from rangecard.systems.gurps.burst import Receiving, Shooting, burst
+from rangecard.systems.gurps.defence import effective_dodge
+from rangecard.systems.gurps.firing import Fire, bunched_damage, fire, is_tight_beam, malfunction_number, with_strength
+from rangecard.systems.gurps.harm import UNHARMED, victim_of
+from rangecard.systems.gurps.hits import Payload
+from rangecard.systems.gurps.injury import Blow
+from rangecard.systems.gurps.rules import Rules
+from rangecard.systems.gurps.shot import GurpsShot
+from rangecard.systems.gurps.size_table import size_row, yards
+from rangecard.systems.gurps.success import NO_ATTEMPT
+
+OVER_FULL_HP = say("over_full_hp", "The HP left, {current}, are more than the full {hp}.")
+NEEDS_FULL_HP = say("needs_full_hp", "The HP left mean nothing without the full HP. Give those too.")
+NEEDS_CARRIER = say("needs_carrier", "This comes with the weapon's own damage. Give that too.")
+NO_EXPLOSION = say("no_explosion", "This is for an explosion. Mark the damage with ex, as in 6dx2 cr ex.")
+
+_NO_SHOT = certain(UNHARMED)
+
+
+def attack(shot: GurpsShot, rules: Rules) -> Attack:
+    _check(shot)
+    fired, protection = fire(shot, rules), protection_of(shot, rules)
+    mark = to_hit.mark_of(shot, protection.body, rules)
+    total = to_hit.effective_skill(shot, fired, mark, protection, rules)
+    skill, dodge, malf = total.whole, effective_dodge(shot, rules), malfunction_number(shot, rules)
+    receiving = Receiving(mark.part, payload_of(shot, fired, rules), protection, victim_of(shot))
+
+    forbidden = fired.refusal or to_hit.unreachable(shot, mark, rules)
+    if not forbidden and skill < rules.success.least_skill:
+        forbidden = NO_ATTEMPT(target=skill, least=rules.success.least_skill)
+    shooting = Shooting(skill, fired.shots, fired.shots // fired.shells, fired.recoil, malf)
+    next_turn = rules.readings.next_turn_roll and not shot.in_fight
+    outcome = burst(shooting, dodge and dodge.whole, receiving, outcomes.hp_left(shot), next_turn, rules)
+    return Attack(
+        sum=total,
+        to_roll=phrases.ROLL_UNDER(dice="3d6", target=skill),
+        outcome=_NO_SHOT if forbidden else outcome,
+        questions=tuple(outcomes.questions(shot, receiving, dodge is not None, malf is not None, rules)),
+        amounts=tuple(outcomes.amounts(shot)),
+        result=lambda record: list(outcomes.facts(record, shot, rules)),
+        remarks=tuple(remarks.remarks(shot, fired, receiving, dodge, rules)),
+        readings=tuple(remarks.readings(shot, fired, receiving, dodge, rules)),
+        bcdice=f"3D6<={skill}",
+        forbidden=forbidden,
+    )
+
+
+def payload_of(shot: GurpsShot, fired: Fire, rules: Rules) -> Payload:
+    resist = shot.resist
+    if resist is not None and fired.halved:
+        resist += rules.attack.resist_at_half_damage
+    damage = with_strength(shot.damage, shot, rules)
+    if damage is None:
+        return Payload(None, resist=resist)
+    if fired.bunched:
+        damage = bunched_damage(damage, fired.bunched, rules)
+    blow = Blow(damage, fired.halved, is_tight_beam(shot), fired.bunched or 1, past_armour=shot.inside)
+    follow_up, linked = with_strength(shot.follow_up, shot, rules), with_strength(shot.linked, shot, rules)
+    fragment_modifier = 0
+    if any(each and each.fragments for each in (damage, follow_up, linked)):
+        size = size_row(shot.size, rules)[0] if shot.size else shot.sm or 0
+        fragment_modifier = size + to_hit.posture_penalty(shot.target_posture, None, rules)
+    from_blast = yards(shot.blast_distance, rules) if shot.blast_distance else Fraction(0)
+    return Payload(
+        blow, follow_up, Blow(linked, fired.halved) if linked else None, resist, from_blast, fragment_modifier
+    )
+
+
+def _check(shot: GurpsShot) -> None:
+    if shot.current_hp is not None:
+        if shot.hp is None:
+            raise Malformed(NEEDS_FULL_HP, field="current_hp")
+        if shot.current_hp > shot.hp:
+            raise Malformed(OVER_FULL_HP(current=shot.current_hp, hp=shot.hp), field="current_hp")
+    if shot.damage is None and (shot.follow_up or shot.linked):
+        raise Malformed(NEEDS_CARRIER, field="follow_up" if shot.follow_up else "linked")
+    if shot.inside and not (shot.damage and shot.damage.explodes):
+        raise Malformed(NO_EXPLOSION, field="inside")
+    if shot.blast_distance and not any(damage.explodes or damage.fragments for damage in outcomes.damages(shot)):
+        raise Malformed(NO_EXPLOSION, field="blast_distance")

@@ -1,0 +1,127 @@
+"""The Size and Speed/Range Table, and the other scales of range."""
+
+from bisect import bisect_left
+from fractions import Fraction
+from math import ceil, floor
+
+from rangecard.core.measures import Length, Speed
+from rangecard.core.modifiers import Sum
+from rangecard.core.numerals import Exact
+from rangecard.dice import shared
+from rangecard.systems.gurps import say
+from rangecard.systems.gurps.rules import Rules
+from rangecard.systems.gurps.terms import SCALES, SHAPES
+
+RANGE = say("range", "Range {range}")
+COUNTED_RANGE = say("speed_range", "{figures}, counted as {counted}")
+SPEED = say("speed", "speed {speed}")
+ABOVE = say("above", "{height} above the target")
+BELOW = say("below", "{height} below the target")
+ON_SCALE = say("range_on_scale", "{range} ({scale})")
+SIZE = say("size", "Size {size}")
+SIZE_MODIFIER = say("sm", "Size modifier")
+SHAPE = say("shape", "Shape: {shape}")
+
+_MILE = Length(1, "mi").paces
+
+
+def yards(length: Length, rules: Rules) -> Fraction:
+    return length.paces if rules.readings.metre_is_yard else length.yards
+
+
+def in_table_units(amount: Exact, like: Length, rules: Rules) -> Length:
+    """So many of the table's units, called metres where the user gave metres and they count as yards."""
+    return Length(amount, "m" if like.is_metric and rules.readings.metre_is_yard else "yd")
+
+
+def row_length(row: int, rules: Rules) -> Fraction:
+    """In yards, for rows from 0 up."""
+    runs, place = divmod(row, len(rules.table.rows))
+    return rules.table.rows[place] * int(rules.table.growth**runs)
+
+
+@shared
+def row_for(length: Exact, rules: Rules) -> int:
+    """The first row from 0 up that is at least so many yards long."""
+    rows, runs = rules.table.rows, 0
+    while length > rows[-1] * rules.table.growth**runs:
+        runs += 1
+    return runs * len(rows) + bisect_left(rows, Fraction(length, rules.table.growth**runs))
+
+
+def small_rows(metric: bool, rules: Rules) -> tuple[Length, ...]:
+    """The rows under 0, smallest first."""
+    if metric:
+        return tuple(Length(row, "cm") for row in rules.table.small_centimetres)
+    return tuple(Length(row, "in") for row in rules.table.small_inches)
+
+
+def size_row(size: Length, rules: Rules) -> tuple[int, Length]:
+    """The size modifier, and the length of its row."""
+    small = small_rows(size.is_metric and rules.readings.metre_is_yard, rules)
+    place = bisect_left([row.paces for row in small], yards(size, rules))
+    if place < len(small):
+        return place - len(small), small[place]
+    row = row_for(yards(size, rules), rules)
+    return row, in_table_units(row_length(row, rules), size, rules)
+
+
+def with_size(total: Sum, sm: int | None, size: Length | None, shape: str, rules: Rules) -> Sum:
+    """A length overrides a modifier, which may have come from a sheet."""
+    if size is not None:
+        total = total.plus(SIZE(size=size), size_row(size, rules)[0], even_zero=True)
+    else:
+        total = total.plus(SIZE_MODIFIER, sm or 0)
+    return total.plus(SHAPE(shape=SHAPES[shape]), rules.table.shapes[shape])
+
+
+def elevated(distance: Fraction, height: Fraction, rules: Rules) -> Fraction:
+    """The distance as it counts for a shooter so many yards above the target."""
+    if height <= 0:
+        return distance + floor(-height / rules.table.step_up) if height else distance
+    return max(distance - floor(height / rules.table.step_down), distance * rules.table.least_share)
+
+
+def shifted_scale(scale: str, long_range: int, short_range: int) -> str:
+    scales = list(SCALES)
+    return scales[min(max(0, scales.index(scale) + long_range - short_range), len(scales) - 1)]
+
+
+def long_distance_step(step: int, rules: Rules) -> Fraction:
+    """The most yards at which the long-distance penalty is `step`."""
+    scale = rules.long_distance
+    if step == 0:
+        return scale.yards
+    runs = max(0, ceil(Fraction(step - len(scale.miles), scale.repeating)))
+    return scale.miles[step - 1 - runs * scale.repeating] * int(10**runs) * _MILE
+
+
+def range_modifier(distance: Fraction, scale: str, rules: Rules) -> int:
+    match scale:
+        case "table":
+            return -row_for(distance, rules)
+        case "per_yard":
+            return -(ceil(distance) if rules.readings.part_yards == "up" else floor(distance))
+        case "long_distance":
+            step = 0
+            while distance > long_distance_step(step, rules):
+                step += 1
+            return -step
+    return 0
+
+
+def with_range(total: Sum, range: Length, height: Length | None, speed: Speed | None, scale: str, rules: Rules) -> Sum:
+    """Height changes the range, then speed is added, and the sum is looked up once."""
+    label = RANGE(range=range)
+    figures, distance = [label], yards(range, rules)
+    if height and height.amount:
+        figures.append((ABOVE if height.amount > 0 else BELOW)(height=Length(abs(height.amount), height.unit)))
+        distance = elevated(distance, yards(height, rules), rules)
+    if speed:
+        figures.append(SPEED(speed=speed))
+        distance += yards(speed.per_second, rules)
+    if len(figures) > 1:
+        label = COUNTED_RANGE(figures=tuple(figures), counted=in_table_units(round(distance, 2), range, rules))
+    if scale != "table":
+        label = ON_SCALE(range=label, scale=SCALES[scale])
+    return total.plus(label, range_modifier(distance, scale, rules), even_zero=True)
