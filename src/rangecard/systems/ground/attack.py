@@ -39,6 +39,7 @@ NO_STRENGTH = say("no_strength", "A weapon with no strength given is followed on
 NO_TARGET = say("no_target", "Give the target's toughness or armour to see what the hits do.")
 NO_RANGE = say("no_range", "The range or the weapon's range is not given, so the target counts as beyond half range.")
 NO_RANGE_FOR_BANDS = say("no_range_for_bands", "The range is not given, so the weapon's nearest profile is used.")
+HITS_UNUSED = say("hits_unused", "No weapon fires as a blast or a template, so the hits scored are not used.")
 BOTH_KINDS = say("both_kinds", "A target has a toughness or an armour value. Give only one of them.")
 ONLY_FOR_ARMOUR = say("only_for_armour", "This is for a target with an armour value. Give --armour, or leave this out.")
 ONLY_FOR_LIVING = say("only_for_living", "This is for a target with a toughness, and this one has an armour value.")
@@ -148,6 +149,8 @@ def _left_out(shot: GroundShot, firing: Sequence[Battery], rules: Rules) -> Iter
             yield NO_STRENGTH()
     elif any(battery.weapon.strength for battery in firing):
         yield NO_TARGET()
+    if shot.hits is not None and not any(battery.scores for battery in firing):
+        yield HITS_UNUSED()
     if any(_needs_range(battery, shot, rules) for battery in firing):
         yield NO_RANGE()
     if shot.range is None and any(battery.weapon.further for battery in firing):

@@ -92,7 +92,7 @@ def reach(weapon: Weapon, rules: Rules) -> Length | None:
 
 def rapid_fire_range(weapon: Weapon, rules: Rules) -> Fraction | None:
     furthest = reach(weapon, rules)
-    return rules.shooting.rapid_fire_within or (furthest and Fraction(inches(furthest), 2))
+    return rules.shooting.rapid_fire_within or (Fraction(inches(furthest), 2) if furthest else None)
 
 
 def is_area(applied: Mapping[str, int]) -> bool:

@@ -79,6 +79,7 @@ Hits = Annotated[
     counted(limits.SHOTS, 0),
     flag("Hits scored", "The hits that each weapon scores with no roll, as for a blast or a template.", WEAPON),
 ]
+Unread = Annotated[tuple[str, ...], many(TEXT), flag("Not read", "Values in its file that cannot be used.")]
 WEAPON_RANGE = flag("Weapon's range", "How far the weapon reaches.", WEAPON)
 FURTHER = flag("Further out", "The weapon's profile out to a longer range, like '36in S6 AP5'.", WEAPON)
 
@@ -97,7 +98,10 @@ class Weapon(Form):
     further: Annotated[tuple[Any, ...], PROFILES, FURTHER] = ()
     """More `Weapon` profiles, nearest first."""
     bonus: Bonuses = ()
-    unread: Annotated[tuple[str, ...], many(TEXT), flag("Not read", "Values in its file that cannot be used.")] = ()
+    mode_of: Annotated[
+        str | None, TEXT, flag("Mode of", "The weapon of which this is another mode. It fires only when it is named.")
+    ] = None
+    unread: Unread = ()
 
     @property
     def profile(self) -> str:
