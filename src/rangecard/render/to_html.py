@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from rich.cells import cell_len
+
 from rangecard.core.document import Bars, Block, Cell, Figures, Heading, Items, Paragraph, Table, Verbatim
 from rangecard.core.messages import Styled
 from rangecard.render.layout import is_numeric, safe_text
@@ -10,6 +12,12 @@ from rangecard.render.layout import is_numeric, safe_text
 # A table that is wider than a phone scrolls, and a keyboard can scroll only what it can reach.
 _SCROLLING = '<div class="scrolling" tabindex="0">{}</div>'
 _BAR = '<td><svg aria-hidden="true"><rect width="{:.1%}" height="100%" rx="2"/></svg></td>'
+_BROKEN_BAR = (
+    '<td><svg aria-hidden="true" class="broken"><rect width="88%" height="100%" rx="2"/>'
+    '<rect x="90%" width="3%" height="100%"/><rect x="95%" width="5%" height="100%" rx="2"/></svg></td>'
+)
+_SHORT = 16
+"""In characters. A column of such cells is kept from wrapping."""
 
 
 def html_of(blocks: Iterable[Block], language: str, top_level: int = 2) -> str:
@@ -65,17 +73,21 @@ class _Writer:
 
     def _bars(self, bars: Bars) -> str:
         """A table, so that a screen reader has the figures that the bars stand for."""
-        longest = max(chance for _, chance in bars.rows) or 1
+        longest, *others = sorted((chance for _, chance in bars.rows), reverse=True)
+        # A likely miss would flatten every other bar, so its own is drawn broken off.
+        full = others[0] * 5 / 4 if len(others) > 2 and longest > 3 * others[0] > 0 else longest or 1
         rows = [
             self._tag("th", label, ' scope="row"')
             + self._tag("td", Styled(chance, "%"), ' class="number"')
-            + _BAR.format(float(chance / longest))
+            + (_BROKEN_BAR if chance > full else _BAR.format(float(chance / full)))
             for label, chance in bars.rows
         ]
         return f'<table class="bars">{self._tag("caption", bars.title)}<tbody>{_rows(rows)}</tbody></table>'
 
     def _alignment(self, column: Sequence[Cell]) -> str:
-        return ' class="number"' if is_numeric([safe_text(cell, self.language) for cell in column]) else ""
+        texts = [safe_text(cell, self.language) for cell in column]
+        kind = "number" if is_numeric(texts) else "short" if max(map(cell_len, texts)) <= _SHORT else "long"
+        return f' class="{kind}"'
 
     def _tag(self, name: str, cell: Cell, attributes: str = "") -> str:
         return f"<{name}{attributes}>{self._text(cell)}</{name}>"

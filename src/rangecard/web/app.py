@@ -5,12 +5,18 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 import rangecard
+from rangecard.web.api.description import ABOUT, describe
+from rangecard.web.api.operations import all_operations
+from rangecard.web.api.responding import prepare
+from rangecard.web.api.routes import api_routes
+from rangecard.web.calculators import page_routes
 from rangecard.web.errors import answer_errors
 from rangecard.web.guards import Guards
 from rangecard.web.settings import Settings
@@ -19,16 +25,24 @@ from rangecard.web.workers import Workers
 _HERE = Path(__file__).parent
 
 
-class _GuardedApp(FastAPI):
+class _App(FastAPI):
+    _description: dict[str, Any] | None = None
+
     def build_middleware_stack(self) -> ASGIApp:
         """The guards go outside everything, so that even the answer to a fault has their headers."""
         return Guards(super().build_middleware_stack(), self.state.settings)
 
+    def openapi(self) -> dict[str, Any]:
+        if self._description is None:
+            self._description = describe(super().openapi(), self.state.operations)
+        return self._description
+
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     """The server, for the systems that are registered by now."""
-    app = _GuardedApp(
+    app = _App(
         title="rangecard",
+        description=ABOUT,
         version=rangecard.__version__,
         openapi_url="/api/openapi.json",
         docs_url=None,  # Both of FastAPI's viewers load their scripts from the internet.
@@ -37,9 +51,13 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         lifespan=_with_workers,
     )
     app.state.settings = settings or Settings()
-    app.state.workers = Workers()
+    app.state.workers = Workers(prepare)
     answer_errors(app)
+    operations = all_operations()
+    app.state.operations = operations
+    app.router.routes += api_routes(operations)
     _include_fights(app)
+    app.router.routes += page_routes()
     app.mount("/static", StaticFiles(directory=_HERE / "static"))
     return app
 

@@ -5,7 +5,7 @@ import signal
 import socket
 import struct
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -37,15 +37,14 @@ def framed(value: object) -> bytes:
     return LENGTH.pack(len(data)) + data
 
 
-def work(connection: socket.socket, systems: Sequence[System], preloaded: Sequence[str]) -> None:
+def work(connection: socket.socket, systems: Sequence[System], prepare: Callable[[], object]) -> None:
     """Runs until the server closes the socket. Each reply is an error or `None`, and a result."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops its workers.
     for system in systems:
         if system.name not in all_systems():
             import_module(system.package)
             register(system)
-    for module in preloaded:
-        import_module(module)
+    prepare()
     connection.setblocking(True)
     with suppress(ConnectionError), connection, connection.makefile("rb") as jobs:
         connection.sendall(framed((None, None)))

@@ -33,10 +33,12 @@ _RETIRED_AT_BYTES = 66 * 2**20
 
 
 class Workers:
-    def __init__(self, preloaded: Sequence[str] = (), seconds: limits.Limit = limits.REQUEST_SECONDS) -> None:
-        """`preloaded` are modules that a worker imports before its first job."""
+    def __init__(
+        self, prepare: Callable[[], object] = all_systems, seconds: limits.Limit = limits.REQUEST_SECONDS
+    ) -> None:
+        """A worker calls `prepare` before its first job, to load what jobs will need."""
         # A copy of a system has none of the parts that it has loaded, which could not be pickled.
-        self._start_with = ([replace(system) for system in all_systems().values()], tuple(preloaded))
+        self._start_with = ([replace(system) for system in all_systems().values()], prepare)
         self._seconds = seconds
         self._idle: list[_Worker] = []
         self._all: set[_Worker] = set()
@@ -117,11 +119,11 @@ class Workers:
 
 
 class _Worker:
-    def __init__(self, systems: Sequence[System], preloaded: Sequence[str]) -> None:
+    def __init__(self, systems: Sequence[System], prepare: Callable[[], object]) -> None:
         self._socket, theirs = socket.socketpair()
         # A fork would copy the server's threads' locks, its listening socket and its secrets.
         spawn = multiprocessing.get_context("spawn")
-        self.process = spawn.Process(target=work, args=(theirs, systems, preloaded), daemon=True)
+        self.process = spawn.Process(target=work, args=(theirs, systems, prepare), daemon=True)
         with theirs:
             self.process.start()
         self._socket.setblocking(False)

@@ -1,0 +1,147 @@
+"""Each question that the API answers: its path, the keys that it takes, and the library call behind it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from rangecard.api import shots
+from rangecard.api.advice import advise
+from rangecard.api.cards import card
+from rangecard.api.footnotes import SEED_AND_DICE, Footnoted
+from rangecard.api.setup import filled_in, split_sheets
+from rangecard.api.sheets import SheetAnswer
+from rangecard.core.document import Answer, Findings
+from rangecard.core.errors import Malformed, Quoted, located
+from rangecard.core.forms import UNKNOWN_KEY, Form
+from rangecard.core.spelling import nearest
+from rangecard.systems.commands import Command
+from rangecard.systems.registry import System, all_systems, find_system
+from rangecard.systems.sheets import keyed, read_sheet
+from rangecard.web.api import options, replies
+from rangecard.web.api.throws import Throws
+from rangecard.web.bodies import rules_of
+
+FORMATS = ("json", "text", "bbcode", "markdown", "view")
+
+
+@dataclass(frozen=True)
+class Operation:
+    path: str
+    summary: str
+    call: Callable[..., Answer]
+    """Takes the request's keys as keywords."""
+    options: tuple[type[Form], ...]
+    """The keys that are read here."""
+    reply: type[replies.Reply] = replies.Reply
+    form: type[Form] | None = None
+    """The keys that the library reads, once sheets have filled in the rest."""
+    formats: tuple[str, ...] = FORMATS
+    system: System | None = None
+
+    def answer(self, body: Mapping[str, Any]) -> Answer:
+        values = {key: value for key, value in keyed(body).items() if value is not None}
+        if (unknown := next((key for key in values if key not in self._keys), None)) is not None:
+            known = tuple(self._keys)
+            raise Malformed(UNKNOWN_KEY(keys=known), field=Quoted(unknown).text(), suggestion=nearest(unknown, known))
+        for form in self.options:
+            own = {key: values[key] for key in values if self._keys[key] is form}
+            if own or not self.form:
+                read = form.read(own)
+                values |= {key: getattr(read, key) for key in own}
+        if self.system and "rules" in values:
+            with located(field=None if isinstance(values["rules"], Mapping) else "rules"):
+                values["rules"] = rules_of(self.system, values["rules"])
+        return self.call(**values)
+
+    @cached_property
+    def _keys(self) -> dict[str, type[Form]]:
+        forms = (*([self.form] if self.form else []), *self.options)
+        return {info.alias or name: form for form in forms for name, info in form.model_fields.items()}
+
+
+def all_operations() -> dict[str, Operation]:
+    operations = [
+        Operation(
+            "/api/dice", "The odds of any dice, or a roll", _dice, (options.PlainDice, options.MayRoll), replies.Dice
+        ),
+        Operation(
+            "/api/sheet",
+            "What is read from a character, army or roster file",
+            _sheet,
+            (options.SheetToRead, options.WithRules),
+            replies.Sheet,
+            formats=(*FORMATS, "toml"),
+        ),
+    ]
+    for system in all_systems().values():
+        if system._has("shot") and system._has("attack"):  # TEMPORARY
+            operations += [*_about_shots(system), *(_own(system, command) for command in system.commands.values())]
+    return {operation.path: operation for operation in operations}
+
+
+def _about_shots(system: System) -> Iterator[Operation]:
+    def operation(
+        verb: str, summary: str, call: Callable[..., Answer], reply: type[replies.Reply], *own: type[Form]
+    ) -> Operation:
+        forms = (*own, options.WithSheets, options.WithRules)
+        return Operation(
+            f"/api/{verb}/{system.name}", summary, partial(call, system.name), forms, reply, system.shot, system=system
+        )
+
+    tables = (*FORMATS, "csv")
+    yield operation("odds", "What to roll and why, and the exact odds", shots.odds, replies.ShotOdds)
+    yield operation("roll", "The shot, rolled", partial(_rolled, shots.roll), replies.ShotRoll, options.WithDice)
+    yield replace(operation("card", "A range card", card, replies.Card, options.CardOptions), formats=tables)
+    advice = operation("advise", "Every legal option, ranked", advise, replies.Advice, options.AdviceOptions)
+    yield replace(advice, formats=tables)
+    figures = operation("figures", "The figures that sheets give a shot", _figures, replies.SheetFigures)
+    yield replace(figures, formats=("json",))
+
+
+def _own(system: System, command: Command) -> Operation:
+    forms = [options.MayRoll] * command.rolls + [options.WithSheet] * command.takes_sheet
+    call = partial(_rolled, shots.command, system.name, command.name)
+    path = f"/api/{system.name}/{command.name}"
+    return Operation(path, command.help.english, call, (*forms, options.WithRules), form=command.form, system=system)
+
+
+def _rolled(
+    call: Callable[..., Footnoted],
+    /,
+    *arguments: str,
+    throws: tuple[str, ...] | None = None,
+    roll_rest: bool = False,
+    **values: Any,
+) -> Answer:
+    if throws is None:
+        return call(*arguments, **values)
+    if values.keys() & {"seed", "dice"}:
+        raise Malformed(SEED_AND_DICE, field="throws")
+    source = Throws(throws, roll_rest)
+    return call(*arguments, dice=source, **values).noting(source.footnotes())
+
+
+def _dice(expression: str, roll: bool = False, roll_rest: bool = False, **dice: Any) -> Answer:
+    if roll or dice:
+        return _rolled(shots.dice_roll, expression, roll_rest=roll_rest, **dice)
+    return shots.dice_odds(expression)
+
+
+def _figures(system: str, /, rules: Any = None, **shot: Any) -> Answer:
+    game = find_system(system)
+    values, remarks, names = filled_in(game, *split_sheets(shot), game.rulebook.load(rules))
+    return Findings({"values": values, "names": names, "remarks": remarks}, ())
+
+
+def _sheet(
+    file: Any, system: str | None = None, unit: str | None = None, carries: tuple[str, ...] = (), rules: Any = None
+) -> Answer:
+    game = find_system(system) if system else None
+    if rules is not None:
+        game = game or read_sheet(file, None).system
+        with located(field="rules"):
+            rules = rules_of(game, rules)
+    game, ruleset, read = read_sheet(file, game, rules)
+    with located(field="unit"):
+        return SheetAnswer(game, ruleset, read, (read.unit(unit, carries),) if unit or carries else read.units)

@@ -1,0 +1,42 @@
+"""A worker's side of a request: from the body's bytes to the answer's."""
+
+from functools import cache
+from typing import Any
+
+from rangecard.api.exports import to_csv
+from rangecard.api.output import to_json, to_text
+from rangecard.web.api import views
+from rangecard.web.api.operations import all_operations
+from rangecard.web.bodies import json_bytes, read_body
+
+MEDIA_TYPES = {
+    "json": "application/json",
+    "view": views.MEDIA_TYPE,
+    "csv": "text/csv",
+    **dict.fromkeys(("text", "bbcode", "markdown", "toml"), "text/plain"),
+}
+
+_operations = cache(all_operations)
+
+
+def prepare() -> None:
+    """Loads every system, so that the first shot is as quick as the rest."""
+    for operation in _operations().values():
+        if operation.system:
+            _ = operation.system.attack, operation.system.rulebook.standard
+
+
+def respond(path: str, body: bytes, format: str, language: str) -> bytes:
+    answer: Any = _operations()[path].answer(read_body(body))
+    match format:
+        case "json":
+            return json_bytes(to_json(answer, language))
+        case "view":
+            return json_bytes(views.view_of(answer, language).model_dump())
+        case "csv":
+            text = to_csv(answer, language)
+        case "toml":
+            text = answer.roster(language)
+        case _:
+            text = to_text(answer, format, language)
+    return text.encode(errors="replace")
