@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +17,9 @@ NO_SUCH_FILE = say("no_such_file", "There is no such file.")
 IS_A_FOLDER = say("is_a_folder", "This is a folder. Name a file.")
 CANNOT_READ = say("cannot_read", "The file cannot be read: {reason}.")
 CANNOT_WRITE = say("cannot_write", "The file cannot be written: {reason}. Nothing was changed.")
+IS_A_FIGHT = say("is_a_fight", "This would overwrite a fight. Choose another name.")
+
+SQLITE_MARK = b"SQLite format 3\0"
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,8 @@ FileSource = str | os.PathLike[str] | UserFile
 def save(path: str | os.PathLike[str], data: bytes) -> None:
     """Writes a whole file or, if the disk is full or the folder read-only, leaves what was there."""
     target = Path(path)
+    if target.is_file() and first_bytes(target, len(SQLITE_MARK)) == SQLITE_MARK:
+        raise Unavailable(IS_A_FIGHT, file=str(path))
     draft = target.parent / f".{target.name}.{os.getpid()}.part"
     try:
         try:
@@ -61,13 +68,23 @@ def save(path: str | os.PathLike[str], data: bytes) -> None:
         raise Unavailable(CANNOT_WRITE(reason=error.strerror), file=str(path)) from None
 
 
+def first_bytes(path: str | os.PathLike[str], count: int) -> bytes:
+    with located(file=str(path)), _reading(Path(path)), Path(path).open("rb") as file:
+        return file.read(count)
+
+
 def _read(path: Path, limit: limits.Limit) -> bytes:
+    with _reading(path):
+        limit.check(path.stat().st_size)
+    return first_bytes(path, limit.most + 1)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
         if path.is_dir():
             raise Unavailable(IS_A_FOLDER)
-        limit.check(path.stat().st_size)
-        with path.open("rb") as file:
-            return file.read(limit.most + 1)
+        yield
     except FileNotFoundError:
         neighbours = (file.name for file in path.parent.glob("*"))
         raise Unavailable(NO_SUCH_FILE, suggestion=nearest(path.name, neighbours)) from None

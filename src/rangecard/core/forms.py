@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -60,11 +60,18 @@ class Field:
     required: bool
     default: Any
 
+    def worded(self, value: object) -> object:
+        """A value as people read it: a choice by its name."""
+        return self.reader.choices(value) if self.reader.choices and isinstance(value, str) else value
+
 
 class Form(BaseModel):
     """A frozen set of values that a user gave. Keys may be in any letter case, with hyphens or underscores."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True)
+
+    example: ClassVar[Mapping[str, Any]] = {}
+    """A few values that give a telling answer. The page opens with them, and the HTTP API's description shows them."""
 
     @classmethod
     def read(cls, values: object) -> Self:

@@ -30,6 +30,8 @@ DICE_CONSTANT = Limit(10**12, say.label("A number added to dice, or multiplying 
 DICE_ROLLED = Limit(200_000, say.label("Dice in one roll"))
 SHOTS = Limit(2_000, say.label("Shots in one attack"))
 LIST_LENGTH = Limit(1_000, say.label("Values in one list, such as named bonuses"))
+ORDER_LINE = Limit(1_000, say.label("Characters in a posted order"))
+POSTED_LINES = Limit(2_000, say.label("Lines in a block of posted orders"))
 UNITS = Limit(1_000, say.label("Units in a fight"))
 
 ODDS_SIZE = Limit(400_000_000, say.label("Size of the exact odds, in outcomes times bits"))
@@ -41,6 +43,7 @@ FILE_BYTES = Limit(16 * 1_048_576, say.label("Bytes in a character or army file,
 NESTING = Limit(100, say.label("Levels of nesting in a file"))
 
 CARD_CELLS = Limit(5_000, say.label("Cells in a range card"))
+CHART_INCHES = Limit(60, say.label("Inches of height or width in a chart"))
 OPTIONS = Limit(5_000, say.label("Options to weigh in advice"))
 BATTLES = Limit(10_000_000, say.label("Battles in a simulation"))
 ROUNDS = Limit(10_000, say.label("Rounds in a simulated battle"))

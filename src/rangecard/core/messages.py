@@ -131,6 +131,9 @@ class Terms(Mapping[str, Phrase]):
         """The name for `id`. An id that a house rule added is its own name."""
         return self._phrases.get(id, id)
 
+    def __or__(self, other: "Terms") -> "Terms":
+        return Terms({**self, **other})
+
     def spellings(self) -> dict[str, str]:
         """Each id, and each name in every language, with the id that it means."""
         names = {phrase.text(language): id for language in LANGUAGES for id, phrase in self._phrases.items()}

@@ -18,41 +18,62 @@ _COORDINATE = number(-(10**9), 10**9)
 
 
 class Point(NamedTuple):
-    """`z` is height."""
+    """In hundredths of a unit. `z` is height."""
 
-    x: Exact
-    y: Exact
-    z: Exact = 0
+    x: int
+    y: int
+    z: int = 0
+
+    @property
+    def coordinates(self) -> tuple[Exact, ...]:
+        return tuple(map(_in_units, self))
+
+    def remoteness(self, other: "Point") -> int:
+        """A cheap number that orders points as their distance does."""
+        return (self.x - other.x) ** 2 + (self.y - other.y) ** 2 + (self.z - other.z) ** 2
 
     def distance(self, other: "Point") -> Exact:
         """Rounded up to a hundredth, which leaves it on the right side of any band's edge."""
-        squared = sum(int((mine - theirs) * _GRAIN) ** 2 for mine, theirs in zip(self, other, strict=True))
-        return _in_grains(isqrt(squared - 1) + 1 if squared else 0)
+        return _in_units(self._grains_to(other))
+
+    def height_above(self, other: "Point") -> Exact:
+        return _in_units(self.z - other.z)
+
+    def level_with(self, other: "Point") -> "Point":
+        return Point(self.x, self.y, other.z)
 
     def moved(self, toward: "Point", by: Exact) -> "Point":
         """The point `by` along the line to `toward`, or away from it if negative. It never goes further than that."""
-        whole = self.distance(toward)
+        whole, grains = self._grains_to(toward), int(by * _GRAIN)
         if not whole:
-            return self._replace(x=self.x + _in_grains(int(by * _GRAIN)))
-        steps = (int(Fraction((theirs - mine) * by * _GRAIN, whole)) for mine, theirs in zip(self, toward, strict=True))
-        return Point(*(mine + _in_grains(step) for mine, step in zip(self, steps, strict=True)))
+            return self._replace(x=self.x + grains)
+        steps = ((theirs - mine) * grains for mine, theirs in zip(self, toward, strict=True))
+        return Point(
+            *(mine + abs(step) // whole * (1 if step > 0 else -1) for mine, step in zip(self, steps, strict=True))
+        )
 
     def text(self, language: str = "en") -> str:
-        return "(" + ", ".join(word(coordinate) for coordinate in (self if self.z else self[:2])) + ")"
+        return "(" + ", ".join(map(word, self.coordinates[: 3 if self.z else 2])) + ")"
+
+    def _grains_to(self, other: "Point") -> int:
+        squared = self.remoteness(other)
+        return isqrt(squared - 1) + 1 if squared else 0
 
 
 def read_point(value: object) -> Point:
+    if isinstance(value, Point):
+        return value
     parts = value
     if isinstance(value, str):
         text = normalise(value).strip(" ()[]")
         parts = re.split(r"\s*;\s*" if ";" in text else r"\s*[,、]\s*|\s+", text)
     if not isinstance(parts, list | tuple) or len(parts) not in (2, 3):
         raise Malformed(NOT_A_POINT(value=Quoted(value)))
-    return Point(*(_in_grains(round(_COORDINATE.read(part) * _GRAIN)) for part in parts))
+    return Point(*(round(_COORDINATE.read(part) * _GRAIN) for part in parts))
 
 
-def _in_grains(grains: int) -> Exact:
+def _in_units(grains: int) -> Exact:
     return Fraction(grains, _GRAIN) if grains % _GRAIN else grains // _GRAIN
 
 
-POINT = Reader("position", read_point, lambda point: [plain(c) for c in point], {"type": ["array", "string"]})
+POINT = Reader("position", read_point, lambda point: list(map(plain, point.coordinates)), {"type": ["array", "string"]})

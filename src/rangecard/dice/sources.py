@@ -19,6 +19,7 @@ FACES_NEEDED = say("faces_needed", "For {draw}, each die matters: give its faces
 RUN_OUT = say("dice_run_out", "The dice ran out. Roll next for {draw}, and add the faces to the list.")
 WRONG_COUNT = say("wrong_count", "For {draw}, give {count} face.", "For {draw}, give {count} faces.")
 DRAW = say("draw", "{purpose} ({dice})")
+WHOSE_DRAW = say("whose_draw", "{whose}, {draw}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,8 @@ class Draw(NamedTuple):
     number: int
     sides: int
     total_will_do: bool
+    whose: str = ""
+    """In a fight, the unit that rolls."""
 
     @property
     def address(self) -> str:
@@ -59,7 +62,8 @@ class Draw(NamedTuple):
 
     @property
     def label(self) -> Message:
-        return DRAW(purpose=PathName(self.path), dice=self.notation)
+        label = DRAW(purpose=PathName(self.path), dice=self.notation)
+        return WHOSE_DRAW(whose=self.whose, draw=label) if self.whose else label
 
 
 class Throw(NamedTuple):

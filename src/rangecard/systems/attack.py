@@ -10,7 +10,9 @@ from rangecard.core.messages import Message, Phrase
 from rangecard.core.modifiers import BONUSES, Bonus, Sum
 from rangecard.dice import Chance, Odds, certain, odds
 from rangecard.dice.survey import record_type
-from rangecard.systems.phrases import flag
+from rangecard.systems.phrases import flag, say
+
+STATED = say("stated", "{label} {value}")
 
 Bonuses = Annotated[
     tuple[Bonus, ...],
@@ -51,12 +53,17 @@ class Fact(NamedTuple):
     value: Any
     """What the JSON holds."""
     text: object = None
-    """What people read, where that is not the value."""
+    """What people read, where that is not the value. `True` makes the label a condition that stands alone."""
     shown: bool = True
 
     @property
     def worded(self) -> object:
         return self.value if self.text is None else self.text
+
+    @property
+    def stated(self) -> object:
+        """The fact within a sentence: `Hull 1760`, or a condition's name alone."""
+        return self.label if self.worded is True else STATED(label=self.label, value=self.worded)
 
 
 @dataclass(frozen=True)

@@ -32,3 +32,5 @@ class Command:
     rolls: bool = False
     """Whether it takes `--roll`, `--seed` and `--dice`."""
     takes_sheet: bool = False
+    title: Phrase | None = None
+    """Its name on the page, in a few words."""

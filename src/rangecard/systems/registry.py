@@ -33,6 +33,8 @@ class System:
     """The name of the rules in `rules.toml`."""
     shortcuts: tuple[str, ...] = ()
     """Those of its commands that also run without its name, as `rangecard table` does."""
+    opens_demo: bool = False
+    """Whether `rangecard demo` plays its example when no system is named."""
 
     @property
     def folder(self) -> Path:

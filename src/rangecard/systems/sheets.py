@@ -55,7 +55,7 @@ def read_sheet(
     file = UserFile.open(source)
     if _is_roster(file):
         with toml_of(file) as contents:
-            found = _expected(system_of(contents, system), system)
+            found = expected(system_of(contents, system), system)
             ruleset = found.rulebook.load(rules)
             entries = list(roster_entries(contents, found, ruleset, neighbours or neighbours_of(file)))
         warnings = tuple(warning for entry in entries for warning in entry.warnings)
@@ -67,7 +67,7 @@ def read_sheet(
                 if game.reader and game.reader.last_resort == last_resort and game.reader.recognises(file):
                     if last_resort and system and system is not game and system.reader:
                         break  # The system's own reader says best what is wrong with the file.
-                    ruleset = _expected(game, system).rulebook.load(rules)
+                    ruleset = expected(game, system).rulebook.load(rules)
                     return Read(game, ruleset, game.reader.read(file, ruleset.values))
         if system and system.reader:
             ruleset = system.rulebook.load(rules)
@@ -156,7 +156,7 @@ def _is_roster(file: UserFile) -> bool:
         return False
 
 
-def _expected(found: System, system: System | None) -> System:
+def expected(found: System, system: System | None) -> System:
     if system is not None and found is not system:
         raise Malformed(WRONG_SYSTEM(found=found.name, system=system.name))
     return found

@@ -28,11 +28,15 @@ _LONGEST_FRACTION = 10**9
 
 
 def sum_block(sum: Sum) -> Block:
+    return Figures(sum_rows(sum), totalled=True)
+
+
+def sum_rows(sum: Sum) -> list[tuple[Cell, Cell]]:
     rows: list[tuple[Cell, Cell]] = [
         (line.label, FACTOR(factor=line.value) if line.is_factor else Styled(line.value, "+" if place else ""))
         for place, line in enumerate(sum.lines)
     ]
-    return Figures([*rows, (TARGET_NUMBER, sum.total)], totalled=True)
+    return [*rows, (TARGET_NUMBER, sum.total)]
 
 
 def sum_data(sum: Sum) -> dict[str, Any]:

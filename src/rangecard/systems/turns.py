@@ -165,6 +165,8 @@ class Play(ABC, Generic[U, S]):
     scene: type[Scene] = Scene
     unit_of_length: str = "m"
     moves_first: bool = True
+    flies: bool = False
+    """Whether a unit that moves toward another climbs or dives to it."""
     secrets: Mapping[str, Secret]
     defences: Terms | None = None
     """The answers that a defender can give, if there is a choice. The first is a unit's standing answer at first."""
@@ -215,6 +217,14 @@ class Play(ABC, Generic[U, S]):
 
     def begin_turn(self, fighter: Fighter[U, S], rules: Any) -> Chance[S]:
         return certain(fighter.state)
+
+    def allowance(self, fighter: Fighter[U, S], plan: Plan[S], rules: Any) -> Exact:
+        """How far the unit may move, once the plan's state has been rolled and is `fighter.state`."""
+        return plan.allowance
+
+    def moved(self, fighter: Fighter[U, S], distance: Exact, rules: Any) -> S:
+        """The state of a unit whose order says where to go, once it has really gone `distance`."""
+        return fighter.state
 
     def spend(self, effect: Any, engagement: Engagement[U, S], state: S, rules: Any) -> S:
         """The shooter's `state` after the attack: ammunition, aim, a jam."""

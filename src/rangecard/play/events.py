@@ -1,0 +1,46 @@
+"""What happens in a fight, and where its dice come from."""
+
+from typing import Any, NamedTuple, Protocol
+
+from rangecard.core.measures import Length
+from rangecard.core.messages import Message
+from rangecard.dice import Chance, Drawn, Note, Rolled
+from rangecard.play.fight import Combatant
+from rangecard.systems.attack import Attack
+
+
+class FightDice(Protocol):
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+        """`slot` tells apart the rolls of one unit in one round."""
+
+
+class Told(NamedTuple):
+    """Something that everybody sees: a move, a standing order, a unit that is put out."""
+
+    unit: int
+    message: Message
+
+
+class Deed(NamedTuple):
+    """Something that a unit does or suffers, other than a shot. It may show the unit's figures."""
+
+    unit: int
+    remarks: tuple[Message, ...] = ()
+    slot: str = ""
+    steps: tuple[Drawn | Note, ...] = ()
+    by: int | None = None
+    """The unit whose dice these are, if it is another: the thrower of a grenade."""
+
+
+class Fired(NamedTuple):
+    unit: int
+    target: int
+    weapon: object
+    range: Length
+    slot: str
+    shot: Any
+    attack: Attack
+    rolled: Rolled[Any]
+
+
+Event = Told | Deed | Fired

@@ -1,0 +1,138 @@
+"""The state of a fight at one moment."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from rangecard.core.errors import Malformed
+from rangecard.core.measures import Length
+from rangecard.core.messages import Message, Phrase
+from rangecard.core.numerals import Exact
+from rangecard.core.points import Point
+from rangecard.core.spelling import pick
+from rangecard.play import say
+from rangecard.systems.registry import System
+from rangecard.systems.rulebook import Ruleset
+from rangecard.systems.turns import Between, Fighter, Play
+
+LEFT = say.terms("left", {"flee": "fled", "surrender": "surrendered", "removed": "taken out of the fight"})
+NO_RANGE = say("no_range", "No range is stored between {first} and {second}.")
+
+
+class Combatant(NamedTuple):
+    """A unit in a fight."""
+
+    id: int
+    """Permanent, and part of its dice's address."""
+    side: str
+    unit: Any
+    state: Any
+    position: Point | None = None
+    secret: tuple[str, ...] = ()
+    order: Any = None
+    ordered: bool = False
+    """Whether the order was given since its last turn, and is not merely standing."""
+    defence: str | None = None
+    initiative: tuple[Exact, ...] = ()
+    holding: bool = False
+    """Whether it waited in its last turn, and may still act."""
+    left: str | None = None
+    out: Message | Phrase | None = None
+    """Why it is out of the fight. `Fight.settled` keeps this true."""
+
+    @property
+    def name(self) -> str:
+        name: str = self.unit.name
+        return name
+
+    @property
+    def fighter(self) -> Fighter[Any, Any]:
+        return Fighter(self.unit, self.state)
+
+
+class Asked(NamedTuple):
+    """A turn that waits for a defender's answer."""
+
+    shooter: int
+    defender: int
+    answers: tuple[tuple[int, str], ...] = ()
+    """What other defenders have answered in the same turn."""
+
+
+@dataclass(frozen=True)
+class Fight:
+    system: System
+    ruleset: Ruleset
+    scene: Any
+    round: int = 1
+    """The round that is open for orders."""
+    combatants: Mapping[int, Combatant] = field(default_factory=dict)
+    usual_range: Exact | None = None
+    """Without a map, the range between any two units that have none of their own in `ranges`."""
+    ranges: Mapping[tuple[int, int], Exact] = field(default_factory=dict)
+    done: frozenset[int] = frozenset()
+    """Who has had a turn in this round."""
+    asked: Asked | None = None
+    words: tuple[str, ...] = ()
+    """What players have added to this round's dice."""
+
+    @property
+    def play(self) -> Play[Any, Any]:
+        return self.system.play
+
+    @property
+    def rules(self) -> Any:
+        return self.ruleset.values
+
+    @property
+    def has_map(self) -> bool:
+        return any(combatant.position is not None for combatant in self.combatants.values())
+
+    def active(self) -> Iterator[Combatant]:
+        return (combatant for combatant in self.combatants.values() if not combatant.out)
+
+    def sides_left(self) -> list[str]:
+        """In the order in which they first joined."""
+        standing = {combatant.side for combatant in self.active()}
+        return [side for side in dict.fromkeys(c.side for c in self.combatants.values()) if side in standing]
+
+    @property
+    def is_over(self) -> bool:
+        return len({combatant.side for combatant in self.active()}) < 2
+
+    def named(self, name: str) -> Combatant:
+        for combatant in self.combatants.values():
+            if combatant.unit.name == name:
+                return combatant
+        return pick(name, list(self.combatants.values()), lambda combatant: combatant.name)
+
+    def between(self, first: Combatant, second: Combatant) -> Between:
+        if first.position is None or second.position is None:
+            range = 0 if first.id == second.id else self.ranges.get(pair(first, second), self.usual_range)
+            if range is None:
+                raise Malformed(NO_RANGE(first=first.name, second=second.name), field="range")
+            return Between(range, range)
+        straight, height = first.position.distance(second.position), first.position.height_above(second.position)
+        level = first.position.level_with(second.position).distance(second.position) if height else straight
+        return Between(straight, level, height)
+
+    def nearest_enemy(self, combatant: Combatant) -> Combatant | None:
+        enemies = (other for other in self.active() if other.side != combatant.side)
+        if here := combatant.position:
+            return min(enemies, key=lambda enemy: here.remoteness(enemy.position or here), default=None)
+        return min(enemies, key=lambda enemy: self.between(combatant, enemy).straight, default=None)
+
+    def length(self, amount: Exact) -> Length:
+        return Length(amount, self.play.unit_of_length)
+
+    def settled(self, combatant: Combatant) -> Combatant:
+        """The combatant with `out` brought up to date."""
+        out = LEFT[combatant.left] if combatant.left else self.play.out(combatant.fighter, self.rules)
+        return combatant if out == combatant.out else combatant._replace(out=out)
+
+    def having(self, *changed: Combatant) -> "Fight":
+        return replace(self, combatants={**self.combatants, **{each.id: self.settled(each) for each in changed}})
+
+
+def pair(first: Combatant, second: Combatant) -> tuple[int, int]:
+    return (first.id, second.id) if first.id < second.id else (second.id, first.id)

@@ -1,0 +1,102 @@
+"""Where orders take units, on a map or by stored ranges."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import floor
+from typing import Any, NamedTuple
+
+from rangecard.core.numerals import Exact
+from rangecard.core.points import Point
+from rangecard.play import say
+from rangecard.play.events import Told
+from rangecard.play.fight import Combatant, Fight, pair
+
+MOVES_TO = say("moves_to", "{unit} moves {distance}, to {position}.")
+NOW_FROM = say("now_from", "{unit} moves {distance}, and is {range} from {other}.")
+
+
+class Move(NamedTuple):
+    unit: int
+    order: Any
+    allowance: Exact
+
+
+class _Moved(NamedTuple):
+    fight: Fight
+    gone: Exact = 0
+    told: tuple[Told, ...] = ()
+
+
+def moved(fight: Fight, moves: Sequence[Move]) -> tuple[Fight, list[Told]]:
+    """Units that move at once steer by where the others started, and two that charge each other meet.
+
+    Those that keep a range move last, the fastest last of all, as they answer what the others do.
+    """
+    moving = [move for move in moves if move.order.moves]
+    if not moving:
+        return fight, []
+    start = fight
+    told: list[Told] = []
+    closing = {move.unit: move for move in moving if move.order.toward and move.order.keep is None}
+    for move in sorted(moving, key=lambda move: (1, move.allowance) if move.order.keep is not None else (0, 0)):
+        mover, most = fight.combatants[move.unit], reach(fight, move)
+        if move.order.to is not None:
+            fight, gone, event = _to_point(fight, mover, move.order.to, most)
+        else:
+            seen = fight if move.order.keep is not None else start
+            other = seen.named(move.order.toward or move.order.away or move.order.at[0])
+            step = 0 if other.left else _step(seen, mover, other, move.order, most)
+            if move.unit in closing and other.id in closing and closing[other.id].order.toward == mover.name:
+                gap, theirs = seen.between(mover, other).straight, reach(fight, closing[other.id])
+                step = min(step, Fraction(gap * most, most + theirs)) if most else 0
+            fight, gone, event = _relative_to(fight, mover, other, step)
+        told += event
+        if (state := fight.play.moved(mover.fighter, gone, fight.rules)) is not mover.state:
+            fight = fight.having(fight.combatants[mover.id]._replace(state=state))
+    return fight, told
+
+
+def reach(fight: Fight, move: Move) -> Exact:
+    distance = move.order.distance
+    return move.allowance if distance is None else min(move.allowance, fight.play.in_units(distance))
+
+
+def _step(fight: Fight, mover: Combatant, other: Combatant, order: Any, most: Exact) -> Exact:
+    """How far to close with the other unit; negative to draw off."""
+    between = fight.between(mover, other)
+    gap = between.straight if fight.play.flies else between.along_ground
+    if order.keep is not None:
+        return max(-most, min(most, gap - fight.play.in_units(order.keep)))
+    return min(most, gap) if order.toward else -most
+
+
+def _relative_to(fight: Fight, mover: Combatant, other: Combatant, step: Exact) -> _Moved:
+    if mover.position is not None and other.position is not None:
+        mark = other.position if fight.play.flies else other.position.level_with(mover.position)
+        return _placed(fight, mover, mover.position, mover.position.moved(mark, step))
+    before = fight.between(mover, other).straight
+    range = Fraction(max(0, floor((before - step) * 100)), 100)
+    if range == before:
+        return _Moved(fight)
+    told = NOW_FROM(
+        unit=mover.name, distance=fight.length(abs(before - range)), range=fight.length(range), other=other.name
+    )
+    return _Moved(
+        replace(fight, ranges={**fight.ranges, pair(mover, other): range}), abs(before - range), (Told(mover.id, told),)
+    )
+
+
+def _to_point(fight: Fight, mover: Combatant, point: Point, most: Exact) -> _Moved:
+    if mover.position is None:
+        return _Moved(fight)
+    arrives = mover.position.distance(point) <= most
+    return _placed(fight, mover, mover.position, point if arrives else mover.position.moved(point, most))
+
+
+def _placed(fight: Fight, mover: Combatant, old: Point, new: Point) -> _Moved:
+    if new == old:
+        return _Moved(fight)
+    told = MOVES_TO(unit=mover.name, distance=fight.length(round(Fraction(old.distance(new)), 1)), position=new)
+    placed = {**fight.combatants, mover.id: mover._replace(position=new)}
+    return _Moved(replace(fight, combatants=placed), old.distance(new), (Told(mover.id, told),))

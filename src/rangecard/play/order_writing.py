@@ -1,0 +1,86 @@
+"""An order as one line of words, which `order_reading` reads back."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rangecard.core.errors import RangecardError
+from rangecard.core.forms import Field
+from rangecard.core.messages import Message
+from rangecard.core.numerals import lossless_text
+from rangecard.play import say
+from rangecard.play.fight import Combatant, Fight
+
+ORDER_LINE = say("order_line", "{unit}: {clauses}")
+LABELLED = say("order_labelled", "{label} {value}")
+DOES_NOTHING = say("order_nothing", "hold fire")
+DEFENCE = say.label("defence")
+CLAUSES = {
+    "at": say("order_at", "fire at {value}"),
+    "weapon": say("order_weapon", "with {value}"),
+    "toward": say("order_toward", "toward {value}"),
+    "away": say("order_away", "away from {value}"),
+    "keep": say("order_keep", "keep {value}"),
+    "to": say("order_to", "go to {value}"),
+}
+
+
+def order_line(name: str, order: Any) -> Message:
+    return ORDER_LINE(unit=name, clauses=clauses(order))
+
+
+def clauses(order: Any) -> tuple[object, ...]:
+    """The system's own choices come first, as a player would say them: evasion, fire at Anvil."""
+    given = [field for field in order.fields() if field.attribute in order.model_fields_set]
+    given.sort(key=lambda field: not field.reader.choices)
+    return tuple(clause for field in given for clause in _clauses(field, order)) or (DOES_NOTHING,)
+
+
+def template(fight: Fight, me: Combatant) -> Message:
+    """A plain order for a player to copy and change. It owes nothing to the unit's real order."""
+    enemy = fight.nearest_enemy(me)
+    blank = fight.play.order.of()
+    if enemy is None:
+        return order_line(me.name, blank)
+    common = [field for field in blank.fields() if field.reader.choices and not field.flag.group and field.default]
+    order = blank.but(at=(enemy.name,), **{field.attribute: field.default for field in common})
+    if me.secret:
+        return order_line(me.name, order)
+    armed = [order.but(weapon=(weapon,)) for weapon in fight.system.units.weapons(me.unit)]
+    return order_line(me.name, next((each for each in (order, *armed) if _allowed(fight, me, each)), blank))
+
+
+def _allowed(fight: Fight, me: Combatant, order: Any) -> bool:
+    try:
+        fight.play.plan(me.fighter, order, fight.rules)
+    except RangecardError:
+        return False
+    return True
+
+
+def _clauses(field: Field, order: Any) -> Iterator[object]:
+    given = getattr(order, field.attribute)
+    for value in given if field.reader.many else [given]:
+        if value is None or (value is False and not field.default):
+            continue
+        if value is True:
+            yield DOES_NOTHING if field.name == "hold" else field.flag.label
+        elif field.name in CLAUSES:
+            yield CLAUSES[field.name](
+                value=",".join(map(lossless_text, value.coordinates)) if field.name == "to" else value
+            )
+        elif field.reader.choices:
+            name = field.reader.choices(value)
+            yield name if _stands_alone(field, value, order) else LABELLED(label=field.flag.label, value=name)
+        else:
+            yield LABELLED(label=field.flag.label, value=value)
+
+
+def _stands_alone(field: Field, id: str, order: Any) -> bool:
+    """Whether no other field has a choice that is called the same, in any language."""
+    names = {
+        name
+        for name, meant in (field.reader.choices.spellings() if field.reader.choices else {}).items()
+        if meant == id
+    }
+    others = (other.reader.choices for other in order.fields() if other is not field)
+    return not any((names - {id}) & choices.spellings().keys() for choices in others if choices)

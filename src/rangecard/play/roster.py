@@ -1,0 +1,169 @@
+"""A roster, as the actions that set a fight up or bring more units into it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import combinations
+from typing import Annotated, Any, NamedTuple
+
+from rangecard.core import limits
+from rangecard.core.errors import Malformed, located, within
+from rangecard.core.files import FileSource, UserFile
+from rangecard.core.forms import Form
+from rangecard.core.points import POINT
+from rangecard.core.readers import TEXT, counted, length, many
+from rangecard.core.toml_files import toml_of
+from rangecard.dice import Chance, Rolled, SeededDice, roll
+from rangecard.play import say
+from rangecard.play.actions import Action, perform
+from rangecard.play.events import FightDice
+from rangecard.play.fight import Combatant, Fight
+from rangecard.systems.registry import System
+from rangecard.systems.rulebook import Ruleset, RulesSource
+from rangecard.systems.sheets import Entry, Neighbours, expected, keyed, neighbours_of, roster_entries, system_of
+from rangecard.systems.units import Notice
+
+NO_RANGES = say(
+    "no_ranges",
+    "Nothing says how far {first} is from {second}."
+    ' Give every unit a position, or start the roster with range = "100 m".',
+)
+TWO_NAMES = say("two_names", "Name the two units that this range lies between.")
+ONLY_UNITS_JOIN = say("only_units_join", "A fight that has begun keeps its own {key}. Change that with `adjust`.")
+
+RosterSource = FileSource | Mapping[str, Any]
+
+
+class StoredRange(Form):
+    between: Annotated[tuple[str, ...], many(TEXT)]
+    range: Annotated[Any, length("")]
+
+
+class Roster(NamedTuple):
+    """The fight before the roster, and the actions that follow. Each is known to succeed."""
+
+    fight: Fight
+    actions: list[Action]
+    warnings: tuple[Notice, ...]
+
+    def played(self, dice: FightDice) -> Fight:
+        fight = self.fight
+        for action in self.actions:
+            fight = perform(fight, action, dice).fight
+        return fight
+
+
+class _TrialDice:
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+        return roll(chance, SeededDice(who.id))
+
+
+def read_roster(source: RosterSource, rules: RulesSource = None, neighbours: Neighbours | None = None) -> Roster:
+    """A new fight. `rules` override the roster's own."""
+    with _contents(source, neighbours) as (contents, beside):
+        system = system_of(contents)
+        ruleset = (
+            system.rulebook.load(rules) if rules is not None else _own_rules(contents.get("rules"), system, beside)
+        )
+        scene = {
+            key: value for key, value in contents.items() if key not in ("system", "rules", "range", "ranges", "unit")
+        }
+        with located(field="range"):
+            range = str(length("").read(contents["range"])) if "range" in contents else None
+        opening = Action("scene", {"scene": system.play.scene.read(scene).written(), "range": range}, {})
+        return _roster(Fight(system, ruleset, system.play.scene.of()), [opening], contents, beside)
+
+
+def read_reinforcements(fight: Fight, source: RosterSource, neighbours: Neighbours | None = None) -> Roster:
+    with _contents(source, neighbours) as (contents, beside):
+        expected(system_of(contents, fight.system), fight.system)
+        for key in contents.keys() - {"system", "ranges", "unit"}:
+            raise Malformed(ONLY_UNITS_JOIN(key=key), field=key)
+        return _roster(fight, [], contents, beside)
+
+
+@contextmanager
+def _contents(source: RosterSource, neighbours: Neighbours | None) -> Iterator[tuple[dict[str, Any], Neighbours]]:
+    if isinstance(source, Mapping):
+        yield keyed(source), neighbours or neighbours_of(UserFile("", b""))
+    else:
+        file = UserFile.open(source, limits.TEXT_BYTES)
+        with toml_of(file) as contents:
+            yield keyed(contents), neighbours or neighbours_of(file)
+
+
+def _own_rules(rules: Any, system: System, neighbours: Neighbours) -> Ruleset:
+    with within("rules"):
+        if rules is None or isinstance(rules, Mapping):
+            return system.rulebook.load(rules)
+        name = TEXT.read(rules)
+        return system.rulebook.load(name if name.lower() in system.rulebook.files else neighbours(name))
+
+
+def _roster(start: Fight, opening: list[Action], contents: Mapping[str, Any], neighbours: Neighbours) -> Roster:
+    fight, actions = start, []
+
+    def add(action: Action) -> None:
+        nonlocal fight
+        fight = perform(fight, action, _TrialDice()).fight
+        actions.append(action)
+
+    for action in opening:
+        add(action)
+    entries = list(roster_entries(contents, start.system, start.ruleset, neighbours))
+    joined: list[tuple[int, int, Entry]] = []
+    for number, entry in enumerate(entries, 1):
+        with within(f"unit.{number}"):
+            for name in _names(entry):
+                joined.append((number, id := len(fight.combatants) + 1, entry))
+                add(_joining(id, name, entry))
+    stored = contents.get("ranges", [])
+    for number, table in enumerate(stored if isinstance(stored, list) else [stored], 1):
+        with within(f"ranges.{number}"):
+            add(_range(fight, StoredRange.read(table)))
+    _check_ranges(fight)
+    for number, id, entry in joined:
+        if "order" in entry.placing:
+            with within(f"unit.{number}.order"):
+                add(_standing_order(fight, id, keyed(entry.placing["order"])))
+                me = fight.combatants[id]
+                fight.play.plan(me.fighter, me.order or fight.play.order.of(), fight.rules)
+    return Roster(start, actions, tuple(warning for entry in entries for warning in entry.warnings))
+
+
+def _names(entry: Entry) -> list[str]:
+    with located(field="copies"):
+        copies = counted(limits.UNITS).read(entry.placing.get("copies", 1))
+    return [entry.unit.name] if copies == 1 else [f"{entry.unit.name} {number}" for number in range(1, copies + 1)]
+
+
+def _joining(id: int, name: str, entry: Entry) -> Action:
+    placing = entry.placing
+    with located(field="side"):
+        side = TEXT.read(placing.get("side", entry.unit.name))
+    with located(field="position"):
+        position = POINT.write(POINT.read(placing["position"])) if "position" in placing else None
+    with located(field="state"):
+        state = keyed(placing.get("state", {}))
+    public = {"unit": id, "name": name, "side": side, "position": position, "secret": placing.get("secret", [])}
+    return Action("join", public, {"profile": entry.unit.written(), "state": state})
+
+
+def _range(fight: Fight, stored: StoredRange) -> Action:
+    with located(field="between"):
+        ids = {fight.named(name).id for name in stored.between}
+        if len(ids) != 2:
+            raise Malformed(TWO_NAMES)
+    return Action("range", {"unit": min(ids), "other": max(ids), "range": str(stored.range)}, {})
+
+
+def _standing_order(fight: Fight, id: int, values: dict[str, Any]) -> Action:
+    defence = values.pop("defence", None)
+    order = fight.play.order.read(values).written() if values else None
+    return Action("order", {"unit": id}, {"order": order, "defence": defence})
+
+
+def _check_ranges(fight: Fight) -> None:
+    if not fight.has_map and fight.usual_range is None:
+        for first, second in combinations(fight.combatants.values(), 2):
+            if (first.id, second.id) not in fight.ranges:
+                raise Malformed(NO_RANGES(first=first.name, second=second.name))

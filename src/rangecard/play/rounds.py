@@ -1,0 +1,74 @@
+"""Whose turn it is, and how turns make up a round."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rangecard.play import say
+from rangecard.play.events import Event, FightDice, Told
+from rangecard.play.fight import Asked, Combatant, Fight
+from rangecard.play.turn import AttackRule, DefenceNeeded, Turn
+from rangecard.systems.turns import Pace
+
+WAITS_FOR_DEFENCE = say(
+    "waits_for_defence", "{shooter} attacks {defender}, and the turn waits for {defender}'s answer."
+)
+
+
+class Played(NamedTuple):
+    fight: Fight
+    events: list[Event]
+
+
+def turn_order(fight: Fight) -> list[list[Combatant]]:
+    """The turns of a whole round, each as the units that share it."""
+    active = list(fight.active())
+    pace = fight.play.pace(fight.rules)
+    if pace is Pace.BY_SIDE:
+        return [[each for each in active if each.side == side] for side in fight.sides_left()]
+    if pace is Pace.BY_UNIT:
+        return [[each] for each in sorted(active, key=lambda each: each.initiative, reverse=True)]
+    return [active]
+
+
+def next_up(fight: Fight) -> list[Combatant]:
+    """Who shares the next turn."""
+    turns = ([each for each in turn if each.id not in fight.done] for turn in turn_order(fight))
+    return [] if fight.is_over else next(filter(None, turns), [])
+
+
+def take_turn(
+    fight: Fight,
+    units: Sequence[int],
+    dice: FightDice,
+    answers: Mapping[int, str] | None = None,
+    attack: AttackRule | None = None,
+) -> Played:
+    """Plays one turn, and ends the round if it was the last. A turn that needs a defender's answer is not begun."""
+    first = fight.combatants[units[0]]
+    held = first.holding and first.ordered and first.id not in [each.id for each in next_up(fight)]
+    try:
+        turn = Turn(fight, dice, answers, attack).play(units, held=held)
+    except DefenceNeeded as needed:
+        names = {"shooter": fight.combatants[needed.shooter].name, "defender": fight.combatants[needed.defender].name}
+        asked = Asked(needed.shooter, needed.defender, tuple((answers or {}).items()))
+        return Played(replace(fight, asked=asked), [Told(needed.shooter, WAITS_FOR_DEFENCE(**names))])
+    after = replace(turn.fight, done=fight.done if held else fight.done.union(units), asked=None)
+    return Played(after if next_up(after) else round_ended(after), turn.events)
+
+
+def play_round(fight: Fight, dice: FightDice, attack: AttackRule | None = None) -> Played:
+    """Plays the rest of the round, or as far as a turn that needs a defender's answer."""
+    round, events = fight.round, []
+    while fight.round == round and not fight.asked:
+        if units := [each.id for each in next_up(fight)]:
+            fight, happened = take_turn(fight, units, dice, attack=attack)
+            events += happened
+        else:
+            fight = round_ended(fight)
+    return Played(fight, events)
+
+
+def round_ended(fight: Fight) -> Fight:
+    rested = (each._replace(state=fight.play.end_round(each.fighter, fight.rules)) for each in fight.active())
+    return replace(fight.having(*rested), round=fight.round + 1, done=frozenset(), asked=None, words=())

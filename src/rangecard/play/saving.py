@@ -1,0 +1,84 @@
+"""A fight's state as JSON values, in parts that change separately. This is part of the fight file's format."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rangecard.core.numbers import read_number
+from rangecard.core.numerals import Exact, lossless_text
+from rangecard.core.points import POINT
+from rangecard.play.fight import Asked, Combatant, Fight
+from rangecard.systems.registry import System
+from rangecard.systems.rulebook import Ruleset
+
+Saved = dict[str, Any]
+
+
+def saved(fight: Fight) -> Saved:
+    parts: Saved = {
+        "fight": {
+            "round": fight.round,
+            "scene": fight.scene.model_dump(mode="json"),
+            "done": sorted(fight.done),
+            "asked": fight.asked and [fight.asked.shooter, fight.asked.defender, list(map(list, fight.asked.answers))],
+            "words": list(fight.words),
+        },
+        "ranges": {
+            "usual": None if fight.usual_range is None else lossless_text(fight.usual_range),
+            "pairs": [[*pair, lossless_text(range)] for pair, range in sorted(fight.ranges.items())],
+        },
+    }
+    for id, combatant in fight.combatants.items():
+        parts[f"profile/{id}"] = combatant.unit.written()
+        parts[f"unit/{id}"] = {
+            "side": combatant.side,
+            "state": combatant.state.model_dump(mode="json"),
+            "position": combatant.position and POINT.write(combatant.position),
+            "secret": list(combatant.secret),
+            "order": None if combatant.order is None else combatant.order.written(),
+            "ordered": combatant.ordered,
+            "defence": combatant.defence,
+            "initiative": [lossless_text(number) for number in combatant.initiative],
+            "holding": combatant.holding,
+            "left": combatant.left,
+        }
+    return parts
+
+
+def restored(parts: Mapping[str, Any], system: System, ruleset: Ruleset) -> Fight:
+    own, ranges = parts["fight"], parts["ranges"]
+    asked = own["asked"] and Asked(own["asked"][0], own["asked"][1], tuple(map(tuple, own["asked"][2])))
+    fight = Fight(
+        system,
+        ruleset,
+        system.play.scene.read(own["scene"]),
+        round=int(own["round"]),
+        usual_range=None if ranges["usual"] is None else _exact(ranges["usual"]),
+        ranges={(first, second): _exact(range) for first, second, range in ranges["pairs"]},
+        done=frozenset(own["done"]),
+        asked=asked,
+        words=tuple(own["words"]),
+    )
+    ids = sorted(int(key.removeprefix("unit/")) for key in parts if key.startswith("unit/"))
+    return fight.having(*(_combatant(id, parts[f"profile/{id}"], parts[f"unit/{id}"], system) for id in ids))
+
+
+def _combatant(id: int, profile: Mapping[str, Any], own: Mapping[str, Any], system: System) -> Combatant:
+    return Combatant(
+        id,
+        own["side"],
+        system.units.model.read(profile),
+        system.play.state.read(own["state"]),
+        position=own["position"] and POINT.read(own["position"]),
+        secret=tuple(own["secret"]),
+        order=None if own["order"] is None else system.play.order.read(own["order"]),
+        ordered=own["ordered"],
+        defence=own["defence"],
+        initiative=tuple(map(_exact, own["initiative"])),
+        holding=own["holding"],
+        left=own["left"],
+    )
+
+
+def _exact(written: str) -> Exact:
+    number = read_number(written)
+    return number.numerator if number.denominator == 1 else number

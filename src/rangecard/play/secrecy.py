@@ -1,0 +1,49 @@
+"""A fight as a player may know it. Whatever a player is shown is worked out from this, never filtered afterwards."""
+
+from dataclasses import dataclass, replace
+
+from rangecard.play.fight import Combatant, Fight
+from rangecard.systems.turns import Tells
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Who is looking: the game master, one side, or everybody, as readers of a forum post are."""
+
+    side: str | None = None
+    is_game_master: bool = False
+
+    def commands(self, combatant: Combatant) -> bool:
+        return self.is_game_master or combatant.side == self.side
+
+
+GAME_MASTER = Viewer(is_game_master=True)
+EVERYBODY = Viewer()
+
+
+def hidden(fight: Fight, unit: int, viewer: Viewer) -> set[Tells]:
+    """What must be kept from the viewer about a unit. One whose joining was undone keeps everything."""
+    combatant = fight.combatants.get(unit)
+    if combatant is None:
+        return set() if viewer.is_game_master else set(Tells)
+    if viewer.commands(combatant):
+        return set()
+    return {tells for name in combatant.secret for tells in fight.play.secrets[name].tells}
+
+
+def redacted(fight: Fight, viewer: Viewer) -> Fight:
+    """The fight without other sides' orders, and with `None` for each of their secret figures."""
+    if viewer.is_game_master:
+        return fight
+    known = {id: each if viewer.commands(each) else _redacted(fight, each) for id, each in fight.combatants.items()}
+    return replace(fight, combatants=known, asked=fight.asked and fight.asked._replace(answers=()))
+
+
+def _redacted(fight: Fight, combatant: Combatant) -> Combatant:
+    secrets = [fight.play.secrets[name] for name in combatant.secret]
+    return combatant._replace(
+        unit=combatant.unit.but(**{attribute: None for secret in secrets for attribute in secret.unit}),
+        state=combatant.state.but(**{attribute: None for secret in secrets for attribute in secret.state}),
+        order=None,
+        defence=None,
+    )

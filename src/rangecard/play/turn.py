@@ -1,0 +1,203 @@
+"""One turn, in the steps that `systems/turns.py` lays down."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from rangecard.core.errors import Forbidden, RangecardError
+from rangecard.dice import Chance
+from rangecard.dice.chance import Certain
+from rangecard.play import say
+from rangecard.play.events import Deed, Event, FightDice, Fired, Told
+from rangecard.play.fight import Combatant, Fight
+from rangecard.play.movement import Move, moved
+from rangecard.systems.attack import Attack
+from rangecard.systems.turns import ASK, Bystander, Engagement, Pace, Plan, Strike
+
+REPEATS = say("repeats", "{unit} has no new order, and repeats the last one.")
+NO_ORDER = say("no_order", "{unit} has no orders, and holds fire.")
+CANNOT = say("cannot", "{unit} cannot carry out the order, and spends nothing.")
+CANNOT_FIRE = say("cannot_fire", "{unit} cannot fire at {target}, and spends nothing on it.")
+TARGET_OUT = say("target_out", "{target} is out of the fight: {reason}.")
+IS_OUT = say("is_out", "{unit}: {reason}.")
+WAITS = say("waits", "{unit} waits, and may act later.")
+
+AttackRule = Callable[[Any, Any], Attack]
+
+
+class DefenceNeeded(Exception):
+    """The turn cannot go on until this unit has answered."""
+
+    def __init__(self, shooter: int, defender: int) -> None:
+        self.shooter = shooter
+        self.defender = defender
+
+
+class Acting(NamedTuple):
+    unit: int
+    order: Any
+    plan: Plan[Any]
+
+
+def engagement(fight: Fight, shooter: Combatant, target: Combatant, order: Any, strike: Strike) -> Engagement[Any, Any]:
+    defences = fight.play.defences
+    defence = target.defence if target.defence not in (None, ASK) else next(iter(defences)) if defences else None
+    return Engagement(
+        strike, order, shooter.fighter, target.fighter, fight.between(shooter, target), fight.scene, defence
+    )
+
+
+class Turn:
+    """Works on its own copy of a fight. `play` leaves the new state in `fight`, and what happened in `events`."""
+
+    def __init__(
+        self, fight: Fight, dice: FightDice, answers: Mapping[int, str] | None = None, attack: AttackRule | None = None
+    ) -> None:
+        """A simulation passes an `attack` that remembers the shots that it has seen."""
+        self._combatants = dict(fight.combatants)
+        self.fight = replace(fight, combatants=self._combatants)
+        self.events: list[Event] = []
+        self._play, self._rules = fight.play, fight.rules
+        self._pace = self._play.pace(self._rules)
+        self._dice = dice
+        self._answers = answers or {}
+        self._attack = attack or fight.system.attack
+        self._out_at_start = {id for id, combatant in fight.combatants.items() if combatant.out}
+        self._slot = ""
+
+    def play(self, units: Sequence[int], *, held: bool = False) -> "Turn":
+        """A `held` turn is the rest of one in which a unit waited: its beginning and end are past."""
+        self._slot = "held/" if held else ""
+        for unit in () if held else units:
+            self._undergo(unit, self._play.begin_turn(self._combatants[unit].fighter, self._rules), "begin")
+        acting = [self._planned(unit) for unit in units if not self._combatants[unit].out]
+        if self._play.moves_first:
+            self._move(acting)
+        at_start = self.fight.having() if self._pace is Pace.TOGETHER else None
+        for each in acting:
+            for strike in each.plan.strikes:
+                self._fire(each, strike, at_start)
+        if not self._play.moves_first:
+            self._move(acting)
+        for each in acting:
+            self._end(each, held)
+        self.events += [
+            Told(id, IS_OUT(unit=combatant.name, reason=combatant.out))
+            for id, combatant in self._combatants.items()
+            if combatant.out and id not in self._out_at_start
+        ]
+        return self
+
+    def _planned(self, unit: int) -> Acting:
+        me = self._combatants[unit]
+        order = me.order
+        if order is None or not me.ordered:
+            self.events.append(Told(unit, (NO_ORDER if order is None else REPEATS)(unit=me.name)))
+        try:
+            plan = self._possible_plan(me, order := order or self._play.order.of())
+        except RangecardError as error:
+            self.events += [Told(unit, CANNOT(unit=me.name)), Deed(unit, (error.problem,))]
+            plan = self._play.plan(me.fighter, order := self._play.order.of(), self._rules)
+        if order.leave == "surrender":
+            self._set(me._replace(left=order.leave, ordered=False))
+            return Acting(unit, self._play.order.of(), Plan(plan.state))
+        self._combatants[unit] = me._replace(ordered=False, holding=plan.waits)
+        self._undergo(unit, plan.state, "plan", plan.remarks)
+        if plan.waits:
+            self.events.append(Told(unit, WAITS(unit=me.name)))
+        return Acting(unit, order, plan)
+
+    def _possible_plan(self, me: Combatant, order: Any) -> Plan[Any]:
+        """Where a turn is one action, an attack that cannot be made must not cost its manoeuvre either."""
+        plan = self._play.plan(me.fighter, order, self._rules)
+        if self._pace is Pace.BY_UNIT and plan.strikes and not order.moves and isinstance(plan.state, Certain):
+            target = self.fight.named(plan.strikes[0].target)
+            shooter = me._replace(state=plan.state.outcome)
+            self._allowed(engagement(self.fight, shooter, target, order, plan.strikes[0]), target)
+        return plan
+
+    def _allowed(self, engaged: Engagement[Any, Any], target: Combatant) -> tuple[Any, Attack]:
+        if target.out:
+            raise Forbidden(TARGET_OUT(target=target.name, reason=target.out))
+        shot = self._play.shot(engaged, self._rules)
+        attack = self._attack(shot, self._rules)
+        if attack.forbidden:
+            raise Forbidden(attack.forbidden)
+        return shot, attack
+
+    def _fire(self, acting: Acting, strike: Strike, at_start: Fight | None) -> None:
+        """With simultaneous fire, `at_start` says who can still shoot and be shot at."""
+        shooter, target = (at_start or self.fight).combatants[acting.unit], self.fight.named(strike.target)
+        if shooter.out:
+            return
+        engaged = engagement(self.fight, shooter, target, acting.order, strike)
+        try:
+            shot, attack = self._allowed(engaged, at_start.combatants[target.id] if at_start else target)
+            if target.defence == ASK and self._play.can_defend(engaged, self._rules):
+                if target.id not in self._answers:
+                    raise DefenceNeeded(shooter.id, target.id)
+                engaged = replace(engaged, defence=self._answers[target.id])
+                shot, attack = self._allowed(engaged, target)
+        except RangecardError as error:
+            cannot = CANNOT_FIRE(unit=shooter.name, target=target.name)
+            self.events += [Told(shooter.id, cannot), Deed(shooter.id, (error.problem,))]
+            return
+        slot = f"{self._slot}{strike.slot}"
+        rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot)
+        range = self.fight.length(engaged.between.straight)
+        self.events.append(Fired(shooter.id, target.id, strike.weapon, range, slot, shot, attack, rolled))
+        self._set_state(target.id, self._play.land(rolled.outcome, engaged, target.state, self._rules))
+        spent = self._play.spend(rolled.outcome, engaged, self._combatants[shooter.id].state, self._rules)
+        self._set_state(shooter.id, spent)
+        self._spill(rolled.outcome, engaged, shooter, target, slot)
+
+    def _spill(
+        self, effect: Any, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant, slot: str
+    ) -> None:
+        ids: dict[int, int] = {}
+
+        def bystanders() -> Iterator[Bystander]:
+            for other in list(self.fight.active()):
+                if other.id != target.id:
+                    ids[id(other.unit)] = other.id
+                    yield Bystander(
+                        other.fighter, self.fight.between(other, target), self.fight.between(other, shooter)
+                    )
+
+        for bystander, chance in list(self._play.spill(effect, engaged, bystanders(), self._rules)):
+            caught = ids[id(bystander.fighter.unit)]
+            rolled = self._dice.roll(chance, self.fight.round, shooter, f"{slot}/spill/{caught}")
+            if rolled.steps:
+                self.events.append(Deed(caught, (), f"{slot}/spill/{caught}", rolled.steps, by=shooter.id))
+            self._set_state(caught, rolled.outcome)
+
+    def _move(self, acting: Sequence[Acting]) -> None:
+        moves = [
+            Move(unit, order, self._play.allowance(self._combatants[unit].fighter, plan, self._rules))
+            for unit, order, plan in acting
+            if order.moves and not self._combatants[unit].out
+        ]
+        if moves:
+            after, told = moved(self.fight, moves)
+            self._combatants.update(after.combatants)
+            self.fight = replace(after, combatants=self._combatants)
+            self.events += told
+
+    def _end(self, acting: Acting, held: bool) -> None:
+        if not held and not self._combatants[acting.unit].out:
+            self._undergo(acting.unit, self._play.end_turn(self._combatants[acting.unit].fighter, self._rules), "end")
+        if acting.order.leave and not self._combatants[acting.unit].out:
+            self._set(self._combatants[acting.unit]._replace(left=acting.order.leave))
+
+    def _undergo(self, unit: int, chance: Chance[Any], slot: str, remarks: tuple[Any, ...] = ()) -> None:
+        rolled = self._dice.roll(chance, self.fight.round, self._combatants[unit], self._slot + slot)
+        if remarks or rolled.steps:
+            self.events.append(Deed(unit, remarks, self._slot + slot, rolled.steps))
+        self._set_state(unit, rolled.outcome)
+
+    def _set_state(self, unit: int, state: Any) -> None:
+        if state is not self._combatants[unit].state:
+            self._set(self._combatants[unit]._replace(state=state))
+
+    def _set(self, combatant: Combatant) -> None:
+        self._combatants[combatant.id] = self.fight.settled(combatant)
