@@ -69,7 +69,8 @@ sys.exit(os.waitstatus_to_exitcode(status))
 
 
 def _once(command: Sequence[str]) -> Run:
-    english = os.environ | {"RANGECARD_LANG": "en"}
+    # An installed package has its bytecode cached, and so may this checkout.
+    english = os.environ | {"RANGECARD_LANG": "en", "PYTHONDONTWRITEBYTECODE": ""}
     printed = subprocess.check_output([sys.executable, "-S", "-c", _MEASURE, *command], env=english)
     seconds, peak = map(float, printed.split())
     return Run(seconds * 1000, peak / (2**20 if sys.platform == "darwin" else 2**10))

@@ -1,6 +1,17 @@
-"""`python -m rangecard`."""
+"""The `rangecard` program, and `python -m rangecard`."""
 
-from rangecard.cli.main import main
+import atexit
+import gc
+
+
+def main() -> None:
+    # Looking for garbage among freshly imported modules, and again on the way out, would take a third of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    from rangecard.cli.main import main as command_line
+
+    command_line()
+
 
 if __name__ == "__main__":
     main()

@@ -14,7 +14,7 @@ from rangecard.core.messages import Message
 from rangecard.core.modifiers import Modifier
 from rangecard.dice import Drawn, Expression, Odds, Rolled
 from rangecard.systems import showing
-from rangecard.systems.attack import Attack, Fact
+from rangecard.systems.attack import Amount, Attack, Fact
 
 NO_SHOT = say("no_shot", "No shot. {reason}")
 READ_AS = say("read_as", "Read as: {values}")
@@ -114,20 +114,24 @@ class ShotOdds(_ShotAnswer):
     def body(self) -> list[Block]:
         return [*self._opening(), *self._odds(), *self._closing()]
 
+    def figures(self) -> Figures:
+        questions = (asked for asked in self.attack.questions if asked.shown)
+        rows = [showing.chance_row(asked.label, self.chance[asked.id]) for asked in questions]
+        means = [showing.mean_row(MEAN_OF(amount=each.label), self.amounts[each.id].mean()) for each in self._varied()]
+        return Figures(rows + means)
+
+    def _varied(self) -> list[Amount]:
+        """The mean of something that happens once or not at all would only repeat its chance."""
+        return [amount for amount in self.attack.amounts if self.amounts[amount.id].above(1)]
+
     def _odds(self) -> Iterator[Block]:
         if self.forbidden:
             yield Paragraph(NO_SHOT(reason=self.forbidden), "warning")
             yield Figures([showing.chance_row(self.attack.questions[0].label, Fraction(0))])
             return
         yield Paragraph(self.attack.to_roll, "strong")
-        rows = [
-            showing.chance_row(asked.label, self.chance[asked.id]) for asked in self.attack.questions if asked.shown
-        ]
-        # The mean of something that happens once or not at all would only repeat its chance.
-        varied = [amount for amount in self.attack.amounts if self.amounts[amount.id].above(1)]
-        means = [showing.mean_row(MEAN_OF(amount=amount.label), self.amounts[amount.id].mean()) for amount in varied]
-        yield Figures(rows + means)
-        if varied:
+        yield self.figures()
+        if varied := self._varied():
             charted = next((amount for amount in varied if amount.id == "damage"), varied[0])
             yield showing.bars(charted.label, self.amounts[charted.id], most=12)
 

@@ -18,6 +18,7 @@ from rangecard.systems.rulebook import Ruleset
 BUILT_IN_RULES = say("built_in_rules", "Rules: {name}.")
 HOUSE_RULES_CHANGED = say("house_rules_changed", "House rules ({name}) changed this answer. They set: {settings}.")
 HOUSE_RULES_IDLE = say("house_rules_idle", "House rules ({name}) are in force, and did not change this answer.")
+HOUSE_RULES = say("house_rules", "House rules ({name}) are in force. They set: {settings}.")
 SEED = say("seed", "Seed: {seed}")
 UNUSED_DICE = say("unused_dice", "These typed dice were not needed: {faces}.")
 SEED_AND_DICE = say("seed_and_dice", "Give a seed or typed dice, not both.")
@@ -98,6 +99,14 @@ def rules_footnotes(system: System, ruleset: Ruleset, changed: bool) -> Footnote
     asides += [HOUSE_RULES_IDLE(name=ruleset.name)] if house and not changed else []
     warnings = (HOUSE_RULES_CHANGED(name=ruleset.name, settings=ruleset.changes),) if changed else ()
     return Footnotes({"rules": name, "house_rules": house}, tuple(asides), warnings)
+
+
+def rules_in_force(system: System, ruleset: Ruleset) -> Footnotes:
+    """For a fight, which has no twin under the standard rules to be compared with."""
+    base = ruleset.base or ruleset
+    house = {"name": ruleset.name, "settings": ruleset.changes} if ruleset.changes else None
+    notes = rules_footnotes(system, base, changed=False)
+    return notes | Footnotes({"house_rules": house}, (HOUSE_RULES(**house),) if house else ())
 
 
 def _substance(answer: Footnoted) -> Any:

@@ -5,17 +5,28 @@ from typing import Any
 from rangecard.core.document import Answer
 from rangecard.core.errors import located
 from rangecard.core.messages import LANGUAGES
+from rangecard.core.readers import whole
 from rangecard.core.spelling import look_up
+from rangecard.render.markup import MARKUPS, marked_up
+from rangecard.render.splitting import MESSAGE_SIZES, split
 from rangecard.render.to_json import json_value
 
 
 def to_text(answer: Answer, format: str = "text", lang: str = "en") -> str:
     """The answer as `text`, `bbcode` or `markdown`, in `en`, `ru` or `ja`."""
-    from rangecard.render.markup import MARKUPS, marked_up
+    return marked_up(answer.blocks(), _known_format(format), known_language(lang))
 
-    with located(field="format"):
-        format = look_up(format, {name: name for name in MARKUPS})
-    return marked_up(answer.blocks(), format, known_language(lang))
+
+def to_parts(answer: Answer, size: str | int, format: str = "text", lang: str = "en") -> list[str]:
+    """The same text in parts that each fit a message: `discord`, `telegram`, or a number of characters."""
+    return split(MARKUPS[_known_format(format)](known_language(lang)).pieces(answer.blocks()), message_size(size))
+
+
+def message_size(size: str | int) -> int:
+    with located(field="split"):
+        if isinstance(size, str) and size[:1].isalpha():
+            return look_up(size, MESSAGE_SIZES)
+        return int(whole(100).read(size))
 
 
 def to_json(answer: Answer, lang: str = "en") -> dict[str, Any]:
@@ -27,3 +38,8 @@ def to_json(answer: Answer, lang: str = "en") -> dict[str, Any]:
 def known_language(lang: str) -> str:
     with located(field="lang"):
         return look_up(lang, {language: language for language in LANGUAGES})
+
+
+def _known_format(format: str) -> str:
+    with located(field="format"):
+        return look_up(format, {name: name for name in MARKUPS})

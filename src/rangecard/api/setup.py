@@ -12,6 +12,7 @@ from rangecard.core.messages import Message, Phrase
 from rangecard.systems.attack import Attack, Shot
 from rangecard.systems.registry import System, find_system
 from rangecard.systems.rulebook import Ruleset, RulesSource
+from rangecard.systems.units import Sheet
 
 NEEDS_SHEET = say("needs_sheet", "This chooses from a character or army file. Give that file with {flag}.")
 TITLE = say("shot_title", "{system}: {who}")
@@ -23,10 +24,10 @@ AT_TARGET = say("at_target", "{shooter} → {target}")
 class Sheets:
     """The files that stand in for the shooter's and the target's figures, and what to choose from them."""
 
-    sheet: FileSource | None = None
+    sheet: FileSource | Sheet | None = None
     unit: str | None = None
     weapon: str | Sequence[str] | None = None
-    target_sheet: FileSource | None = None
+    target_sheet: FileSource | Sheet | None = None
     target_unit: str | None = None
 
     @property
@@ -84,26 +85,33 @@ def filled_in(
         raise Malformed(NEEDS_SHEET(flag="--target-sheet"), field="target_unit")
     if sheets.sheet is None and sheets.target_sheet is None:
         return {}, (), {}
-    from rangecard.systems.sheets import read_sheet
 
     values: dict[str, Any] = {}
     remarks: tuple[Message, ...] = ()
     names: dict[str, str] = {}
     sheet = None
     if sheets.sheet is not None:
-        sheet = read_sheet(sheets.sheet, system, ruleset).sheet
+        sheet = sheet_from(sheets.sheet, system, ruleset)
         with located(field="unit"):
             unit = sheet.unit(sheets.unit, sheets.weapons)
         values, remarks, weapon = system.units.shooter(unit, sheets.weapons, given, ruleset.values)
         names = {"shooter": unit.name, **({"weapon": weapon} if weapon else {})}
     if sheets.target_sheet is not None:
-        sheet = read_sheet(sheets.target_sheet, system, ruleset).sheet
+        sheet = sheet_from(sheets.target_sheet, system, ruleset)
     if sheet is not None and (sheets.target_sheet is not None or sheets.target_unit):
         with located(field="target_unit"):
             unit = sheet.unit(sheets.target_unit)
         target = system.units.target(unit, given, ruleset.values)
         values, remarks, names = values | target.values, remarks + target.remarks, names | {"defender": unit.name}
     return values, remarks, names
+
+
+def sheet_from(source: FileSource | Sheet, system: System, ruleset: Ruleset) -> Sheet:
+    if isinstance(source, Sheet):
+        return source
+    from rangecard.systems.sheets import read_sheet
+
+    return read_sheet(source, system, ruleset).sheet
 
 
 def _listed(value: Any) -> Sequence[Any]:

@@ -5,7 +5,7 @@ from typing import Any
 import rangecard.dice as engine
 from rangecard.api.answers import CommandAnswer, DiceOdds, DiceRoll, ShotOdds, ShotRoll
 from rangecard.api.footnotes import DiceGiven, dice_footnotes, dice_source, under_rules
-from rangecard.api.setup import Setup, set_up
+from rangecard.api.setup import Setup, set_up, sheet_from
 from rangecard.core.errors import Forbidden, located
 from rangecard.core.files import FileSource, UserFile
 from rangecard.core.spelling import look_up
@@ -86,9 +86,7 @@ def command(
     def answered(ruleset: Ruleset) -> CommandAnswer:
         chosen = None
         if file is not None:
-            from rangecard.systems.sheets import read_sheet
-
-            read = read_sheet(file, game, ruleset).sheet
+            read = sheet_from(file, game, ruleset)
             with located(field="unit"):
                 chosen = read.unit(unit)
         return CommandAnswer(own.run(form, Context(ruleset.values, repeated, chosen)))

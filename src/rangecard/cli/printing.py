@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from rangecard.api.output import known_language, to_text
+from rangecard.api.output import known_language, message_size, to_parts, to_text
 from rangecard.cli import say
-from rangecard.cli.language import language
+from rangecard.cli.language import language, worded
 from rangecard.cli.parsing import Option
 from rangecard.core.document import Answer
 from rangecard.core.errors import Malformed, located
@@ -16,12 +16,14 @@ from rangecard.core.spelling import look_up
 from rangecard.render.to_json import json_text
 
 JSON_AND_FORMAT = say("json_and_format", "Give --json or --format, not both.")
+PART = say("part", "-------- message {number} of {parts} --------")
 
 
 @dataclass(frozen=True)
 class Output:
     format: str
     """`terminal`, `json`, or one of the command's formats."""
+    split: int | None = None
 
     @classmethod
     def taken_from(cls, flags: dict[str, Any]) -> "Output":
@@ -29,18 +31,28 @@ class Output:
         format, json, lang = flags.pop("format", None), flags.pop("json", None), flags.pop("lang", None)
         if lang:
             known_language(lang)
+        split = message_size(size) if (size := flags.pop("split", None)) else None
         if format is None:
-            return cls("json" if json else "terminal")
+            return cls("json" if json else "text" if split else "terminal", split)
         if json:
             raise Malformed(JSON_AND_FORMAT)
         options = click.get_current_context().command.params
         formats = next(option.choices for option in options if isinstance(option, Option) and option.name == "format")
         with located(field="format"):
-            return cls(look_up(format, {name: name for name in (*formats, "json")}))
+            return cls(look_up(format, {name: name for name in (*formats, "json")}), split)
 
     def show(self, answer: Answer) -> None:
         if self.format == "json":
-            write(json_text(answer.data(), language()))
+            parts = {"parts": to_parts(answer, self.split, lang=language())} if self.split else {}
+            write(json_text({**answer.data(), **parts}, language()))
+        elif self.split:
+            texts = to_parts(answer, self.split, self.format, language())
+            marks = (worded(PART(number=number, parts=len(texts))) for number, _ in enumerate(texts, 1))
+            write(
+                "\n\n".join(
+                    f"{mark}\n\n{text}" if len(texts) > 1 else text for mark, text in zip(marks, texts, strict=True)
+                )
+            )
         elif self.format == "terminal":
             from rich.console import Console
 

@@ -25,7 +25,6 @@ FLIES = say("flies", "{move} at {speed}")
 HELD_TO_TOP_SPEED = say("held_to_top_speed", "the ordered {ordered} is held to its top speed")
 DESTROYED = say("out_destroyed", "destroyed")
 SPEED = say("speed", "Speed")
-MOVEMENT = say("movement", "Movement")
 TERRAIN = say("own_terrain", "Terrain")
 TARGET_EACH = say("target_each", "Give one target for all the weapons, or one for each of the {weapons} named.")
 FIRES_TWICE = say("fires_twice", "{weapon} can fire only once a round.")
@@ -60,6 +59,7 @@ class SpaceFight(Play[Ship, ShipState]):
     order = ShipOrder
     scene = Space
     moves_first = False
+    flies = True
     effect_fields = ("against_shield", "against_hull")
     unknown_to_the_enemy = ("move",)
     tactics = TACTICS
@@ -96,7 +96,7 @@ class SpaceFight(Play[Ship, ShipState]):
             ]
         return [
             *facts,
-            Fact("move", MOVEMENT, state.move, fields.MOVES[state.move], shown=state.move != "normal"),
+            Fact("move", fields.MOVES[state.move], state.move, text=True, shown=state.move != "normal"),
             Fact("terrain", TERRAIN, state.terrain, fields.TERRAINS(state.terrain or ""), shown=bool(state.terrain)),
         ]
 

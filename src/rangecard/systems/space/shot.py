@@ -1,6 +1,6 @@
 """One volley from one ship at another."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -47,6 +47,17 @@ WEAPON_RANGE = flag("Weapon's range", "How far the weapon reaches.", WEAPON)
 
 
 class SpaceShot(Shot):
+    example: ClassVar = {
+        "skill": 60,
+        "range": "1500 m",
+        "class": "M4",
+        "target_class": "M3",
+        "speed": 250,
+        "target_speed": 150,
+        "projectile_speed": 700,
+        "damage": "4d6x100",
+    }
+
     skill: Skill
     range: Annotated[Length, length("m"), flag("Range", "How far away the target is, such as 1500m.")]
     class_: ShipClass = None

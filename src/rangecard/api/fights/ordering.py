@@ -1,0 +1,152 @@
+"""What orders are answered with: how each was read, and its odds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rangecard.api.answers import NO_SHOT, ShotOdds
+from rangecard.api.fights import say
+from rangecard.api.setup import Setup
+from rangecard.api.shots import odds_of
+from rangecard.core.document import Block, Figures, Heading, Items, Paragraph
+from rangecard.core.errors import OverLimit, RangecardError
+from rangecard.core.messages import Message
+from rangecard.play.fight import Fight
+from rangecard.play.order_writing import DEFENCE, LABELLED, ORDER_LINE, clauses
+from rangecard.play.orders import ASKING, Checked, Foreseen
+from rangecard.systems import showing
+
+SHOT = say("foreseen", "{weapon} at {target}, {range}")
+SUPPOSING = say("supposing", "{shot}, against {declared}")
+SUMMARY = say("foreseen_summary", "{shot}: {odds}")
+CHANCE = say("foreseen_chance", "target {target}, {chance:%} to hit")
+AGAINST = say("against", "Against {declared}")
+HIDDEN = say("odds_hidden", "the odds are not shown, as they would give secret figures away")
+TOO_LARGE = say("odds_too_large", "the exact odds are too large to work out")
+READ = say("line_read", "Line {line}: {order}")
+NOT_READ = say("line_not_read", "Line {line} was not used: “{text}”. {problem}")
+
+
+@dataclass(frozen=True)
+class OrderAnswer:
+    """`fight` is as the viewer knows it."""
+
+    fight: Fight
+    unit: str
+    checked: Checked | None
+    """`None` if only the standing defence was given."""
+    defence: str | None = None
+
+    @property
+    def line(self) -> Message:
+        """The order as it was understood."""
+        parts = clauses(self.checked.order) if self.checked else ()
+        if self.defence and (defences := self.fight.play.defences):
+            parts += (LABELLED(label=DEFENCE, value=(defences | ASKING)[self.defence]),)
+        return ORDER_LINE(unit=self.unit, clauses=parts)
+
+    def data(self) -> dict[str, Any]:
+        shots = [
+            {
+                "at": shot.target.name,
+                "weapon": shot.strike.weapon,
+                "range": shot.range,
+                "supposing": shot.supposing,
+                "odds": odds and odds.data(),
+            }
+            for shot, odds in self._odds()
+        ]
+        order = self.checked and self.checked.order.written()
+        return {
+            "round": self.fight.round,
+            "unit": self.unit,
+            "read_as": self.line,
+            "order": order,
+            "defence": self.defence,
+            "shots": shots,
+        }
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = [Heading(self.line)]
+        if self.checked and self.checked.remarks:
+            blocks.append(Paragraph(self.checked.remarks, "aside"))
+        strikes: dict[Any, list[tuple[Foreseen, ShotOdds | None]]] = {}
+        for shot, odds in self._odds():
+            strikes.setdefault(shot.strike, []).append((shot, odds))
+        return blocks + [block for cases in strikes.values() for block in _strike_blocks(cases)]
+
+    def summary(self) -> list[Message]:
+        """A line for each strike, as things stand if the target does nothing special."""
+        first = {shot.strike: (shot, odds) for shot, odds in reversed(self._odds())}
+        return [SUMMARY(shot=_title(shot), odds=_in_brief(shot, odds)) for shot, odds in reversed(first.values())]
+
+    def _odds(self) -> list[tuple[Foreseen, ShotOdds | None]]:
+        return [(shot, self._odds_of(shot)) for shot in (self.checked.shots if self.checked else ())]
+
+    def _odds_of(self, shot: Foreseen) -> ShotOdds | None:
+        try:
+            return shot.shot and odds_of(Setup(self.fight.system, self.fight.ruleset, shot.shot))
+        except OverLimit:
+            return None
+
+
+@dataclass(frozen=True)
+class PostedLine:
+    number: int
+    text: str
+    outcome: OrderAnswer | RangecardError
+
+
+@dataclass(frozen=True)
+class PostedOrders:
+    """A pasted block. The lines that were understood are stored, and each other line says why it was not."""
+
+    lines: Sequence[PostedLine]
+
+    @property
+    def unread(self) -> list[PostedLine]:
+        return [line for line in self.lines if isinstance(line.outcome, RangecardError)]
+
+    def data(self) -> dict[str, Any]:
+        return {"lines": [_line_data(line) for line in self.lines], "unread": [line.number for line in self.unread]}
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        for line in self.lines:
+            if isinstance(line.outcome, RangecardError):
+                problem = NOT_READ(line=line.number, text=line.text[:200], problem=line.outcome.problem)
+                blocks.append(Paragraph(problem, "warning"))
+            else:
+                blocks += [
+                    Heading(READ(line=line.number, order=line.outcome.line), level=2),
+                    Items(line.outcome.summary()),
+                ]
+        return blocks
+
+
+def _line_data(line: PostedLine) -> dict[str, Any]:
+    told = {"error": line.outcome.problem} if isinstance(line.outcome, RangecardError) else line.outcome.data()
+    return {"line": line.number, "text": line.text, **told}
+
+
+def _title(shot: Foreseen) -> Message:
+    title = SHOT(weapon=shot.strike.weapon, target=shot.target.name, range=shot.range)
+    return SUPPOSING(shot=title, declared=shot.supposing) if shot.supposing else title
+
+
+def _in_brief(shot: Foreseen, odds: ShotOdds | None) -> Message:
+    if odds is None:
+        return HIDDEN() if shot.shot is None else TOO_LARGE()
+    return NO_SHOT(reason=odds.forbidden) if odds.forbidden else CHANCE(target=odds.target, chance=odds.chance["hit"])
+
+
+def _strike_blocks(cases: list[tuple[Foreseen, ShotOdds | None]]) -> Iterator[Block]:
+    (shot, odds), *others = cases
+    yield Heading(_title(shot), level=2)
+    if odds is None or odds.forbidden:
+        yield Paragraph(_in_brief(shot, odds), "warning")
+        return
+    yield showing.sum_block(odds.attack.sum)
+    yield odds.figures()
+    yield Figures([(AGAINST(declared=other.supposing), _in_brief(other, its)) for other, its in others])
+    yield from (Paragraph(remark, "aside") for remark in odds.remarks)

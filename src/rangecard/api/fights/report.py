@@ -1,0 +1,199 @@
+"""The report of a round, or of a part of one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rangecard.api.fights import say
+from rangecard.api.fights.status import COMMITMENT, standing_blocks, standing_data, unit_blocks, unit_data
+from rangecard.api.footnotes import Footnoted
+from rangecard.core.document import Block, Figures, Heading, Items, Paragraph, Verbatim
+from rangecard.core.messages import Message
+from rangecard.play.fight import Fight
+from rangecard.play.order_writing import template
+from rangecard.play.secrecy import Viewer, redacted
+from rangecard.store.commitments import commitment_text
+from rangecard.store.disclosure import known
+from rangecard.store.ledger import Ledger
+from rangecard.store.records import Entry, Record
+from rangecard.store.round_dice import committed_text, dice_key, slot_address
+from rangecard.store.wording import thawed
+
+OPENING = say("report_opening", "{system}: the fight begins")
+TITLE = say("report_title", "{system}: round {round}")
+AGAIN = say("again", "This round was resolved again after its secret was out, so its dice could be known beforehand.")
+PRACTICE = say("practice", "This is a practice fight: its dice follow from a seed.")
+SHOT = say("shot", "{unit} → {target}: {weapon}, {range}")
+WITH_CHANCE = say("with_chance", "{to_roll} ({chance:%} to hit)")
+DEED = say("deed", "{unit}: {what}")
+FIGURES_HIDDEN = say("figures_hidden", "Some of this is left out, as it would give secret figures away.")
+DICE_AT = say("dice_at", "Dice address: {address}")
+ADJUSTED = say("adjusted", "The game master changes {unit}: {changes}. Reason: {reason}")
+ADJUSTED_SECRETLY = say("adjusted_secretly", "The game master changes {unit}.")
+THE_SCENE = say("the_scene", "the scene")
+WORD_ADDED = say("word_added", "A word is added to the dice key: {word}")
+UNDONE = say("undone", "Undone: {command}.")
+SECRET = say("secret", "The dice key of round {round}, and the text whose SHA-256 is its commitment:")
+TEMPLATES = say("templates", "Orders: copy your unit's line, change it, and post it")
+COMMANDS = say.terms(
+    "command",
+    {
+        "new": "the start of the fight",
+        "join": "the joining of units",
+        "order": "an order",
+        "adjust": "an adjustment",
+        "word": "a word for the dice",
+        "resolve": "the resolving of turns",
+        "act": "a unit's turn",
+    },
+)
+
+_TOLD_OF = ("told", "deed", "shot", "adjust", "word")
+
+
+@dataclass(frozen=True)
+class Report(Footnoted):
+    """`fight` is how things stood afterwards. It and `events` are already redacted for the viewer."""
+
+    round: int
+    """0 for the report that opens the fight."""
+    events: Sequence[Record]
+    fight: Fight
+    viewer: Viewer
+    again: bool
+    secret: dict[str, str] | None
+    """Once the round has ended: its `secret`, the dice `key`, and the `committed` text."""
+    commitment: str
+    """For the round that is open afterwards."""
+    practice: bool
+
+    @property
+    def templates(self) -> list[Message]:
+        return [] if self.fight.is_over else [template(self.fight, each) for each in self.fight.active()]
+
+    def body_data(self) -> dict[str, Any]:
+        return {
+            "system": self.fight.system.name,
+            "round": self.round,
+            "complete": self.fight.round > self.round,
+            "again": self.again,
+            "events": [
+                {key: value for key, value in event.items() if key not in ("sum", "facts")} for event in self.events
+            ],
+            "units": [unit_data(self.fight, each, self.viewer) for each in self.fight.combatants.values()],
+            **standing_data(self.fight),
+            "secret": self.secret,
+            "commitment": self.commitment,
+            "templates": self.templates,
+        }
+
+    def body(self) -> Iterator[Block]:
+        yield from self.story()
+        yield from self._dice_blocks()
+        if templates := self.templates:
+            yield Heading(TEMPLATES, level=2)
+            yield Verbatim(templates)
+
+    def story(self) -> Iterator[Block]:
+        """What happened, and how things stand."""
+        title = self.fight.system.title
+        yield Heading(TITLE(system=title, round=self.round) if self.round else OPENING(system=title))
+        if self.again:
+            yield Paragraph(AGAIN, "warning")
+        lines: list[object] = []
+        for event in self.events:
+            if event["kind"] == "shot":
+                yield Items(lines)
+                yield from _shot_blocks(event)
+                lines = []
+            else:
+                lines += _lines(event)
+        yield Items(lines)
+        yield from unit_blocks(self.fight)
+        yield from standing_blocks(self.fight)
+
+    def _dice_blocks(self) -> Iterator[Block]:
+        if self.practice:
+            yield Paragraph(PRACTICE, "aside")
+        if self.secret:
+            yield Paragraph(SECRET(round=self.round), "aside")
+            yield Verbatim([self.secret["key"], self.secret["committed"]])
+        if not self.fight.is_over:
+            yield Paragraph(COMMITMENT(round=self.fight.round), "aside")
+            yield Verbatim([self.commitment])
+
+
+def report_of(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool = False) -> Report:
+    """`latest_only` leaves out what the round's earlier turns have reported already."""
+    present = ledger.fight
+    entries = [(ledger.opening(1), True)] if round == 0 else [e for e in ledger.entries(round) if e[0]["number"] > 1]
+    turns = [place for place, (entry, stands) in enumerate(entries) if stands and "acted" in entry]
+    if latest_only and len(turns) > 1:
+        entries = entries[turns[-2] + 1 :]
+    ended = round < present.round
+    then = ledger.fight_at_opening(round + 1) if ended else present
+    # What is secret now stays so in old reports, and what has been made known since may be read in them.
+    now = present.combatants
+    then = then.having(
+        *(each._replace(secret=now[id].secret, side=now[id].side) for id, each in then.combatants.items())
+    )
+    return Report(
+        round=round,
+        events=[event for entry, stands in entries for event in _events(ledger, entry, stands, viewer)],
+        fight=redacted(then, viewer),
+        viewer=viewer,
+        again=any(entry.get("again") for entry, stands in entries if stands),
+        secret=_secret(ledger, round) if ended and round else None,
+        commitment=commitment_text(ledger.opening(then.round)["commitment"]),
+        practice=ledger.header["seed"] is not None,
+    )
+
+
+def _secret(ledger: Ledger, number: int) -> dict[str, str]:
+    round = ledger.round(number)
+    committed = committed_text(ledger.header["id"], number, round.secret, ledger.opening(number)["head"])
+    return {"secret": round.secret, "key": dice_key(round.secret, round.words or ()), "committed": committed}
+
+
+def _events(ledger: Ledger, entry: Entry, stands: bool, viewer: Viewer) -> Iterator[Record]:
+    fight = ledger.fight
+    if "undoes" in entry:
+        yield {"kind": "undo", "command": entry["undoes"]["command"]}
+    for record in entry["records"] if stands else ():
+        if record["kind"] in _TOLD_OF:
+            event = thawed(known(record, fight, viewer))
+            if event.get("slot"):
+                roller = event.get("by") or event["unit"]
+                event["address"] = slot_address(ledger.header["id"], entry["round"], roller, event["slot"])
+            yield event | {key: fight.combatants[event[key]].name for key in ("unit", "at", "by") if event.get(key)}
+
+
+def _lines(event: Record) -> list[object]:
+    match event["kind"]:
+        case "told":
+            return [event["text"]]
+        case "deed":
+            told = [tuple(event["remarks"])] if event.get("remarks") else []
+            return [DEED(unit=event["unit"], what=what) for what in (*told, *event.get("steps", ()))]
+        case "adjust" if event.get("hidden"):
+            return [ADJUSTED_SECRETLY(unit=event["unit"])]
+        case "adjust":
+            changes = tuple(f"{key}={value}" for key, value in event["changes"])
+            return [ADJUSTED(unit=event["unit"] or THE_SCENE, changes=changes, reason=event["reason"])]
+        case "word":
+            return [WORD_ADDED(word=event["word"])]
+    return [UNDONE(command=COMMANDS(event["command"]))]
+
+
+def _shot_blocks(shot: Record) -> Iterator[Block]:
+    yield Heading(SHOT(unit=shot["unit"], target=shot["at"], weapon=shot["weapon"], range=shot["range"]), level=2)
+    if "sum" in shot:
+        yield Figures(shot["sum"], totalled=True)
+        chance = shot["chance"]["hit"]
+        yield Paragraph(WITH_CHANCE(to_roll=shot["to_roll"], chance=chance["value"]) if chance else shot["to_roll"])
+    yield Items(shot["steps"])
+    yield Paragraph(tuple(text for _, text in shot["facts"]), "strong")
+    asides = [FIGURES_HIDDEN] if shot.get("hidden") else shot["remarks"]
+    if not all(die["typed"] for die in shot["dice"]):
+        asides = [*asides, DICE_AT(address=shot["address"])]
+    yield from (Paragraph(aside, "aside") for aside in asides)

@@ -1,0 +1,161 @@
+"""How a fight stands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rangecard.api.fights import say
+from rangecard.api.footnotes import Footnoted
+from rangecard.core.document import Block, Heading, Items, Paragraph, Verbatim
+from rangecard.core.messages import Message
+from rangecard.core.numerals import plain
+from rangecard.core.points import POINT
+from rangecard.play.fight import Combatant, Fight
+from rangecard.play.order_writing import clauses
+from rangecard.play.rounds import next_up, turn_order
+from rangecard.play.secrecy import Viewer
+from rangecard.systems.attack import Fact
+from rangecard.systems.turns import Pace
+
+TITLE = say("status_title", "{system}: round {round}")
+UNIT = say("unit_status", "{unit}: {facts}")
+PLACED = say("placed", "{unit} at {position}")
+NEAREST = say("nearest", "{range} from {enemy}")
+HAS_SECRETS = say("has_secrets", "secret: {names}")
+HOLDING = say("holding", "waiting to act")
+ORDERS = say("orders_heading", "Orders")
+NEW_ORDER = say("new_order", "{unit}: {clauses}")
+STANDING_ORDER = say("standing_order", "{unit}: {clauses} (standing)")
+TURN_ORDER = say("turn_order", "Order of play: {names}.")
+WHOSE_TURN = say("whose_turn", "Next to act: {name}.")
+ASKED = say("asked", "{shooter} is attacking {defender}, who must answer: {answers}.")
+AWAITING = say("awaiting", "No new orders yet from: {units}.")
+ALL_IN = say("all_in", "All orders are in.")
+WON = say("won", "The fight is over. Only {side} is left.")
+NOBODY_LEFT = say("nobody_left", "The fight is over. Nobody is left.")
+SCENE = say("scene", "{label}: {value}")
+COMMITMENT = say("commitment", "The dice of round {round} are fixed. Keep this commitment, to check them later:")
+
+
+@dataclass(frozen=True)
+class Status(Footnoted):
+    """`fight` is already redacted for the viewer."""
+
+    fight: Fight
+    viewer: Viewer
+    id: str
+    revision: int
+    commitment: str
+
+    @property
+    def round(self) -> int:
+        """The round that is open for orders."""
+        return self.fight.round
+
+    @property
+    def units(self) -> list[dict[str, Any]]:
+        return [unit_data(self.fight, combatant, self.viewer) for combatant in self.fight.combatants.values()]
+
+    @property
+    def awaiting_orders(self) -> list[str]:
+        fight = self.fight
+        due = next_up(fight) if fight.play.pace(fight.rules) is Pace.BY_SIDE or fight.is_over else fight.active()
+        return [each.name for each in due if not each.ordered and each.id not in fight.done]
+
+    def body_data(self) -> dict[str, Any]:
+        fight = self.fight
+        return {
+            "id": self.id,
+            "system": fight.system.name,
+            "revision": self.revision,
+            "round": fight.round,
+            "pace": fight.play.pace(fight.rules).value,
+            "scene": fight.scene.model_dump(mode="json"),
+            "unit_of_length": fight.play.unit_of_length,
+            "units": self.units,
+            "awaiting_orders": self.awaiting_orders,
+            **standing_data(fight),
+            "commitment": self.commitment,
+        }
+
+    def body(self) -> Iterator[Block]:
+        fight = self.fight
+        yield Heading(TITLE(system=fight.system.title, round=fight.round))
+        for field in fight.scene.fields():
+            if (value := getattr(fight.scene, field.attribute)) != field.default:
+                yield Paragraph(SCENE(label=field.flag.label, value=field.worded(value)))
+        yield from unit_blocks(fight)
+        if orders := [each for each in fight.active() if each.order is not None]:
+            yield Heading(ORDERS, level=2)
+            yield Items(
+                [(NEW_ORDER if c.ordered else STANDING_ORDER)(unit=c.name, clauses=clauses(c.order)) for c in orders]
+            )
+        yield from standing_blocks(fight)
+        if not fight.is_over:
+            yield Paragraph(AWAITING(units=tuple(self.awaiting_orders)) if self.awaiting_orders else ALL_IN)
+            yield Paragraph(COMMITMENT(round=fight.round), "aside")
+            yield Verbatim([self.commitment])
+
+
+def unit_data(fight: Fight, combatant: Combatant, viewer: Viewer) -> dict[str, Any]:
+    own = viewer.commands(combatant)
+    enemy = None if combatant.out else fight.nearest_enemy(combatant)
+    return {
+        **{fact.id: fact.value for fact in _facts(fight, combatant)},
+        "id": combatant.id,
+        "name": combatant.name,
+        "side": combatant.side,
+        "out": combatant.out,
+        "position": combatant.position and POINT.write(combatant.position),
+        "nearest_enemy": enemy and {"name": enemy.name, "range": plain(fight.between(combatant, enemy).straight)},
+        "secret": combatant.secret,
+        "has_order": combatant.ordered,
+        "holding": combatant.holding,
+        **({"order": combatant.order and combatant.order.written(), "defence": combatant.defence} if own else {}),
+    }
+
+
+def unit_blocks(fight: Fight) -> Iterator[Block]:
+    sides: dict[str, list[Message]] = {}
+    for combatant in fight.combatants.values():
+        sides.setdefault(combatant.side, []).append(unit_line(fight, combatant))
+    for side, lines in sides.items():
+        yield Heading(side, level=2)
+        yield Items(lines)
+
+
+def unit_line(fight: Fight, combatant: Combatant) -> Message:
+    if combatant.out:
+        return UNIT(unit=combatant.name, facts=combatant.out)
+    facts = [fact.stated for fact in _facts(fight, combatant) if fact.shown]
+    if enemy := fight.nearest_enemy(combatant):
+        facts.append(NEAREST(range=fight.length(fight.between(combatant, enemy).straight), enemy=enemy.name))
+    facts += [HOLDING] if combatant.holding else []
+    facts += [HAS_SECRETS(names=combatant.secret)] if combatant.secret else []
+    unit = PLACED(unit=combatant.name, position=combatant.position) if combatant.position else combatant.name
+    return UNIT(unit=unit, facts=tuple(facts))
+
+
+def standing_data(fight: Fight) -> dict[str, Any]:
+    asked = None
+    if fight.asked:
+        shooter, defender = fight.combatants[fight.asked.shooter], fight.combatants[fight.asked.defender]
+        asked = {"shooter": shooter.name, "defender": defender.name, "answers": list(fight.play.defences or ())}
+    winner = next(iter(fight.sides_left()), None) if fight.is_over else None
+    return {"next": [each.name for each in next_up(fight)], "asked": asked, "over": fight.is_over, "winner": winner}
+
+
+def standing_blocks(fight: Fight) -> Iterator[Block]:
+    standing, pace = standing_data(fight), fight.play.pace(fight.rules)
+    if fight.is_over:
+        yield Paragraph(WON(side=standing["winner"]) if standing["winner"] else NOBODY_LEFT, "strong")
+    elif fight.asked:
+        yield Paragraph(ASKED(**standing["asked"]), "strong")
+    elif pace is not Pace.TOGETHER and (turn := next_up(fight)):
+        if pace is Pace.BY_UNIT:
+            yield Paragraph(TURN_ORDER(names=tuple(each.name for (each,) in turn_order(fight))))
+        yield Paragraph(WHOSE_TURN(name=turn[0].side if pace is Pace.BY_SIDE else turn[0].name), "strong")
+
+
+def _facts(fight: Fight, combatant: Combatant) -> list[Fact]:
+    return list(fight.play.status(combatant.fighter, fight.rules))

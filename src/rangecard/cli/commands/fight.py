@@ -1,0 +1,289 @@
+"""`rangecard fight ...`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import click
+
+from rangecard.api.fights.fight_file import FightFile, roster_footnotes
+from rangecard.cli import flags, say
+from rangecard.cli.fight_flags import (
+    FILE,
+    REPORTING,
+    SOME_UNIT,
+    UNIT,
+    VIEWERS,
+    SystemCommand,
+    adjustment_flags,
+    order_flags,
+    viewer_from,
+)
+from rangecard.cli.language import language
+from rangecard.cli.parsing import Argument, Command, Group, Option, Parameter
+from rangecard.cli.printing import Output, write
+from rangecard.cli.prompting import asked_or_typed
+from rangecard.core import limits
+from rangecard.core.errors import Malformed, Quoted
+from rangecard.core.files import UserFile, save
+from rangecard.play.roster import read_roster
+from rangecard.play.secrecy import EVERYBODY, GAME_MASTER
+from rangecard.render.to_json import json_text
+from rangecard.systems.registry import all_systems, find_system
+
+HELP = say.label("Keep a fight in a file: orders, rounds, reports, undo, and dice that players can check.")
+ONE_START = say("one_start", "Give one of --roster FILE, --example SYSTEM or --from EXPORT.")
+UNIT_OR_TEXT = say("unit_or_text", "Name a unit and give its order as flags, or give --text alone.")
+LINES_UNREAD = say("lines_unread", "These lines were not used: {lines}. The others are stored.")
+NOT_A_CHANGE = say("not_a_change", "“{value}” is not a change. Write one like hull=1500 or hull-=200.")
+NEEDS_REASON = say("needs_reason", "Say why, for the log: --reason 'Rammed by Anvil'.")
+NEEDS_ROSTER = say("needs_roster", "Give the roster of the units that join.")
+
+ROSTER = Option("roster", say.label("The roster, a TOML file of units."), "FILE")
+REASON = Option("reason", say.label("Why, for the log and the report."), "TEXT")
+
+
+def _new(file: str, roster: str | None, example: str | None, rules: str | None, seed: str | None, **given: Any) -> None:
+    output, export = Output.taken_from(given), given["from"]
+    source = find_system(example).example if example else roster
+    if sum(map(bool, (roster, example, export))) != 1 or (export and (rules or seed)):
+        raise Malformed(ONE_START)
+    if source is None:
+        output.show(FightFile.from_export(file, export).status())
+    else:
+        read = read_roster(source, rules)
+        output.show(FightFile.of_roster(file, read, seed).status().noting(roster_footnotes(read)))
+
+
+def _order(file: str, unit: str | None, text: str | None, **given: Any) -> None:
+    output, fight = Output.taken_from(given), FightFile(file)
+    viewer, order = viewer_from(given, fight, GAME_MASTER), flags.given(given)
+    if unit is not None and text is None:
+        output.show(fight.order(unit, viewer=viewer, **order))
+        return
+    if text is None or unit is not None or order:
+        raise Malformed(UNIT_OR_TEXT)
+    posted = fight.post_orders(_text_or_file(text), viewer=viewer)
+    output.show(posted)
+    if posted.unread:
+        raise Malformed(LINES_UNREAD(lines=tuple(line.number for line in posted.unread)), field="text")
+
+
+def _resolve(file: str, round: str | None, side: str | None, dice: str | None, **given: Any) -> None:
+    output, fight = Output.taken_from(given), FightFile(file)
+    output.show(fight.resolve(round, side=side, dice=asked_or_typed(dice), viewer=viewer_from(given, fight, EVERYBODY)))
+
+
+def _act(file: str, unit: str, dice: str | None, **given: Any) -> None:
+    output, fight = Output.taken_from(given), FightFile(file)
+    shown_to = viewer_from(given, fight, EVERYBODY)
+    output.show(fight.act(unit, dice=asked_or_typed(dice), shown_to=shown_to, **flags.given(given)))
+
+
+def _defend(file: str, unit: str, answer: str, dice: str | None, **given: Any) -> None:
+    output, fight = Output.taken_from(given), FightFile(file)
+    output.show(fight.defend(unit, answer, dice=asked_or_typed(dice), shown_to=viewer_from(given, fight, EVERYBODY)))
+
+
+def _status(file: str, **given: Any) -> None:
+    output, fight = Output.taken_from(given), FightFile(file)
+    output.show(fight.status(viewer=viewer_from(given, fight, GAME_MASTER)))
+
+
+def _report(file: str, round: str | None, **given: Any) -> None:
+    output, fight = Output.taken_from(given), FightFile(file)
+    output.show(fight.report(round, viewer=viewer_from(given, fight, EVERYBODY)))
+
+
+def _adjust(file: str, unit: str | None, changes: tuple[str, ...], reason: str | None, **given: Any) -> None:
+    output = Output.taken_from(given)
+    if unit is not None and "=" in unit:
+        changes, unit = (unit, *changes), None
+    values = flags.given(given)
+    for change in (*changes, *values.pop("set", ())):
+        key, equals, value = change.partition("=")
+        if not equals or not key.strip() or key.strip() in values:
+            raise Malformed(NOT_A_CHANGE(value=Quoted(change)))
+        values[key.strip()] = value.strip()
+    if reason is None:
+        raise Malformed(NEEDS_REASON, field="reason")
+    output.show(FightFile(file).adjust(unit, values, reason=reason))
+
+
+def _join(file: str, roster: str | None, **given: Any) -> None:
+    output = Output.taken_from(given)
+    if roster is None:
+        raise Malformed(NEEDS_ROSTER, field="roster")
+    output.show(FightFile(file).join(roster))
+
+
+def _leave(file: str, unit: str, how: str | None, reason: str | None, **given: Any) -> None:
+    Output.taken_from(given).show(FightFile(file).leave(unit, how=how or "removed", reason=reason))
+
+
+def _word(file: str, words: tuple[str, ...], **given: Any) -> None:
+    Output.taken_from(given).show(FightFile(file).add_word(" ".join(words)))
+
+
+def _undo(file: str, **given: Any) -> None:
+    Output.taken_from(given).show(FightFile(file).undo())
+
+
+def _export(file: str, players: bool | None, output: str | None, **given: Any) -> None:
+    Output.taken_from(given)
+    text = json_text(FightFile(file).export(players=bool(players)), language())
+    if output is None:
+        write(text)
+    else:
+        save(output, text.encode() + b"\n")
+
+
+def _verify(file: str, commitment: tuple[str, ...] | None, commitments: tuple[str, ...] | None, **given: Any) -> None:
+    from rangecard.api.fights.verdict import verify
+
+    output = Output.taken_from(given)
+    posts = [UserFile.open(name).decoded(limits.FILE_BYTES).text for name in commitments or ()]
+    output.show(verification := verify(file, [*(commitment or ()), *posts]))
+    if not verification.ok:
+        raise click.exceptions.Exit(1)
+
+
+def _text_or_file(text: str) -> str:
+    """An order has a colon after the name; so does a Windows path, but with one letter before it and a slash after."""
+    is_order = any(colon in text for colon in ":：") and text[1:3] not in (":\\", ":/")
+    return text if is_order else UserFile.open(text, limits.TEXT_BYTES).decoded().text
+
+
+def _built(name: str, help: object, run: Callable[..., None], parameters: Sequence[Parameter]) -> Command:
+    own_flags = {"order": order_flags, "act": order_flags, "adjust": adjustment_flags}.get(name)
+    return SystemCommand(name, help, parameters, run, own_flags) if own_flags else Command(name, help, parameters, run)
+
+
+_OUTPUT = flags.output_flags()
+_COMMANDS: dict[str, tuple[object, Callable[..., None], Sequence[Parameter]]] = {
+    "new": (
+        say.label("Start a fight. It never overwrites a file."),
+        _new,
+        [
+            FILE,
+            ROSTER,
+            Option("example", say.label("Start from a system's example roster."), "SYSTEM", choices=all_systems()),
+            Option("from", say.label("Make the fight from its export."), "FILE"),
+            flags.RULES,
+            Option("seed", say.label("Make a practice fight, whose dice follow from this word."), "SEED"),
+            *_OUTPUT,
+        ],
+    ),
+    "order": (
+        say.label("Give a unit's order, which stands until it is changed, and see its odds."),
+        _order,
+        [
+            FILE,
+            SOME_UNIT,
+            Option("text", say.label("Orders as players post them: a line, a file, or - for standard input."), "FILE"),
+            *VIEWERS,
+            *_OUTPUT,
+        ],
+    ),
+    "resolve": (
+        say.label("Play the round, or the next side's turn, and print the players' report."),
+        _resolve,
+        [
+            FILE,
+            Option("round", say.label("The round to resolve. With it, running twice resolves once."), "NUMBER"),
+            Option("side", say.label("The side whose turn it is, where sides take turns."), "SIDE"),
+            flags.TYPED_DICE,
+            *REPORTING,
+        ],
+    ),
+    "act": (
+        say.label("Play one unit's turn at once, where units take turns."),
+        _act,
+        [FILE, UNIT, flags.TYPED_DICE, *REPORTING],
+    ),
+    "defend": (
+        say.label("Answer the attack that a turn is waiting on, or set a unit's standing answer."),
+        _defend,
+        [FILE, UNIT, Argument("answer", say.label("How the unit defends.")), flags.TYPED_DICE, *REPORTING],
+    ),
+    "status": (say.label("Show every unit, and who has not yet given orders."), _status, [FILE, *REPORTING]),
+    "report": (
+        say.label("Print the players' report of a round, ready to post."),
+        _report,
+        [
+            FILE,
+            Option("round", say.label("Which round; 0 opens the fight. The latest, if not given."), "NUMBER"),
+            *REPORTING,
+        ],
+    ),
+    "adjust": (
+        say.label("Change any figure or condition of a unit or, with no unit, of the scene."),
+        _adjust,
+        [
+            FILE,
+            SOME_UNIT,
+            Argument(
+                "changes",
+                say.label("Such as hull=1500, hull-=200, weapon.1.damage=900 or secret=all."),
+                required=False,
+                many=True,
+            ),
+            Option("set", say.label("A change, given as a flag."), "KEY=VALUE", many=True),
+            REASON,
+            *_OUTPUT,
+        ],
+    ),
+    "join": (say.label("Bring more units into the fight."), _join, [FILE, ROSTER, *_OUTPUT]),
+    "leave": (
+        say.label("Take a unit out of the fight at once."),
+        _leave,
+        [
+            FILE,
+            UNIT,
+            Option(
+                "how",
+                say.label("How it goes: flee, surrender or removed."),
+                "HOW",
+                choices=["flee", "surrender", "removed"],
+            ),
+            REASON,
+            *_OUTPUT,
+        ],
+    ),
+    "word": (
+        say.label("Add a player's own words to the open round's dice key."),
+        _word,
+        [FILE, Argument("words", say.label("Anything that the player posted."), many=True), *_OUTPUT],
+    ),
+    "undo": (say.label("Step back one command. The same shots get the same dice again."), _undo, [FILE, *_OUTPUT]),
+    "export": (
+        say.label("Write the whole fight as JSON."),
+        _export,
+        [
+            FILE,
+            Option("players", say.label("Leave out all that the players may not know yet.")),
+            Option("output", say.label("Write to this file, and not to the screen."), "FILE"),
+            flags.JSON,
+            flags.LANG,
+        ],
+    ),
+    "verify": (
+        say.label("Replay an exported fight, and check it against the commitments that you saved."),
+        _verify,
+        [
+            Argument("file", say.label("The export, or a fight file.")),
+            Option("commitment", say.label("A commitment saved from an earlier post."), "TEXT", many=True),
+            Option(
+                "commitments",
+                say.label("A text file of saved posts, which is searched for commitments."),
+                "FILE",
+                many=True,
+            ),
+            *_OUTPUT,
+        ],
+    ),
+}
+
+COMMAND = Group(
+    "fight", HELP, lambda: {name: partial(_built, name, *row) for name, row in _COMMANDS.items()}, [flags.LANG]
+)

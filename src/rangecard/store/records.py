@@ -1,0 +1,134 @@
+"""Actions and events as records in the log, and the chain of hashes over them.
+
+A record has a `public` and a `private` part. The chain takes in only a salted hash of the private part,
+so a players' export can leave that part out and still be checked against a commitment.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from secrets import token_hex
+from typing import Any
+
+from rangecard.core.errors import OverLimit
+from rangecard.dice import Drawn, Note
+from rangecard.play.events import Deed, Event, Fired, Told
+from rangecard.store.wording import frozen, in_every_language
+from rangecard.systems.showing import step_lines, sum_rows
+
+Record = dict[str, Any]
+Entry = dict[str, Any]
+"""One command: its `number`, `round`, `command`, `records` and `head`, and what `CHAINED` names."""
+
+CHAINED = ("number", "round", "command", "again", "acted", "undoes")
+
+
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def canonical(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+
+
+def record(kind: str, public: Mapping[str, Any], private: Mapping[str, Any]) -> Record:
+    return {"kind": kind, "public": dict(public), "private": dict(private), "salt": token_hex(16)}
+
+
+def sealed(whole: Record) -> Record:
+    """The record without its private part."""
+    return {"kind": whole["kind"], "public": whole["public"], "seal": _seal(whole)}
+
+
+def withheld(whole: Record) -> Record:
+    """Nothing of the record but its place in the chain."""
+    return {"kind": "withheld", "digest": _digest(whole)}
+
+
+def first_head(header: Mapping[str, Any]) -> str:
+    """The chain starts from the fight's id and its rules."""
+    return sha256(canonical({key: header[key] for key in ("id", "system", "rules", "seed")}))
+
+
+def head_after(head: str, entry: Entry) -> str:
+    return sha256(canonical([head, [entry.get(key) for key in CHAINED], [_digest(each) for each in entry["records"]]]))
+
+
+def undone_in(log: Sequence[Entry]) -> set[int]:
+    return {entry["undoes"]["number"] for entry in log if "undoes" in entry}
+
+
+def substance(event: Event) -> Record:
+    """What a replay must arrive at: an event's numbers, without its words."""
+    match event:
+        case Told():
+            return {"kind": "told", "public": {"unit": event.unit}, "private": {}}
+        case Deed():
+            public = {"unit": event.unit, "by": event.by, "slot": event.slot}
+            return {"kind": "deed", "public": public, "private": {"dice": _dice(event.steps)}}
+    result = {fact.id: fact.value for fact in event.attack.result(event.rolled.outcome)}
+    dice = _dice(event.rolled.steps)
+    return {
+        "kind": "shot",
+        "public": {
+            "unit": event.unit,
+            "at": event.target,
+            "slot": event.slot,
+            "dice": dice[:1],
+            "hits": result["hits"],
+        },
+        "private": {"target": event.attack.target, "dice": dice, "damage": result.get("damage")},
+    }
+
+
+def event_record(event: Event) -> Record:
+    numbers = substance(event)
+    public, private = _words(event)
+    return record(numbers["kind"], numbers["public"] | frozen(public), numbers["private"] | frozen(private))
+
+
+def _words(event: Event) -> tuple[dict[str, Any], dict[str, Any]]:
+    match event:
+        case Told():
+            return {"text": event.message}, {}
+        case Deed():
+            return {}, {"remarks": event.remarks, "steps": list(step_lines(event.steps))}
+    first = [step for step in event.rolled.steps if isinstance(step, Drawn)][:1]
+    return {"weapon": event.weapon, "range": event.range, "steps": list(step_lines(first))}, _shot_words(event)
+
+
+def _shot_words(event: Fired) -> dict[str, Any]:
+    attack, chance = event.attack, None
+    with suppress(OverLimit):
+        chance = attack.chance(attack.questions[0])
+    facts = attack.result(event.rolled.outcome)
+    return {
+        "shot": event.shot.written(),
+        "modifiers": [line.data() for line in attack.sum.lines],
+        "sum": [[in_every_language(cell) for cell in row] for row in sum_rows(attack.sum)],
+        "to_roll": attack.to_roll,
+        "chance": {"hit": chance},
+        "steps": list(step_lines(event.rolled.steps)),
+        "result": {fact.id: fact.value for fact in facts},
+        "facts": [[fact.id, in_every_language(fact.stated)] for fact in facts if fact.shown],
+        "remarks": attack.remarks,
+    }
+
+
+def _dice(steps: Sequence[Drawn | Note]) -> list[dict[str, Any]]:
+    return [
+        {key: frozen(value) for key, value in step.data().items() if key != "label"}
+        for step in steps
+        if isinstance(step, Drawn)
+    ]
+
+
+def _seal(whole: Record) -> str:
+    return sha256(whole["salt"] + canonical(whole["private"])) if "private" in whole else str(whole["seal"])
+
+
+def _digest(whole: Record) -> str:
+    if whole["kind"] == "withheld":
+        return str(whole["digest"])
+    return sha256(canonical([whole["kind"], whole["public"], _seal(whole)]))

@@ -1,0 +1,42 @@
+"""Messages stored in every language, so that a report reads the same whatever later versions call things."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from rangecard.core.messages import LANGUAGES, word
+from rangecard.core.numerals import exact_text
+
+
+@dataclass(frozen=True)
+class Worded:
+    texts: Mapping[str, str]
+
+    def text(self, language: str = "en") -> str:
+        return self.texts.get(language, self.texts["en"])
+
+
+def frozen(value: object) -> Any:
+    """JSON values. A message becomes `{"in": {"en": ..., "ru": ...}}`, holding each language that differs."""
+    match value:
+        case None | bool() | int() | float() | str():
+            return value
+        case Fraction():
+            return {"value": float(value), "exact": exact_text(value)}
+        case Mapping():
+            return {str(key): frozen(item) for key, item in value.items()}
+        case list() | tuple():
+            return [frozen(item) for item in value]
+    return in_every_language(value)
+
+
+def in_every_language(cell: object) -> dict[str, Any]:
+    texts = {language: word(cell, language) for language in LANGUAGES}
+    return {"in": {language: text for language, text in texts.items() if language == "en" or text != texts["en"]}}
+
+
+def thawed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Worded(value["in"]) if value.keys() == {"in"} else {key: thawed(item) for key, item in value.items()}
+    return [thawed(item) for item in value] if isinstance(value, list) else value
