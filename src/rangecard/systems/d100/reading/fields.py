@@ -1,0 +1,180 @@
+"""Reads one figure of a weapon's profile: by its shape (`30m`, `S/3/-`, `1d10+3 E`), or by its label."""
+
+from typing import NamedTuple
+
+from rangecard.systems.d100.reading.page import JOINERS, QUOTES, Page
+from rangecard.systems.d100.reading.tokens import BREAKS, CLOSING, OPENING
+
+_COUNTED = ("range", "pen", "clip", "count", "weight", "semi", "full")
+_TO_VALUE = (*JOINERS, "", "(", "[", "->")
+_LONGEST_CHAIN = 8
+
+
+class Piece(NamedTuple):
+    field: str
+    """A key of a weapon; or `number` for one with no label, `label` for one with no value, `text`, `title`, `wall`."""
+    value: str
+    start: int
+    stop: int
+
+
+def shaped(page: Page, place: int) -> Piece | None:
+    """A value that needs no label."""
+    token, after = page[place], page[place + 1]
+    if token.taken:
+        return None
+    if token.kind == "dice":
+        return _damage(page, place)
+    if token.kind == "rate":
+        return Piece("rate", token.text, place, place + 1)
+    if token.kind == "number" and (unit := after.surely("unit")) in ("m", "kg"):
+        # In `Mk 4 M36`, the letter belongs to what follows.
+        if page[place + 2].spaced or page[place + 2].kind != "number":
+            value = token.text.replace(",", ".")
+            return Piece("range" if unit == "m" else "weight", value, place, place + 2)
+    return _strength_range(page, place)
+
+
+def labelled(page: Page, place: int) -> Piece | None:
+    token = page[place]
+    field = token.means("field")
+    if field in (None, "name", "qualities") or page[place - 1].text == "-" and not token.spaced:
+        return None
+    start = page.past(place + 1, _TO_VALUE)
+    if page[start].kind == "end" and (page.opens_cell(place) or page.has_colon(place)):
+        start = page.past(start + 1, QUOTES)
+    while (
+        page[start].surely("filler")
+        and page[start + 1].spaced
+        and not page[start].means("damage_type")
+        and start < place + 5
+    ):
+        start += 1
+    if value := _value(page, start, field or ""):
+        is_mode = field in ("single", "semi", "full")
+        return value._replace(start=place) if not is_mode or value.field == field else None
+    is_blank = page[start].surely("nothing") or page[start - 1].text == "-" or page.has_colon(place)
+    if is_blank and not token.slip_for and (field != "full" or page.has_colon(place)):
+        return Piece("label", "", place, start + 1 if page[start].surely("nothing") else place + 1)
+    return None
+
+
+def value_first(page: Page, place: int) -> Piece | None:
+    """`0 pen 30 clip`: numbers and labels take turns, and a label comes last."""
+    first = ahead = place
+    for _ in range(_LONGEST_CHAIN):
+        value = shaped(page, ahead)
+        if not value and page[ahead].whole is None:
+            break
+        label = page.past(value.stop if value else ahead + 1, ("-", "", "("))
+        if not page[label].surely("field") or page.has_colon(label):
+            return None
+        first = label if ahead == place else first
+        ahead = page.past(label + 1, (".", "", "(", "-"))
+    field = page[first].surely("field") if first > place else None
+    if (
+        field not in _COUNTED
+        or field == "full"
+        or (
+            page[ahead].kind == "end"
+            and page[ahead + 1].kind == "number"
+            and page.opens_cell(first)
+            and page[ahead + 2].kind == "end"
+        )
+    ):
+        return None
+    return Piece(field or "", str(page[place].whole), place, first + 1)
+
+
+def reload_time(page: Page, place: int) -> Piece | None:
+    start = place
+    count = page[place].whole
+    if count is not None:
+        place += 1 + (page[place + 1].means("unit") == "times")
+    action = page[place].surely("action") or ("full" if count and page[place].text == "F" else None)
+    if action == "half" and count is None:
+        return Piece("reload", "half", start, place + 1)
+    # In `0 8 Full` the 8 is a clip: the caller asks only when it could be a count of actions.
+    return Piece("reload", f"{count or 1} full", start, place + 1) if action == "full" else None
+
+
+def quality(page: Page, place: int, name: str) -> Piece:
+    """With its rating, if one follows."""
+    opening = page[place + 1].text in ("(", "[")
+    number = place + 1 + opening
+    rating = page[number].whole
+    is_closed = (
+        page[number + 1].text in CLOSING if opening else not shaped(page, number) and page[number + 1].kind != "rate"
+    )
+    if rating is not None and rating < 100 and is_closed:
+        return Piece("qualities", f"{name} ({rating})", place, number + 1 + opening)
+    return Piece("qualities", name, place, place + 1)
+
+
+def _value(page: Page, place: int, field: str) -> Piece | None:
+    token = page[place]
+    if (value := shaped(page, place)) and value.field.endswith({"clip": "?"}.get(field, field)):
+        return value
+    if (
+        field == "clip"
+        and token.whole
+        and page[place + 1].text == "/"
+        and page[place + 2].whole
+        and not page[place + 1].spaced
+    ):
+        return Piece("clip", f"{token.whole}/{page[place + 2].whole}", place, place + 3)
+    if field in _COUNTED and token.kind == "number" and not token.taken and not value:
+        return Piece(field, token.text.replace(",", "."), place, place + 1)
+    if field == "reload":
+        return reload_time(page, place)
+    if field == "single" and (token.surely("yes") or token.text in ("S", "s", "О", "1")):
+        return Piece("single", "S", place, place + 1)
+    if field == "rate":
+        return _partial_rate(page, place)
+    kinds = {
+        "type": ("damage_type", "class"),
+        "class": ("class",),
+        "range": ("class",),
+        "craftsmanship": ("craftsmanship",),
+    }
+    for kind in kinds.get(field, ()):
+        if meaning := token.means(kind):
+            return Piece(kind.removeprefix("damage_"), meaning, place, place + 1)
+    return None
+
+
+def _partial_rate(page: Page, place: int) -> Piece | None:
+    """After its label, a rate of fire may be `S`, `S/3`, `S-3-10` or `single`."""
+    if page[place].text.upper() not in ("S", "О", "O") and page[place].means("field") != "single":
+        return None
+    if page[place + 1].text in (":", '"'):
+        return None if page.has_colon(place) else Piece("rate", "S/-/-", place, place + 1)
+    marks, stop = ["S"], place + 1
+    while len(marks) < 3 and page[stop].text in ("/", "-") and (page[stop + 1].whole or page[stop + 1].text == "-"):
+        marks.append(page[stop + 1].text)
+        stop += 2
+    return Piece("rate", "/".join([*marks, "-", "-"][:3]), place, stop)
+
+
+def _damage(page: Page, place: int) -> Piece:
+    dice = page[place].text.replace(" ", "")
+    start = page.past(place + 1, (*OPENING, ",", "", "/"))
+    type = page[start].means("damage_type")
+    following = page[start + 1]
+    # The `I` of "1d10+3, I think" and the `x` of "1d10 x2" are no types.
+    is_word = start > place + 1 and following.kind == "word" and not following.senses and page[start - 1].text == ","
+    if not type or is_word or (following.kind == "number" and not following.spaced) or page.has_colon(start):
+        return Piece("damage", dice, place, place + 1)
+    closed = page[start - 1].text in OPENING and following.text in CLOSING
+    return Piece("damage", f"{dice} {type}", place, start + 1 + closed)
+
+
+def _strength_range(page: Page, place: int) -> Piece | None:
+    """`SBx3` or `3 x SB`."""
+    times = page[place + 1]
+    if times.kind in BREAKS or not (times.means("unit") == "times" or times.text == "*"):
+        return None
+    for bonus, number in ((page[place], page[place + 2]), (page[place + 2], page[place])):
+        if bonus.means("bonus") == "S" and number.whole:
+            return Piece("strength_range", str(number.whole), place, place + 3 + (page[place + 3].means("unit") == "m"))
+    return None

@@ -1,0 +1,110 @@
+"""Grenades that are named and counted: `Frag (2)`, `3x krak`, `two smoke grenades`."""
+
+from collections.abc import Iterator
+
+from rangecard.core.errors import Quoted
+from rangecard.systems.d100.reading import say
+from rangecard.systems.d100.reading.page import JOINERS, QUOTES, Page
+from rangecard.systems.d100.reading.tokens import CLOSING, OPENING, Token
+
+ONE_GRENADE = say("one_grenade", "“{text}” has no count, and was read as one grenade.")
+MORE_GRENADES = say("more_grenades", "“{text}” is listed again. The counts were added up, to {total}.")
+
+_BETWEEN_ITEMS = (",", "/", ";", "", *CLOSING)
+
+
+def read_grenades(page: Page) -> dict[str, int]:
+    carried: dict[str, int] = {}
+    for kind, place, count in _mentions(page):
+        text = Quoted(page[place].text)
+        if count is None:
+            page.note(ONE_GRENADE(text=text), page[place])
+        total = (1 if count is None else count) + carried.get(kind, 0)
+        if kind in carried:
+            page.note(MORE_GRENADES(text=text, total=total), page[place])
+        carried[kind] = total
+    return carried
+
+
+def _mentions(page: Page) -> Iterator[tuple[str, int, int | None]]:
+    last = -9
+    for place, kind in page.meaning("grenade"):
+        start = place - bool(page[place - 1].means("grenade_word"))
+        stop = place + 1 + bool(page[place + 1].means("grenade_word"))
+        is_called_one = stop - start > 1
+        count, first, end = _counted(page, start, stop)
+        after = page[stop]
+        if after.kind == "word" and end == stop and not _is_known(after) and not (is_called_one and count):
+            continue
+        if _has_profile(page, end):
+            continue
+        following = page[page.past(end, _BETWEEN_ITEMS)]
+        in_list = page.past(last, _BETWEEN_ITEMS) >= first or bool(following.means("grenade"))
+        if not (is_called_one or in_list):
+            is_listed = page[place].section in ("weapons", "gear")
+            if _is_quality(page, place) or not (is_listed or count) or (page[place].slip_for and count is None):
+                continue
+        page.take(first, end)
+        last = end
+        yield kind, place, count
+
+
+def _is_known(word: Token) -> bool:
+    return any(kind in word.senses for kind in ("and", "filler", "grenade", "unit", "section", "numeral"))
+
+
+def _amount(token: Token) -> int | None:
+    return int(token.senses["numeral"]) if token.surely("numeral") else token.whole
+
+
+def _counted(page: Page, start: int, stop: int) -> tuple[int | None, int, int]:
+    """The count, and where the whole mention starts and ends."""
+    times = page[start - 1].means("unit") == "times"
+    before = start - 1 - times
+    earlier = page[page.past(before - 1, ("-", "."), -1)]
+    # The last number of a weapon's profile is not a count.
+    is_free = (
+        times
+        or earlier.taken
+        or not (earlier.kind in ("number", "dice") or earlier.senses.keys() & {"field", "damage_type"})
+    )
+    is_free = is_free or (page[before].kind == "word") or page[before - 1].text == "."
+    ahead = page.past(stop, (*JOINERS, *OPENING, ""))
+    if page[label := page.past(stop, (*QUOTES, ",", "", "("))].kind == "end":
+        label = page.past(label + 1, QUOTES)
+    if page[label].means("field") == "count":
+        ahead = page.past(label + 1, (*JOINERS, ""))
+    ahead += page[ahead].means("unit") == "times"
+    leads = _amount(page[before]) is not None and is_free
+    is_measure = page[ahead + 1].means("unit") in ("m", "kg") or page[ahead + 1].kind == "rate"
+    if page[ahead].whole is not None and not is_measure and not (leads and ahead == stop):
+        end = ahead + 1 + (page[ahead + 1].means("unit") == "times" and page[ahead + 2].kind != "number")
+        return page[ahead].whole, start, end + (page[end].text in (")", "]"))
+    return (_amount(page[before]), before, stop) if leads else (None, start, stop)
+
+
+def _has_profile(page: Page, place: int) -> bool:
+    token = page[place := page.past(place, (*JOINERS, *OPENING, ",", ";", ""))]
+    if token.kind == "end":
+        token = page[page.past(place + 1, QUOTES)]
+        return token.surely("field") in ("class", "range", "damage")
+    is_label = token.surely("field") in ("class", "range", "damage", "rate", "pen")
+    is_range = token.kind == "number" and (page[place + 1].kind == "rate" or page[place + 1].means("unit") == "m")
+    return is_label or is_range or token.kind in ("dice", "rate") or token.means("class") == "thrown"
+
+
+def _is_quality(page: Page, place: int) -> bool:
+    """`Smoke (3)` is a quality when it goes on a weapon's list."""
+    if not page[place].means("quality"):
+        return False
+    before = page[page.past(place - 1, (*_BETWEEN_ITEMS, *JOINERS, "["), -1)]
+    if before.means("field") == "qualities":
+        return True
+    if page[place - 1].text not in (",", ";", "/"):
+        return False
+    for back in range(place - 1, max(place - 40, -1), -1):
+        if page[back].kind == "end":
+            break
+        if page[back].kind in ("dice", "rate") or page[back].surely("quality"):
+            return True
+    return False

@@ -1,0 +1,71 @@
+"""Cuts each line into cells: at tabs, at bars, at a spreadsheet's commas or semicolons, or at wide gaps."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rangecard.systems.d100.reading.markup import Line
+
+_SPACED_CELL = re.compile(r"\S+(?: \S+)*")
+_QUOTED = re.compile(r'"[^"]*"')
+_TIGHT = {mark: re.compile(rf"{mark}(?! )") for mark in ",;"}
+_KEYED = re.compile(r'"\s{0,3}:\s{0,3}["\d\[{]')
+_LONGEST_RECORD = 20_000
+
+
+class Row(NamedTuple):
+    line: int
+    cells: tuple[str, ...]
+    """Empty for a blank line."""
+    spaced: str | None = None
+    """The line itself, if only spaces divide its cells: a cell then belongs to the heading that it stands under."""
+    order: tuple[str, ...] = ()
+    """The weapon fields of the header above, for a row that could not be lined up with it."""
+
+
+def rows_of(lines: Sequence[Line]) -> Iterator[Row]:
+    delimiter = _delimiter(lines)
+    for number, text in _whole_records(lines) if delimiter else lines:
+        if "|" in text:
+            cells = text.strip().removeprefix("|").removesuffix("|").split("|")
+        elif delimiter and len(text) < _LONGEST_RECORD and (delimiter != "\t" or '"' in text):
+            cells = next(csv.reader([text.replace("\r", " ").replace("\n", " ")], delimiter=delimiter), [])
+        elif "\t" in text.strip() or (delimiter and "\t" in text):
+            cells = text.split("\t")
+        else:
+            yield Row(number, tuple(_SPACED_CELL.findall(text)), text)
+            continue
+        tidy = tuple(" ".join(cell.split()) for cell in cells)
+        yield Row(number, tidy if any(tidy) else ())
+
+
+def starts_of(spaced: str) -> list[tuple[int, int]]:
+    """Where each cell of a spaced line starts and ends."""
+    return [cell.span() for cell in _SPACED_CELL.finditer(spaced)]
+
+
+def _delimiter(lines: Sequence[Line]) -> str | None:
+    """The mark between cells, if the text is a spreadsheet's export. People put a space after a comma; exports do not."""
+    written = [line.text for line in lines[:500] if line.text.strip()]
+    if any(_KEYED.search(text) for text in written):
+        return None
+    bare = [_QUOTED.sub("q", text) for text in written]
+    shares = {"\t": sum("\t" in text for text in bare)}
+    shares |= {mark: sum(bool(_TIGHT[mark].search(text)) and f"{mark} " not in text for text in bare) for mark in ";,"}
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] * 2 > len(bare) else None
+
+
+def _whole_records(lines: Sequence[Line]) -> Iterator[Line]:
+    """A quoted cell may hold line breaks, which become commas."""
+    place = 0
+    while place < len(lines):
+        number, text = lines[place]
+        place += 1
+        if text.count('"') % 2:
+            ahead = [line.text for line in lines[place : place + 12]]
+            last = next((step for step, more in enumerate(ahead, 1) if '"' in more), 0)
+            if last and ahead[last - 1].count('"') % 2:
+                text, place = ", ".join([text, *ahead[:last]]), place + last
+        yield Line(number, text)
