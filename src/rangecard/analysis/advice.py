@@ -56,6 +56,7 @@ class Advice:
     per: str
     aim: Figure
     """The figure that stands for the goal."""
+    down: Figure | None
     figures: tuple[Figure, ...]
     ranked: tuple[Weighed, ...]
     """Best first."""
@@ -96,7 +97,7 @@ def advice(
     able = {id(one.candidate) for one in weighed}
     reasons = {id(own): (own, attack.forbidden) for own, _, attack in reversed(tried) if attack.forbidden}
     forbidden = tuple(reasons[id(own)] for own in candidates if id(own) not in able)
-    return Advice(goal, per, aim, figures, ranked(weighed, per), forbidden)
+    return Advice(goal, per, aim, down, figures, ranked(weighed, per), forbidden)
 
 
 def ranked(options: Iterable[Weighed], per: str) -> tuple[Weighed, ...]:

@@ -12,7 +12,7 @@ from rangecard.analysis.sweeps import Point, Sweep
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, located
 from rangecard.core.measures import Length
-from rangecard.core.messages import Message
+from rangecard.core.messages import Message, Phrase
 from rangecard.core.numerals import Exact
 from rangecard.core.spelling import look_up
 from rangecard.systems.attack import Attack
@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class Weapon(NamedTuple):
-    name: str | None
+    name: str | Phrase | None
     shot: Callable[[Mapping[str, Any]], Any]
     """Its shot, given the values of the swept flags."""
 
@@ -78,7 +78,7 @@ def range_card(
     down, across = sweeps[0], sweeps[1] if len(sweeps) > 1 else None
     points: Sequence[Point | None] = across.points if across else [None]
     columns = [Column(weapon, point) for weapon in weapons for point in points]
-    limits.CARD_CELLS.check(len(columns) * len(down.points or [down]))
+    _check_size(len(columns) * len(down.points or [down]))
 
     def shot(column: Column, swept: Mapping[str, Any]) -> Any:
         return column.weapon.shot(
@@ -127,7 +127,7 @@ def _by_range(system: System, rules: Any, shots: Sequence[Any], sweep: Sweep) ->
         for span in pieces(stops, unit)
         if (nearest is None or span.inside.amount >= nearest) and (farthest is None or span.inside.amount <= farthest)
     ]
-    limits.CARD_CELLS.check(sum(min(len(line.edges), len(spans)) for line in lines))
+    _check_size(sum(min(len(line.edges), len(spans)) for line in lines))
     rows: _Attacks = [(span, [line.attack(span.inside.amount) for line in lines]) for span in spans]
     rows = [(span, row) for span, row in rows if any(row)]
     if not rows:
@@ -152,6 +152,11 @@ class _Line:
         attack = self._known[stretch]
         # Past its last edge a system promises nothing, unless that is where the weapon's reach ends.
         return None if beyond and self.edges and not attack.forbidden else attack
+
+
+def _check_size(cells: int) -> None:
+    with located(field="sweep"):
+        limits.CARD_CELLS.check(cells)
 
 
 def _entry(attack: Attack, figures: Sequence[Figure]) -> Entry:

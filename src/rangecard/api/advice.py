@@ -9,7 +9,7 @@ from typing import Any
 
 from rangecard.analysis import say
 from rangecard.analysis.advice import GOALS, PERIODS, Advice, Candidate, Weighed, advice, ranked
-from rangecard.analysis.figures import common_remarks, values_data
+from rangecard.analysis.figures import Figure, common_remarks, values_data
 from rangecard.analysis.grids import OF_WEAPON
 from rangecard.api.answers import NO_SHOT
 from rangecard.api.footnotes import Footnoted, under_rules
@@ -28,6 +28,9 @@ from rangecard.systems.registry import find_system
 from rangecard.systems.rulebook import Ruleset, RulesSource
 
 BEST = say("best", "Best {per} ({goal}): {option}.")
+BEST_OF_ALL = say("best_of_all", "Best ({goal}): {option}.")
+DOWN = say("down", "Down")
+DOWN_MEANS = say("down_means", "Down is the chance of “{figure}”.")
 NOTHING_WORKS = say("nothing_works", "No option has any chance of this goal ({goal}).")
 OPTION = say("option", "Option")
 CHOICES = say("choices", "{choices}")
@@ -108,8 +111,10 @@ class AdviceAnswer(Footnoted):
         advice, shown = self.advice, self._shown()
         yield from self._verdicts()
         yield self._table(shown)
+        if advice.down:
+            yield Paragraph(DOWN_MEANS(figure=advice.down.label), "aside")
         if self._turns_differ:
-            yield Paragraph(PER_TURN_MEANS(figure=advice.aim.label), "aside")
+            yield Paragraph(PER_TURN_MEANS(figure=self._head(advice.aim)), "aside")
         if len(shown) < len(advice.ranked):
             yield Paragraph(SHOWN(shown=len(shown), count=len(advice.ranked)), "aside")
         width = len(str(shown[-1][0]))
@@ -125,6 +130,9 @@ class AdviceAnswer(Footnoted):
         if not best.per_attack:
             yield Paragraph(NOTHING_WORKS(goal=goal), "warning")
             return
+        if not self._turns_differ:
+            yield Paragraph(BEST_OF_ALL(goal=goal, option=self._name(best)), "strong")
+            return
         yield Paragraph(BEST(per=PERIODS[advice.per], goal=goal, option=self._name(best)), "strong")
         for per in PERIODS:
             if (other := ranked(advice.ranked, per)[0]) is not best:
@@ -136,15 +144,23 @@ class AdviceAnswer(Footnoted):
         for_turns = {one.option.turns: rank for rank, one in reversed(options)}
         for_weapon = {one.candidate.weapon: rank for rank, one in reversed(options)}
         notable = {*for_turns.values(), *for_weapon.values()}
-        return [(rank, one) for rank, one in options if rank <= self.top or rank in notable or self._as_given(one)]
+        # An option that gives just what a better-ranked one gives only wastes time or ammunition.
+        for_result = {
+            (one.candidate.weapon, one.to_be_hit, *one.values.items()): rank for rank, one in reversed(options)
+        }
+        notable.update(sorted(for_result.values())[: self.top])
+        return [(rank, one) for rank, one in options if rank in notable or self._as_given(one)]
 
     def _table(self, options: Sequence[tuple[int, Weighed]]) -> Table:
         advice = self.advice
-        figures = [figure for figure in advice.figures if figure.shown or figure is advice.aim]
+        figures = [figure for figure in advice.figures if figure.shown or figure is advice.down]
         columns: list[tuple[Cell, list[Cell]]] = [
             ("#", [rank for rank, _ in options]),
             (OPTION, [self._marked(one) for _, one in options]),
-            *((figure.label, [figure.styled(one.values.get(figure.id)) for _, one in options]) for figure in figures),
+            *(
+                (self._head(figure), [figure.styled(one.values.get(figure.id)) for _, one in options])
+                for figure in figures
+            ),
         ]
         if any(one.to_be_hit is not None for one in advice.ranked):
             columns.append(
@@ -156,6 +172,9 @@ class AdviceAnswer(Footnoted):
             columns.append((TURNS, [Styled(one.option.turns, "2") for _, one in options]))
             columns.append((PER_TURN, [advice.aim.styled(one.per_turn) for _, one in options]))
         return Table([head for head, _ in columns], list(zip(*(cells for _, cells in columns), strict=True)))
+
+    def _head(self, figure: Figure) -> Cell:
+        return DOWN if figure is self.advice.down else figure.label
 
     def _option_data(self, rank: int, one: Weighed) -> dict[str, Any]:
         return {
@@ -186,12 +205,13 @@ class AdviceAnswer(Footnoted):
 
     @cached_property
     def _replaced(self) -> list[str]:
-        return [field.name for field in self._chosen_fields if field.name in self.given]
+        weapon = ["weapon"] if len(self.armoury.weapons) > 1 else []
+        return [name for name in (*weapon, *(field.name for field in self._chosen_fields)) if name in self.given]
 
     def _choices(self, one: Weighed) -> dict[str, Any]:
         """The keywords that make `odds` give this option, once the user's own for the same choices are taken away."""
-        weapon = one.candidate.weapon.chosen_by
-        choices = {"weapon": weapon} if len(self.armoury.weapons) > 1 else {}
+        weapons = list(one.candidate.weapon.chosen_by)
+        choices: dict[str, Any] = {"weapon": weapons} if weapons and len(self.armoury.weapons) > 1 else {}
         for field in self._chosen_fields:
             value = getattr(one.option.shot, field.attribute)
             changed = field.name in self.given or value != getattr(one.candidate.shot, field.attribute)
@@ -203,7 +223,7 @@ class AdviceAnswer(Footnoted):
         return list(_as_flags(self._choices(one)))
 
     def _as_given(self, one: Weighed) -> bool:
-        return bool(self._replaced) and one.option.shot == one.candidate.shot
+        return any(name != "weapon" for name in self._replaced) and one.option.shot == one.candidate.shot
 
     def _marked(self, one: Weighed) -> Cell:
         return AS_GIVEN(option=self._name(one)) if self._as_given(one) else self._name(one)
@@ -242,12 +262,14 @@ def advise(
     with located(field="keep"):
         attributes = {field.name.replace("_", "-"): field.attribute for field in game.shot.fields()}
         kept = [look_up(name, attributes) for name in words(keep)]
+    sheets, flags = split_sheets(shot)
+    given = frozenset([*flags, "weapon"] if sheets.weapons else flags)
 
     def answered(ruleset: Ruleset) -> AdviceAnswer:
         arms = armoury(game, ruleset, shot)
         candidates = [Candidate(weapon, weapon.setup.shot) for weapon in arms.weapons]
         weighed = advice(game, ruleset.values, candidates, aim, period, kept)
-        return AdviceAnswer(arms, weighed, frozenset(split_sheets(shot)[1]), best)
+        return AdviceAnswer(arms, weighed, given, best)
 
     return under_rules(game, game.rulebook.load(rules), answered)
 

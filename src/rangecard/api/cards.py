@@ -21,7 +21,7 @@ from rangecard.core.messages import Message, word
 from rangecard.systems.registry import find_system
 from rangecard.systems.rulebook import Ruleset, RulesSource
 
-DASH_MEANS = say("dash_means", "A dash means that there is no shot.")
+DASH_MEANS = say("dash_means", "A dash means no shot. For example: {reason}")
 ROWS_AND_COLUMNS = say("rows_and_columns", "{rows} ↓ {columns} →")
 AS_TEXT = say("as_text", "{value}")
 STOPS = say("card_stops", "The card stops at {range}, as the weapon's reach is not known.")
@@ -77,10 +77,9 @@ class CardAnswer(Footnoted):
             if whole.title:
                 yield Heading(whole.title, level=2)
             yield from (self._table(grid(self.card, None, series)) for series in _abreast(whole))
-        if any(entry and not entry.allowed for row in self.card.rows for entry in row.entries):
-            yield Paragraph(DASH_MEANS, "aside")
+        yield from self._no_shots()
         yield from (Paragraph(remark, "aside") for remark in self.remarks)
-        yield from (Paragraph(warning, "warning") for warning in (*self._refusals(), *self.armoury.left_out))
+        yield from (Paragraph(warning, "warning") for warning in self.armoury.left_out)
 
     def spreadsheet(self) -> Table:
         """The whole card as one table of plain numbers, with a chance as a share of 1."""
@@ -125,16 +124,14 @@ class CardAnswer(Footnoted):
         ]
         return Table([corner, *(one.head for one in part.series)], rows)
 
-    def _refusals(self) -> Iterator[Message]:
-        """Why there is no shot, once for each kind of reason. A card by range shows for itself where reach ends."""
-        reasons: dict[str, Message] = {}
-        for place in range(len(self.card.columns)):
-            entries = [entry for row in self.card.rows if (entry := row.entries[place])]
-            if self.card.sweeps[0].points or not any(entry.allowed for entry in entries):
-                for entry in entries:
-                    if reason := entry.attack.forbidden:
-                        reasons.setdefault(reason.id, reason)
-        yield from (NO_SHOT(reason=reason) for reason in reasons.values())
+    def _no_shots(self) -> Iterator[Block]:
+        """Why some cells have no shot: one example of each kind of reason."""
+        entries = [entry for row in self.card.rows for entry in row.entries if entry]
+        reasons = {reason.id: reason for entry in reversed(entries) if (reason := entry.attack.forbidden)}
+        if not any(entry.allowed for entry in entries):
+            yield from (Paragraph(NO_SHOT(reason=reason), "warning") for reason in reasons.values())
+        else:
+            yield from (Paragraph(DASH_MEANS(reason=reason), "aside") for reason in reversed(reasons.values()))
 
 
 def card(

@@ -1,38 +1,36 @@
 """One shot set up for each of several weapons, which cards and advice compare."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from rangecard.analysis import say
 from rangecard.analysis.grids import OF_WEAPON
-from rangecard.api import setup as setups
 from rangecard.api.answers import LABELLED
-from rangecard.api.setup import Setup, set_up, split_sheets
+from rangecard.api.setup import Setup, set_up, sheet_from, split_sheets
 from rangecard.core.document import Cell
 from rangecard.core.errors import RangecardError, located
 from rangecard.core.forms import Field
-from rangecard.core.messages import Message
+from rangecard.core.messages import Message, Phrase
 from rangecard.systems.registry import System
 from rangecard.systems.rulebook import Ruleset
 
 GIVEN = say("given", "Given: {values}")
 SWITCHED_OFF = say("switched_off", "{label}: no")
+TOGETHER = say("weapons_together", "All together")
 LEFT_OUT = say("weapon_left_out", "{weapon} is left out. {problem}")
 
 
 @dataclass(frozen=True, eq=False)
 class Armed:
-    """The shooter with one weapon."""
+    """The shooter with one weapon, or with several fired together."""
 
-    chosen_by: str | None
+    name: str | Phrase | None
+    chosen_by: tuple[str, ...]
     """What `--weapon` takes to choose it."""
     setup: Setup
     values: Mapping[str, Any]
-
-    @property
-    def name(self) -> str | None:
-        return self.setup.names.get("weapon", self.chosen_by)
 
     def shot(self, changes: Mapping[str, Any]) -> Any:
         """The shot with some flags changed. The sheets are asked again, as what they give can depend on a flag."""
@@ -69,27 +67,33 @@ def armoury(system: System, ruleset: Ruleset, values: Mapping[str, Any], changes
     """The weapons that are named, or else every one on the sheet that can be set up. `changes` are a first shot's."""
     sheets, given = split_sheets(values)
     files = {"sheet": sheets.sheet, "target_sheet": sheets.target_sheet}
-    read = {key: setups.sheet_from(file, system, ruleset) for key, file in files.items() if file is not None}
+    read = {key: sheet_from(file, system, ruleset) for key, file in files.items() if file is not None}
     shared = given | read | {"unit": sheets.unit, "target_unit": sheets.target_unit}
 
-    def armed(weapon: str | None) -> Armed:
-        own = shared | {"weapon": weapon}
-        return Armed(weapon, set_up(system, with_changes(system, own, changes), ruleset), own)
+    def armed(*weapons: str) -> Armed:
+        own = shared | {"weapon": weapons}
+        setup = set_up(system, with_changes(system, own, changes), ruleset)
+        return Armed(setup.names.get("weapon", weapons[0] if weapons else None), weapons, setup, own)
 
-    if sheets.weapons or "sheet" not in read:
-        return Armoury(tuple(map(armed, dict.fromkeys(sheets.weapons or [None]))))
-    with located(field="unit"):
-        carried = system.units.weapons(read["sheet"].unit(sheets.unit))
-    usable, faults = [], {}
-    for weapon in carried:
-        try:
-            usable.append(armed(weapon))
-        except RangecardError as fault:
-            faults[weapon] = fault
-    if faults and not usable:
-        raise next(iter(faults.values()))
+    named = tuple(dict.fromkeys(sheets.weapons))
+    usable, faults = [armed(weapon) for weapon in named], {}
+    if "sheet" in read and not named:
+        with located(field="unit"):
+            carried = system.units.weapons(read["sheet"].unit(sheets.unit))
+        for weapon in carried:
+            try:
+                usable.append(armed(weapon))
+            except RangecardError as fault:
+                faults[weapon] = fault
+        if faults and not usable:
+            raise next(iter(faults.values()))
+    if len(usable) > 1:
+        with suppress(RangecardError):  # Most systems fire one weapon at a time. A squad fires all that it has.
+            together = armed(*named)
+            if all(together.setup.shot != one.setup.shot for one in usable):
+                usable.append(replace(together, name=TOGETHER))
     left_out = tuple(LEFT_OUT(weapon=weapon, problem=fault) for weapon, fault in faults.items())
-    return Armoury(tuple(usable or [armed(None)]), left_out)
+    return Armoury(tuple(usable or [armed()]), left_out)
 
 
 def with_changes(system: System, values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

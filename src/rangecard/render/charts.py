@@ -265,7 +265,7 @@ def _shaded_table(axes: Axes, page: Page, card: Card, part: Grid) -> None:
     axes.pcolormesh(shades, cmap="Blues", vmin=-0.03, vmax=1.1, edgecolors="white", linewidth=0.8)
     for row, (_, readings) in enumerate(part.rows):
         for column, (series, reading) in enumerate(zip(part.series, readings, strict=True)):
-            colour = "white" if shades[row][column] > 0.62 else "#111111"
+            colour = "white" if shades[row][column] > 0.68 else "#111111"
             text = _figure(page, series, reading)
             axes.text(column + 0.5, row + 0.52, text, ha="center", va="center", size=7.5, color=colour, in_layout=False)
     heads = [page.text(series.head, 26) for series in part.series]
