@@ -1,6 +1,6 @@
 """One unit's volley at a squad, a vehicle or a structure."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from rangecard.core.measures import Length
 from rangecard.core.readers import SWITCH, TEXT, choice, many, whole
@@ -43,6 +43,8 @@ WEAPON_FIELDS = {
 
 
 class GroundShot(Shot):
+    example: ClassVar = {"skill": 3, "models": 10, "strength": 4, "toughness": 4, "save": "4+", "target_models": 5}
+
     skill: Annotated[Skill | None, figures.SKILL, flag("Skill", "The shooter's BS, or the roll itself, like 4+.")] = (
         None
     )
@@ -107,7 +109,7 @@ class GroundShot(Shot):
         int | None, figures.CHARACTERISTIC, flag("Hull points", "The hull points that it has left.", ARMOURED_TARGET)
     ] = None
     target_weapons: Annotated[
-        int | None, whole(0, 100), flag("Target's weapons", "How many weapons it has left.", ARMOURED_TARGET)
+        int | None, whole(0, 10**6), flag("Target's weapons", "How many weapons it has left.", ARMOURED_TARGET)
     ] = None
     immobilised: Annotated[bool, SWITCH, flag("Immobilised", "It is immobilised already.", ARMOURED_TARGET)] = False
 

@@ -40,6 +40,7 @@ _FIGURES = {
         "hits": r"([0-9]+) hits?",
     }.items()
 }
+_COMMA_LEFT_OUT = re.compile(r"(?<=rapid.fire) (?=[^\W\d])|(?<=\w) (?=melta|twin.linked|rending)", re.IGNORECASE)
 _TYPE_AND_SHOTS = re.compile(r"([^\W\d][^\d(]*?) ?([0-9]{1,4})(?:(/[0-9]+)| (.+))?")
 
 
@@ -148,7 +149,7 @@ def read_type_text(text: str) -> dict[str, Any]:
     """The type, shots and special rules in a text like `Heavy 3, Twin-linked`. What is not known is a special rule."""
     values: dict[str, Any] = {}
     qualities = []
-    for part in filter(None, map(str.strip, re.split(r"[,、]", text))):
+    for part in filter(None, map(str.strip, re.split(r"[,、]", _COMMA_LEFT_OUT.sub(",", text)))):
         numbered = _TYPE_AND_SHOTS.fullmatch(part)
         name, shots, salvo, rest = numbered.groups() if numbered else (part, None, None, None)
         kind = _types().get(fold(name))
@@ -194,8 +195,9 @@ def _taker(values: dict[str, Any], key: str, line: str) -> Callable[[re.Match[st
 
 
 def _is_rule(text: str) -> bool:
+    """Whether the words before a line's first figure are its type and special rules, and not its name."""
     typed = read_type_text(text)
-    return "type" in typed or any(map(recognised, typed.get("quality", ())))
+    return all(map(recognised, typed.get("quality", ()))) and ("type" in typed or "shots" not in typed)
 
 
 @cache

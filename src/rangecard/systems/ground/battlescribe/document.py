@@ -17,6 +17,7 @@ from rangecard.core.errors import Malformed, Quoted, RangecardError
 from rangecard.systems.ground import say
 
 BROKEN_XML = say("broken_xml", "The file is damaged or cut short here ({reason}). Save it again from BattleScribe.")
+EMPTY_FILE = say("empty_file", "The file is empty.")
 HAS_ENTITIES = say("has_entities", "The file has a DOCTYPE, which can define entities. No BattleScribe file has one.")
 NOT_BATTLESCRIBE = say(
     "not_battlescribe", "This holds “{root}”, and not a BattleScribe catalogue, game system or roster."
@@ -62,6 +63,8 @@ def parse(data: bytes) -> Element:
     # The bytes are decoded first, as an editor that saves in another encoding leaves the declaration as it was.
     text = decode(_unpacked(data) if packed else data).text
     start = text.lstrip()
+    if not start:
+        raise Malformed(EMPTY_FILE)
     builder = _Builder(text.count("\n", 0, len(text) - len(start)))
     parser: Any = DefusedXMLParser(target=builder, forbid_dtd=True)
     builder.expat = parser.parser

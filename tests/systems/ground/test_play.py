@@ -1,0 +1,230 @@
+"""Fights, played in memory with dice that each test chooses."""
+
+from fractions import Fraction
+
+import pytest
+
+from rangecard import Forbidden, Malformed
+from rangecard.core.points import read_point
+from rangecard.dice import SeededDice, TypedDice, roll
+from rangecard.play.events import Fired
+from rangecard.play.orders import checked
+from rangecard.play.roster import read_roster
+from rangecard.play.rounds import play_round
+from rangecard.play.secrecy import GAME_MASTER, Viewer, redacted
+from rangecard.systems.ground import SYSTEM
+from rangecard.systems.turns import Between
+
+
+class Dice:
+    def __init__(self, *faces):
+        self.source = TypedDice(faces)
+
+    def roll(self, chance, round, who, slot):
+        return roll(chance, self.source)
+
+
+class Seeded:
+    def roll(self, chance, round, who, slot):
+        return roll(chance, SeededDice(f"{round}/{who.id}/{slot}"))
+
+
+def squad(name="Squad", x=0, **more):
+    figures = {"models": 3, "skill": 3, "toughness": 3, "weapon": ["Rifle: 24in S3"]}
+    return {"name": name, "side": name, "position": [x, 0], **figures, **more}
+
+
+def tank(name="Tank", x=20, **more):
+    figures = {"crew": 3, "armour": 10, "move": 8, "weapon": ["Stubber: 36in S3", "Cannon: 36in S10"]}
+    return {"name": name, "side": name, "position": [x, 0], **figures, **more}
+
+
+def gunner(**more):
+    """It hits on 3+, and always penetrates."""
+    return squad("Gunner", **{"models": 1, "weapon": ["Lance: 48in S10"], "order": {"at": "Tank"}} | more)
+
+
+def fight_of(*units, rules=None):
+    return read_roster({"system": "ground", "unit": list(units)}, rules).played(Dice())
+
+
+def played(fight, *faces):
+    dice = Dice(*faces)
+    fight, events = play_round(fight, dice)
+    assert not dice.source.unused
+    return fight, [event for event in events if isinstance(event, Fired)]
+
+
+def x_of(fight, name):
+    return fight.named(name).position.distance(read_point([0, 0]))
+
+
+def foreseen(fight, name, viewer=GAME_MASTER, **order):
+    return checked(fight, fight.named(name), order, viewer).shots
+
+
+@pytest.mark.parametrize(
+    ("unit", "move", "rules", "reaches"),
+    [
+        (squad(), "walk", None, 5),
+        (squad(), "run", None, 10),
+        (squad(move=7), "walk", None, 5),
+        (squad(move=7), "run", {"movement": {"infantry_profile": True}}, 12),
+        (squad(), "walk", {"movement": {"walk": 4}}, 4),
+        (tank(x=0), "walk", None, 8),
+        (tank(x=0, move=None), "walk", None, 12),
+        (tank(x=0, move=None), "walk", {"movement": {"vehicle": 6}}, 6),
+        (tank(x=0, type="bunker"), "walk", None, 0),
+    ],
+)
+def test_how_far_a_unit_goes(unit, move, rules, reaches):
+    fight = fight_of(squad("Mark", 50), unit | {"order": {"move": "stand"}}, rules=rules)
+    me = fight.named(unit["name"])
+    fight = fight.having(me._replace(order=fight.play.order.read({"move": move, "toward": "Mark"})))
+    assert x_of(played(fight)[0], unit["name"]) == reaches
+
+
+def test_a_run_of_six_and_a_die():
+    fight = fight_of(squad(order={"move": "run", "toward": "Tank"}), tank(), rules="5e")
+    assert x_of(played(fight, 2)[0], "Squad") == 8
+
+
+@pytest.mark.parametrize(
+    ("order", "needs"),
+    [({}, 3), ({"move": "walk"}, 4), ({"toward": "Tank"}, 4), ({"keep": 18}, 4), ({"keep": 20}, 3)],
+)
+def test_the_bonus_is_for_a_unit_that_really_did_not_move(order, needs):
+    fight = fight_of(squad(order={"at": "Tank", **order}), tank())
+    assert foreseen(fight, "Squad", at="Tank", **order)[0].attack.target == needs
+    assert played(fight, 1, 1, 1)[1][0].attack.target == needs
+
+
+@pytest.mark.parametrize(
+    ("name", "order", "told"),
+    [
+        ("Squad", {"move": "run", "at": "Tank"}, "run"),
+        ("Squad", {"move": "stand", "toward": "Tank"}, "stands still"),
+        ("Squad", {"toward": "Tank", "distance": 6}, "further"),
+        ("Squad", {"weapon": "rifle"}, "no target"),
+        ("Squad", {"weapon": "4x rifle", "at": "Tank"}, "only 3"),
+        ("Tank", {"move": "run"}, "does not run"),
+    ],
+)
+def test_an_order_is_checked(name, order, told):
+    with pytest.raises((Forbidden, Malformed), match=told):
+        foreseen(fight_of(squad(), tank()), name, **order)
+
+
+@pytest.mark.parametrize(("simultaneous", "shots_back"), [(False, 1), (True, 3)])
+def test_the_fallen_fire_back_only_when_fire_is_simultaneous(simultaneous, shots_back):
+    units = squad("A", order={"at": "B"}), squad("B", 10, order={"at": "A"})
+    fight, _ = played(
+        fight_of(*units, rules={"play": {"simultaneous": simultaneous}}), 3, 4, 3, 4, 1, *[1] * shots_back
+    )
+    assert fight.named("B").state.models == 1
+
+
+def test_wounds_carry_over():
+    fight = fight_of(gunner(), squad("Tank", 10, wounds=2, models=2))
+    states = []
+    while not fight.is_over:
+        fight, _ = played(fight, 3, 2)
+        states.append((fight.named("Tank").state.models, fight.named("Tank").state.wounded))
+    assert states == [(2, 1), (1, 0), (1, 1), (0, 0)]
+
+
+def test_the_special_weapon_is_lost_last_and_can_fire_elsewhere():
+    armed = squad(models=5, weapon=["Rifle: 24in S3", "1x Lance: 24in S9"], state={"models": 3})
+    fight = fight_of(armed, tank(), squad("Foe", 10))
+    shots = foreseen(fight, "Squad", weapon=["rifle", "lance"], at=["Foe", "Tank"])
+    hits = [shot.attack.odds(shot.attack.amounts[0]).mean() for shot in shots]
+    assert hits == [Fraction(4, 3), Fraction(2, 3)]
+
+
+@pytest.mark.parametrize("simultaneous", [False, True])
+@pytest.mark.parametrize(("face", "moves"), [(1, 8), (3, 0)])
+def test_shaken_and_stunned_last_for_one_turn(face, moves, simultaneous):
+    units = gunner(), tank(order={"at": "Gunner", "weapon": "stubber", "away": "Gunner"})
+    fight = fight_of(*units, rules={"play": {"simultaneous": simultaneous}})
+    fight, fired = played(fight, 3, 1, face, *[1] * simultaneous)
+    start = 20
+    if simultaneous:
+        start = 28
+        fight, fired = played(fight, 1)
+    assert (len(fired), x_of(fight, "Tank")) == (1, start + moves)
+    fight = fight.having(fight.named("Gunner")._replace(position=fight.named("Tank").position))
+    assert len(played(fight, 1, 1)[1]) == 2
+
+
+def test_a_shaken_crew_fires_snap_shots_in_7e():
+    fight = fight_of(gunner(), tank(hull_points=3, order={"at": "Gunner"}), rules="7e")
+    fight, fired = played(fight, 4, 1, 1, 5, 5)
+    assert (fired[1].attack.target, fight.named("Tank").state.hull_points) == (6, 2)
+
+
+@pytest.mark.parametrize(("lost", "left"), [("strongest", "Stubber"), ("first", "Cannon"), ("last", "Stubber")])
+def test_a_destroyed_weapon_fires_no_more(lost, left):
+    fight = fight_of(gunner(), tank(order={"at": "Gunner"}), rules={"play": {"weapon_lost": lost}})
+    assert played(fight, 3, 1, 4, 1)[1][1].weapon == left
+
+
+def test_damage_builds_up_from_round_to_round():
+    fight = fight_of(gunner(), tank())
+    seen = []
+    while not fight.is_over:
+        fight, _ = played(fight, 3, 1, 5)
+        state = fight.named("Tank").state
+        seen.append(state.fate or (state.immobilised, state.weapons_lost))
+    assert seen == [(True, 0), (True, 1), (True, 2), "wrecked"]
+
+
+def test_an_immobilised_vehicle_stays_put_and_gets_the_bonus():
+    fight = fight_of(gunner(), tank(order={"at": "Gunner", "toward": "Gunner"}))
+    fight, fired = played(fight, 3, 1, 5, 1, 1)
+    assert (x_of(fight, "Tank"), fired[1].attack.target) == (20, 3)
+
+
+def test_an_explosion_hits_each_model_in_its_radius():
+    fight = fight_of(gunner(), tank(), squad("Near", 23), squad("Far", 24))
+    fight, _ = played(fight, 3, 1, 6, 3, 4, 4, 3)
+    assert [fight.named(name).state.models for name in ("Near", "Far")] == [1, 3]
+
+
+@pytest.mark.parametrize(("order", "hits"), [({}, 2), ({"hits": 5}, 5)])
+def test_a_blast_scores_the_orders_hits_or_the_settings(order, hits):
+    rules = {"extends": "7e", "play": {"blast_hits": 2}}
+    fight = fight_of(gunner(weapon=["Mortar: 48in S4, Blast"]), tank(), rules=rules)
+    attack = foreseen(fight, "Gunner", at="Tank", **order)[0].attack
+    assert attack.odds(attack.amounts[0]).mean() == hits
+
+
+@pytest.mark.parametrize("target", [tank(hull_points=3), squad("Tank", 10, wounds=2, save="3+")])
+@pytest.mark.parametrize("secret", list(SYSTEM.play.secrets))
+def test_a_player_can_order_fire_at_a_secret(target, secret):
+    viewer = Viewer("Gunner")
+    fight = redacted(fight_of(gunner(), target | {"secret": [secret]}, rules="7e"), viewer)
+    attack = foreseen(fight, "Gunner", viewer, at="Tank")[0].attack
+    assert attack.chance(attack.questions[0]) == Fraction(1, 2)
+    assert (len(attack.questions) == 2) == (secret == "armour")
+    facts = {fact.id for fact in fight.play.status(fight.named("Tank").fighter, fight.rules)}
+    assert bool(facts & {"wounded", "hull_points"}) == (secret != "wounds")
+
+
+@pytest.mark.parametrize(("range", "move"), [(12, None), (17, "walk"), (18, "run")])
+def test_the_tactic_closes_until_a_weapon_that_can_harm_is_in_range(range, move):
+    fight = fight_of(squad(weapon=["Rifle: 24in S3", "1x Lance: 12in S8"]), tank())
+    fighters = fight.named("Squad").fighter, fight.named("Tank").fighter
+    assert fight.play.tactic(*fighters, Between(range, range), fight.rules).get("move") == move
+
+
+def test_a_unit_needs_a_toughness_or_armour():
+    with pytest.raises(Malformed, match="toughness or an armour"):
+        fight_of(squad(toughness=None), tank())
+
+
+@pytest.mark.parametrize("rules", ["forum", "5e", "7e"])
+def test_the_example_plays(rules):
+    fight = read_roster(SYSTEM.example, rules).played(Seeded())
+    for _ in range(20):
+        fight, _ = play_round(fight, Seeded())
+    assert sum(bool(each.out) for each in fight.combatants.values()) >= 2
