@@ -3,15 +3,15 @@
 from fractions import Fraction
 
 from rangecard.core.errors import Malformed
-from rangecard.dice import certain
+from rangecard.dice import Chance, certain
 from rangecard.systems import phrases
 from rangecard.systems.attack import Attack
 from rangecard.systems.gurps import outcomes, remarks, say, to_hit
 from rangecard.systems.gurps.armour import protection_of
-from rangecard.systems.gurps.burst import Receiving, Shooting, burst
+from rangecard.systems.gurps.burst import Receiving, Shooting, burst, caught
 from rangecard.systems.gurps.defence import effective_dodge
 from rangecard.systems.gurps.firing import Fire, bunched_damage, fire, is_tight_beam, malfunction_number, with_strength
-from rangecard.systems.gurps.harm import UNHARMED, victim_of
+from rangecard.systems.gurps.harm import UNHARMED, Harm, victim_of
 from rangecard.systems.gurps.hits import Payload
 from rangecard.systems.gurps.injury import Blow
 from rangecard.systems.gurps.rules import Rules
@@ -40,7 +40,7 @@ def attack(shot: GurpsShot, rules: Rules) -> Attack:
         forbidden = NO_ATTEMPT(target=skill, least=rules.success.least_skill)
     shooting = Shooting(skill, fired.shots, fired.shots // fired.shells, fired.recoil, malf)
     next_turn = rules.readings.next_turn_roll and not shot.in_fight
-    outcome = burst(shooting, dodge and dodge.whole, receiving, outcomes.hp_left(shot), next_turn, rules)
+    outcome = burst(shooting, dodge.whole if dodge else None, receiving, outcomes.hp_left(shot), next_turn, rules)
     return Attack(
         sum=total,
         to_roll=phrases.ROLL_UNDER(dice="3d6", target=skill),
@@ -53,6 +53,13 @@ def attack(shot: GurpsShot, rules: Rules) -> Attack:
         bcdice=f"3D6<={skill}",
         forbidden=forbidden,
     )
+
+
+def blast(shot: GurpsShot, explosions: int, rules: Rules) -> Chance[Harm]:
+    """What explosions that have already gone off do to a target `blast_distance` from them."""
+    dodge, payload = effective_dodge(shot, rules), payload_of(shot, fire(shot, rules), rules)
+    receiving = Receiving(None, payload, protection_of(shot, rules), victim_of(shot))
+    return caught(explosions, dodge.whole if dodge else None, receiving, outcomes.hp_left(shot), rules)
 
 
 def payload_of(shot: GurpsShot, fired: Fire, rules: Rules) -> Payload:

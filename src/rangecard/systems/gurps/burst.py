@@ -60,6 +60,11 @@ def burst(
     return with_aftermath(hits, receiving.victim, hp_left, next_turn, rules) if receiving.payload.blow else hits
 
 
+def caught(hits: int, dodge: int | None, receiving: Receiving, hp_left: int, rules: Rules) -> Chance[Harm]:
+    """Hits that need no attack roll."""
+    return with_aftermath(_defended(Scored(hits), dodge, receiving, rules), receiving.victim, hp_left, False, rules)
+
+
 @shared
 def attack_roll(shooting: Shooting, can_near_miss: bool, rules: Rules) -> Chance[Scored]:
     skill, readings = shooting.skill, rules.readings
@@ -141,7 +146,7 @@ def _landed(scored: Scored, dodger_fell: bool | None, receiving: Receiving, rule
         part = protection.body.torso
     if part:
         return on(Landing(part, cover_over(part, protection) == "full"))
-    if payload.blow and rules.readings.random_location == "once":
+    if payload.blow and not payload.from_blast and rules.readings.random_location == "once":
         return random_landing(protection, rules).then(
             lambda landing: certain(start) if landing.behind_cover and protection.cover_dr is None else on(landing)
         )

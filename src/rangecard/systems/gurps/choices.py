@@ -95,6 +95,7 @@ def _stances(shot: GurpsShot, rules: Rules) -> list[tuple[str, int]]:
 def _bursts(shot: GurpsShot, rules: Rules) -> list[tuple[int | None, Burst]]:
     """A few shots, the fewest that earn each bonus, and the most. With no RoF, the shots given stand for it."""
     pellets = shot.shots.pellets if shot.shots else None
+    allowed: list[tuple[int | None, range, int]]
     if shot.rof is None:
         allowed = [(None, range(1, shot.shots.shells + 1 if shot.shots else 2), pellets or 1)]
     else:

@@ -165,7 +165,10 @@ def _whole_table(rules: Rules) -> Findings:
         {"metric": metric.get(row), "imperial": length, "size": row, "speed_range": -max(0, row)}
         for row, length in imperial.items()
     ]
-    cells = [(row["metric"], _short(row["imperial"]), Styled(row["size"], "+"), row["speed_range"]) for row in rows]
+    cells = [
+        (row["metric"], size_table.rounded(row["imperial"]), Styled(row["size"], "+"), row["speed_range"])
+        for row in rows
+    ]
     return Findings(
         {"rows": [row | {"metric": str(row["metric"] or ""), "imperial": str(row["imperial"])} for row in rows]},
         [
@@ -185,10 +188,6 @@ def _small(metric: bool, rules: Rules) -> list[Length]:
 def _metric(yards: Fraction, rules: Rules) -> Length:
     metres = yards if rules.readings.metre_is_yard else Length(yards, "yd").metres
     return Length(metres / 1000, "km") if metres >= 10_000 else Length(metres, "m")
-
-
-def _short(length: Length) -> Length:
-    return Length(round(length.amount, 2), length.unit)
 
 
 COMMANDS = (

@@ -124,9 +124,9 @@ def read_damage_and_notes(value: object) -> tuple[Damage, list[str]]:
 
 
 def _sorted_words(text: str, value: object) -> tuple[str, tuple[str, ...], list[str]]:
-    for name, type in _type_spellings().items():
+    for name, id in _type_spellings().items():
         if " " in name:
-            text = text.replace(name, type)
+            text = text.replace(name, id)
     words = [word for word in re.split(r"[\s,・、]+", text.replace("爆発", " ex ").replace("爆", " ex ")) if word]
     types = [type for word in words if (type := type_named(word))]
     traits = tuple(dict.fromkeys(_TRAITS.get(word, word) for word in words if word in _TRAITS or word in _NOTES))

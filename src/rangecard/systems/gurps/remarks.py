@@ -58,7 +58,7 @@ def readings(shot: GurpsShot, fire: Fire, receiving: Receiving, dodge: Sum | Non
     aimed, several = to_hit.is_aimed(shot), fire.shots > 1
     has_height = bool(shot.height and shot.height.amount)
     rolls_health = bool(damage) and shot.hp is not None and shot.ht is not None
-    location = part and location_of(part, rules)
+    location = location_of(part, rules) if part else None
     used = {
         "metre_is_yard": shot.range.is_metric or bool(shot.size and shot.size.is_metric),
         "height": has_height,
@@ -122,7 +122,7 @@ def _on_left_out(shot: GurpsShot, fire: Fire, rules: Rules) -> Iterator[Message]
     aimed = to_hit.is_aimed(shot)
     if shot.aim and not aimed:
         yield AIM_LOST(manoeuvre=terms.ATTACKS[shot.manoeuvre])
-    wants_malfunctions = (shot.tl is not None or shot.quality != "good") and shot.malf is None and not shot.in_fight
+    wants_malfunctions = (shot.tl is not None or shot.quality != "good") and shot.malf is None
     for remark, applies in (
         (NO_RECOIL, fire.shots > 1 and shot.rcl is None),
         (SLUG_DAMAGE, shot.slug),

@@ -280,7 +280,6 @@ class Turns(Settings):
     posture_move: Annotated[dict[str, Share], _keyed_by(terms.POSTURES)]
     reload_seconds: Positive
     clearing_seconds: Positive
-    feverish_fatigue: Count
 
     @model_validator(mode="after")
     def _a_share_for_each_load(self) -> Self:

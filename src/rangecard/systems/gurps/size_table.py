@@ -34,6 +34,11 @@ def in_table_units(amount: Exact, like: Length, rules: Rules) -> Length:
     return Length(amount, "m" if like.is_metric and rules.readings.metre_is_yard else "yd")
 
 
+def rounded(length: Length) -> Length:
+    """For showing a length that was worked out."""
+    return Length(round(Fraction(length.amount), 2), length.unit)
+
+
 def row_length(row: int, rules: Rules) -> Fraction:
     """In yards, for rows from 0 up."""
     runs, place = divmod(row, len(rules.table.rows))
@@ -115,13 +120,15 @@ def with_range(total: Sum, range: Length, height: Length | None, speed: Speed | 
     label = RANGE(range=range)
     figures, distance = [label], yards(range, rules)
     if height and height.amount:
-        figures.append((ABOVE if height.amount > 0 else BELOW)(height=Length(abs(height.amount), height.unit)))
+        figures.append(
+            (ABOVE if height.amount > 0 else BELOW)(height=Length(abs(Fraction(height.amount)), height.unit))
+        )
         distance = elevated(distance, yards(height, rules), rules)
     if speed:
         figures.append(SPEED(speed=speed))
         distance += yards(speed.per_second, rules)
     if len(figures) > 1:
-        label = COUNTED_RANGE(figures=tuple(figures), counted=in_table_units(round(distance, 2), range, rules))
+        label = COUNTED_RANGE(figures=tuple(figures), counted=rounded(in_table_units(distance, range, rules)))
     if scale != "table":
         label = ON_SCALE(range=label, scale=SCALES[scale])
     return total.plus(label, range_modifier(distance, scale, rules), even_zero=True)

@@ -1,0 +1,196 @@
+"""A GURPS fight: one second a turn, one manoeuvre a turn, and the defender has a say."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from rangecard.core.errors import Malformed
+from rangecard.core.measures import Length
+from rangecard.core.messages import Phrase
+from rangecard.core.numerals import Exact
+from rangecard.dice import Chance, dice
+from rangecard.systems.attack import Fact
+from rangecard.systems.gurps import handling, manoeuvres, say, terms, wounds
+from rangecard.systems.gurps.armour import protection_of
+from rangecard.systems.gurps.attack import NEEDS_FULL_HP, OVER_FULL_HP, blast
+from rangecard.systems.gurps.character import Character, as_shooter, as_target
+from rangecard.systems.gurps.defence import effective_dodge
+from rangecard.systems.gurps.firing import rapid_fire_bonus, with_strength
+from rangecard.systems.gurps.harm import MALFUNCTION_LEVELS, Harm
+from rangecard.systems.gurps.hits import blast_radius, fragment_radius
+from rangecard.systems.gurps.outcomes import damages
+from rangecard.systems.gurps.rules import Rules
+from rangecard.systems.gurps.shot import GurpsShot
+from rangecard.systems.gurps.size_table import row_for, yards
+from rangecard.systems.gurps.state import HEALTH, CharacterOrder, Field, InFight, State
+from rangecard.systems.gurps.status import status
+from rangecard.systems.gurps.weapon_notation import Burst
+from rangecard.systems.turns import Between, Bystander, Engagement, Pace, Plan, Play, Secret, Tells
+
+TIE_BREAK = say("tie_break", "order of turns, for ties")
+TACTICS = say(
+    "tactics",
+    "A unit fires its full rate at the torso, and aims for a second first if it would need less than 8."
+    " It reloads when it must, closes in when it cannot hit, and always dodges.",
+)
+
+_STEADY_SKILL = 8
+_SEEN_ON_THE_TARGET = ("speed", "cover", "covered", "half_covered", "cover_dr", "head_down", "unaware", "visibility")
+_ORDERED = ("mode", "slug", "braced", "off_hand", "close_combat", "in_the_way", "attacked_from")
+
+Engaged = Engagement[Character, State]
+
+
+class GurpsFight(Play[Character, State]):
+    state = State
+    order = CharacterOrder
+    scene = Field
+    unit_of_length = "yd"
+    defences = terms.DEFENCES
+    effect_fields = wounds.EFFECT_FIELDS
+    tactics = TACTICS
+    secrets: Mapping[str, Secret] = {
+        # A weapon can carry a skill of its own.
+        "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus", "weapon")),
+        "weapons": Secret((Tells.OWN_SHOTS,), unit=("weapon",), state=("ammunition", "stowed")),
+        "sm": Secret((Tells.SHOTS_AT,), unit=("sm",)),
+        "hp": Secret((Tells.HARM,), ("hp", "current_hp"), ("hp", "injury", "shock", "fresh_injury", "fresh_doubled")),
+        "ht": Secret((Tells.HARM,), unit=("ht", "will")),
+        "dr": Secret((Tells.HARM,), unit=("dr", "armour", "body", "hardened", "damage_reduction", "tolerance")),
+        "dodge": Secret((Tells.HARM,), unit=("dodge", "basic_speed")),
+    }
+
+    def pace(self, rules: Rules) -> Pace:
+        return Pace.BY_UNIT
+
+    def fresh(self, unit: Character, rules: Rules) -> State:
+        if unit.current_hp is not None and (unit.hp is None or unit.current_hp > unit.hp):
+            problem = NEEDS_FULL_HP() if unit.hp is None else OVER_FULL_HP(current=unit.current_hp, hp=unit.hp)
+            raise Malformed(problem, field="current_hp")
+        protection_of(GurpsShot.of(**as_target(unit)), rules)
+        state = State.of(hp=unit.hp if unit.current_hp is None else unit.current_hp)
+        if not (usable := unit.usable()):
+            return state
+        place = min(usable, key=lambda at: (unit.skill_with(unit.weapon[at]) is None, unit.weapon[at].damage is None))
+        return state.but(weapon=place, ammunition=handling.loaded(unit.weapon[place]))
+
+    def out(self, fighter: InFight, rules: Rules) -> Phrase | None:
+        full, state = fighter.unit.hp, fighter.state
+        if full is not None and state.hp is not None and state.hp <= -rules.injury.certain_death * full:
+            return HEALTH["dead"]
+        return None if state.condition == "conscious" else HEALTH[state.condition]
+
+    def status(self, fighter: InFight, rules: Rules) -> list[Fact]:
+        return list(status(fighter, rules))
+
+    def initiative(self, fighter: InFight, rules: Rules) -> Chance[tuple[Exact, ...]]:
+        unit, usual = fighter.unit, rules.play
+        speed = usual.basic_speed if unit.basic_speed is None else unit.basic_speed
+        return dice(1, 6, TIE_BREAK).map(lambda face: (speed, usual.dx if unit.dx is None else unit.dx, face))
+
+    def begin_turn(self, fighter: InFight, rules: Rules) -> Chance[State]:
+        return wounds.turn_begun(fighter, rules)
+
+    def plan(self, fighter: InFight, order: CharacterOrder, rules: Rules) -> Plan[State]:
+        return manoeuvres.plan(fighter, order, rules)
+
+    def shot(self, engagement: Engaged, rules: Rules) -> GurpsShot:
+        order, between, state = engagement.order, engagement.between, engagement.shooter.state
+        return GurpsShot.of(
+            **_weapon_figures(engagement, rules),
+            **_target_figures(engagement.target, engagement.defence),
+            **{name: getattr(order, name) for name in _ORDERED},
+            range=Length(between.along_ground, "yd"),
+            height=Length(between.height, "yd") if between.height else None,
+            light=engagement.scene.light,
+            darkness=engagement.scene.darkness,
+            manoeuvre=order.manoeuvre or "attack",
+            location=order.location or "torso",
+            aim=state.aim,
+            shock=state.shock_now,
+            posture=state.posture,
+            bad_footing=state.bad_footing,
+            distraction=state.distraction,
+            attacker_unseen=state.visibility != "seen",
+        )
+
+    def can_defend(self, engagement: Engaged, rules: Rules) -> bool:
+        return effective_dodge(self.shot(engagement, rules), rules) is not None
+
+    def land(self, effect: Harm, engagement: Engaged, state: State, rules: Rules) -> State:
+        return wounds.harmed(engagement.target.unit, state, effect, engagement.defence == "dodge_and_drop", rules)
+
+    def spend(self, effect: Harm, engagement: Engaged, state: State, rules: Rules) -> State:
+        place, shells = engagement.strike.detail
+        return handling.fired(
+            engagement.shooter.unit.weapon[place], state, shells, MALFUNCTION_LEVELS[effect.malfunction]
+        )
+
+    def spill(
+        self, effect: Harm, engagement: Engaged, bystanders: Iterable[Bystander], rules: Rules
+    ) -> Iterator[tuple[Bystander, Chance[State]]]:
+        """Each shot that lands goes off where the target stands."""
+        if not effect.hits:
+            return
+        shot = GurpsShot.of(**_weapon_figures(engagement, rules), range=Length(0, "yd"))
+        charges = [with_strength(damage, shot, rules) or damage for damage in damages(shot)]
+        radius = max(
+            (reach(charge, rules) for charge in charges for reach in (blast_radius, fragment_radius)), default=0
+        )
+        for bystander in bystanders if radius else ():
+            if (distance := max(1, bystander.from_target.straight)) <= radius:
+                fighter = bystander.fighter
+                near = shot.but(**_target_figures(fighter, bystander.defence), blast_distance=Length(distance, "yd"))
+                harmed = partial(wounds.harmed, fighter.unit, fighter.state, dropped_to_dodge=True, rules=rules)
+                yield bystander, blast(near, effect.hits, rules).map(harmed)
+
+    def end_turn(self, fighter: InFight, rules: Rules) -> Chance[State]:
+        return wounds.turn_ended(fighter, rules)
+
+    def tactic(self, fighter: InFight, enemy: InFight, between: Between, rules: Rules) -> dict[str, Any]:
+        unit, state = fighter.unit, fighter.state
+        weapon = unit.weapon[state.weapon] if unit.weapon else None
+        skill = unit.skill_with(weapon) if weapon else None
+        if weapon is None or skill is None or state.stunned or state.loses_turn or handling.is_broken(state):
+            return {"hold": True}
+        most = weapon.rof.modes[0].most if weapon.rof else Burst(1)
+        shots = min(most.shells, state.ammunition or most.shells) * (most.pellets or 1)
+        skill += sum(bonus.value for bonus in unit.bonus + weapon.bonus) + (enemy.unit.sm or 0)
+        skill += rapid_fire_bonus(shots, rules) - row_for(between.along_ground, rules)
+        reach = weapon.range and yards(weapon.range.lengths(weapon.rated_st or unit.st or 1)[2], rules)
+        if (reach and between.along_ground > reach) or skill + (weapon.acc or 0) < rules.success.least_skill:
+            return {"hold": True, "toward": True}
+        return {"shots": Burst(most.shells), "aim": int(skill < _STEADY_SKILL and bool(weapon.acc)), "as_needed": True}
+
+    def in_units(self, measure: Length) -> Fraction:
+        """On the map a metre is always a yard."""
+        return measure.paces if measure.unit else Fraction(measure.amount)
+
+
+def _weapon_figures(engagement: Engaged, rules: Rules) -> dict[str, Any]:
+    shooter, order = engagement.shooter, engagement.order
+    place, shells = engagement.strike.detail
+    figures = as_shooter(shooter.unit, shooter.unit.weapon[place], rules) | shooter.unit.riders_named(order.weapon[1:])
+    figures["bonus"] += order.bonus
+    shots = Burst(shells, order.shots.pellets if order.shots else None)
+    # What is left matters to a shot only when it is less than the weapon's rate.
+    left = shells if shooter.state.ammunition == shells else None
+    return figures | {"shots": shots, "ammunition": left, "in_fight": True}
+
+
+def _target_figures(target: InFight, defence: str | None) -> dict[str, Any]:
+    unit, state = target.unit, target.state
+    known = unit.hp is not None and state.hp is not None
+    return as_target(unit) | {
+        **{name: getattr(state, name) for name in _SEEN_ON_THE_TARGET},
+        "hp": unit.hp if known else None,
+        "current_hp": min(state.hp or 0, unit.hp or 0) if known else None,
+        "target_posture": state.posture,
+        "target_stunned": state.stunned,
+        "all_out_defence": state.manoeuvre == "all_out_defence",
+        "defence": "none" if state.manoeuvre == "all_out_attack" else defence if defence in terms.DEFENCES else "dodge",
+    }
+
+
+PLAY = GurpsFight()

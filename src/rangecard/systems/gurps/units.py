@@ -1,0 +1,130 @@
+"""How a character fills in a shot, and how it is shown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rangecard.core.document import Block, Figures, Findings, Heading, Table
+from rangecard.core.errors import Malformed
+from rangecard.core.forms import Form
+from rangecard.core.messages import Message, Styled, word
+from rangecard.systems.gurps import say
+from rangecard.systems.gurps.body import Body
+from rangecard.systems.gurps.character import RIDERS, Character, Weapon, as_shooter, as_target
+from rangecard.systems.gurps.rules import Rules
+from rangecard.systems.gurps.shot import GurpsShot
+from rangecard.systems.units import Filled, Units
+
+NO_SKILL = say("no_skill", "{name} has no known skill with {weapon}. Give one.")
+NOT_READY = say("not_ready", "{weapon} is not equipped, or is switched off, on the sheet.")
+UNREAD = say("unread", "{weapon}: the {field} “{text}” cannot be used, and is left out. Give it yourself.")
+HAS_RIDERS = say("has_riders", "This item also lists: {entries}. Name that as a second weapon to add it.")
+NO_DODGE = say(
+    "no_stored_dodge", "{name} has no Dodge on the sheet, so it comes from Basic Speed. Give one to change it."
+)
+MARKED = say("marked_weapon", "{weapon} [{mark}]")
+UNREADY = say("unready", "not ready")
+WEAPONS = say("weapons", "Ranged weapons")
+BODY = say("body", "Body")
+BODY_COLUMNS = (say.label("Location"), say.label("To hit"), say.label("Roll"), say.label("DR"))
+SPAN = say("rolls_span", "{low}–{high}")
+
+_SHOT_KEYS = {"range": "weapon_range", "shots": "ammunition"}
+
+
+class Characters(Units):
+    model = Character
+
+    def shooter(self, unit: Character, weapons: Sequence[str], given: Mapping[str, Any], rules: Rules) -> Filled:
+        weapon = unit.weapon[unit.weapon_named(weapons[0] if weapons else None)]
+        figures = as_shooter(unit, weapon, rules) | unit.riders_named(weapons[1:])
+        if "skill" in given:
+            figures["skill_includes_st"] = weapon.skill_includes_st and "st" not in given and "min_st" not in given
+        elif figures["skill"] is None:
+            raise Malformed(NO_SKILL(name=unit.name, weapon=weapon.name), field="skill")
+        if weapon.shots:
+            figures["ammunition"] = weapon.shots.full
+        remarks = _about_weapon(unit, weapon, given, named_riders=len(weapons) > 1)
+        return Filled(GurpsShot.write(**figures), tuple(remarks), weapon.name)
+
+    def target(self, unit: Character, given: Mapping[str, Any], rules: Rules) -> Filled:
+        figures = as_target(unit) | ({} if "hp" in given else {"current_hp": unit.current_hp})
+        if "dodge" in given or "current_hp" in given:
+            figures["dodge_includes_reeling"] = unit.dodge_includes_reeling and "dodge" not in given
+        if "dr" in given:
+            figures["armour"] = ()
+        derived = unit.dodge is None and unit.basic_speed is not None and "dodge" not in given
+        return Filled(GurpsShot.write(**figures), (NO_DODGE(name=unit.name),) * derived)
+
+    def describe(self, unit: Character, rules: Rules) -> Findings:
+        values = {"hp": None, "dodge": None, **unit.written()}
+        written = values.pop("weapon", None) or []
+        values["weapons"] = [
+            {"ready": weapon.ready, **{kept.field: kept.text for kept in weapon.unread}, **figures}
+            for weapon, figures in zip(unit.weapon, written, strict=True)
+        ]
+        values["torso_dr"] = unit.body.torso.dr if unit.dr is None and unit.body else unit.dr
+        figures = [(field.flag.label, _shown(unit, field.attribute)) for field in Character.fields()[1:]]
+        blocks: list[Block] = [Figures([row for row in figures if row[1] is not None])]
+        if unit.weapon:
+            blocks += [Heading(WEAPONS, level=2), _weapon_table(unit)]
+        if unit.body:
+            blocks += [Heading(BODY, level=2), _body_table(unit.body)]
+        return Findings(values, blocks)
+
+    def weapons(self, unit: Character) -> list[str]:
+        names = super().weapons(unit)
+        return [names[place] for place in unit.usable() if unit.skill_with(unit.weapon[place]) is not None]
+
+
+def _about_weapon(unit: Character, weapon: Weapon, given: Mapping[str, Any], named_riders: bool) -> Iterator[Message]:
+    if not weapon.ready:
+        yield NOT_READY(weapon=weapon.name)
+    for kept in weapon.unread:
+        if _SHOT_KEYS.get(kept.field, kept.field) not in given:
+            yield UNREAD(weapon=weapon.name, field=kept.field, text=kept.text)
+    riders = tuple(other.name for other in unit.weapon if other.rider and other.item and other.item == weapon.item)
+    if riders and not named_riders and not weapon.rider:
+        yield HAS_RIDERS(entries=riders)
+
+
+def _shown(form: Form, attribute: str) -> object:
+    """A figure as people read it, or `None` if it is at its default."""
+    field = next(field for field in form.fields() if field.attribute == attribute)
+    value = getattr(form, attribute)
+    if value == field.default:
+        return None
+    return field.reader.choices(value) if field.reader.choices else value
+
+
+def _weapon_table(unit: Character) -> Table:
+    def cell(weapon: Weapon, attribute: str) -> object:
+        kept = next((kept.text for kept in weapon.unread if kept.field == attribute), None)
+        return kept or _shown(weapon, attribute)
+
+    def name(weapon: Weapon) -> object:
+        mark = RIDERS[weapon.rider] if weapon.rider else None if weapon.ready else UNREADY
+        return MARKED(weapon=weapon.name, mark=mark) if mark else weapon.name
+
+    columns = [
+        field for field in Weapon.fields()[1:] if any(word(cell(weapon, field.attribute)) for weapon in unit.weapon)
+    ]
+    rows = [
+        [f"#{place}", name(weapon), *(cell(weapon, field.attribute) for field in columns)]
+        for place, weapon in enumerate(unit.weapon, 1)
+    ]
+    return Table(["", Weapon.fields()[0].flag.label, *(field.flag.label for field in columns)], rows)
+
+
+def _body_table(body: Body) -> Table:
+    def rolls(faces: tuple[int, ...]) -> object:
+        runs_on = len(faces) > 1 and faces == tuple(range(faces[0], faces[-1] + 1))
+        return SPAN(low=faces[0], high=faces[-1]) if runs_on else faces
+
+    rows = [
+        (part.label, Styled(part.penalty, "+"), rolls(part.rolls), (part.dr, *part.armour))
+        for part in body.every_part()
+    ]
+    return Table(BODY_COLUMNS, rows)
+
+
+UNITS = Characters()
