@@ -45,7 +45,7 @@ def test_a_file_that_cannot_be_drawn_or_written(tmp_path):
     assert ".png, .svg, .pdf" in refusal(shot, tmp_path / "a.gif")
     assert "cannot be written" in refusal(shot, tmp_path / "absent" / "a.svg")
     assert "Inches" in refusal(
-        "card space --range 1km --sweep skill=1..400 --sweep speed=1..7 --plot", tmp_path / "a.png"
+        "card space --range 1km --sweep skill=1..400 --sweep bonus=1..7 --plot", tmp_path / "a.png"
     )
     assert list(tmp_path.iterdir()) == []
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rangecard.analysis import say
-from rangecard.analysis.card import Card, Entry, merged
+from rangecard.analysis.card import Card, Entry, Weapon, merged
 from rangecard.analysis.figures import Figure, Value
 from rangecard.analysis.spans import Span
 from rangecard.analysis.sweeps import Point
 from rangecard.core.document import Cell
 
+EVERY_COLUMN = say("every_column", "{first} … {last}")
 OF_WEAPON = say("of_weapon", "{weapon}: {text}")
 
 
@@ -43,20 +44,7 @@ class Grid(NamedTuple):
 def grids(card: Card) -> list[Grid]:
     columns = list(enumerate(card.columns))
     if len(card.sweeps) > 1:
-        several = len(card.weapons) > 1
-        return [
-            grid(
-                card,
-                OF_WEAPON(weapon=weapon.name, text=figure.label) if several else figure.label,
-                [
-                    Series(own.point.label, figure, place)
-                    for place, own in columns
-                    if own.weapon is weapon and own.point
-                ],
-            )
-            for weapon in card.weapons
-            for figure in card.figures
-        ]
+        return [_across(card, weapon, figure) for weapon in card.weapons for figure in card.figures]
     if len(columns) > 1:
         return [
             grid(card, figure.label, [Series(column.weapon.name, figure, place) for place, column in columns])
@@ -69,6 +57,18 @@ def grid(card: Card, title: Cell, series: Sequence[Series]) -> Grid:
     """These series alone, with a row only where one of them changes."""
     rows = [(row.key, tuple(_reading(row.entries[one.place], one.figure) for one in series)) for row in card.rows]
     return Grid(title, tuple(series), merged(rows))
+
+
+def _across(card: Card, weapon: Weapon, figure: Figure) -> Grid:
+    """One figure over both sweeps. If the second makes no difference to it, one column stands for all."""
+    title = OF_WEAPON(weapon=weapon.name, text=figure.label) if len(card.weapons) > 1 else figure.label
+    columns = enumerate(card.columns)
+    series = [Series(own.point.label, figure, place) for place, own in columns if own.weapon is weapon and own.point]
+    whole = grid(card, title, series)
+    if len(series) > 1 and all(len(set(readings)) == 1 for _, readings in whole.rows):
+        span = EVERY_COLUMN(first=series[0].head, last=series[-1].head)
+        return grid(card, title, [series[0]._replace(head=span)])
+    return whole
 
 
 def _reading(entry: Entry | None, figure: Figure) -> Reading:

@@ -223,7 +223,7 @@ class AdviceAnswer(Footnoted):
         return list(_as_flags(self._choices(one)))
 
     def _as_given(self, one: Weighed) -> bool:
-        return any(name != "weapon" for name in self._replaced) and one.option.shot == one.candidate.shot
+        return bool(set(self._replaced) - {"weapon", "range"}) and one.option.shot == one.candidate.shot
 
     def _marked(self, one: Weighed) -> Cell:
         return AS_GIVEN(option=self._name(one)) if self._as_given(one) else self._name(one)

@@ -10,7 +10,7 @@ from rangecard.analysis.figures import values_data
 from rangecard.analysis.grids import OF_WEAPON, Grid, Reading, Series, grid, grids
 from rangecard.analysis.spans import Span
 from rangecard.analysis.sweeps import SweepsGiven, read_sweeps
-from rangecard.api.answers import LABELLED, NO_SHOT
+from rangecard.api.answers import NO_SHOT
 from rangecard.api.footnotes import Footnoted, under_rules
 from rangecard.api.setup import split_sheets
 from rangecard.api.shots import with_files_open
@@ -25,6 +25,7 @@ DASH_MEANS = say("dash_means", "A dash means no shot. For example: {reason}")
 ROWS_AND_COLUMNS = say("rows_and_columns", "{rows} ↓ {columns} →")
 AS_TEXT = say("as_text", "{value}")
 STOPS = say("card_stops", "The card stops at {range}, as the weapon's reach is not known.")
+OF_COLUMN = say("csv_of_column", "{flag} {value}: {figure}")
 FROM = say("csv_from", "From, {unit}")
 TO = say("csv_to", "To, {unit}")
 HOLDS_FROM = say("csv_holds_from", "From is included")
@@ -101,9 +102,7 @@ class CardAnswer(Footnoted):
 
     def _spreadsheet_head(self, column: Column, head: Cell) -> Cell:
         if column.point:
-            head = OF_WEAPON(
-                weapon=LABELLED(label=self.card.sweeps[1].field.flag.label, value=column.point.label), text=head
-            )
+            head = OF_COLUMN(flag=self.card.sweeps[1].field.flag.label, value=column.point.label, figure=head)
         return OF_WEAPON(weapon=column.weapon.name, text=head) if len(self.armoury.weapons) > 1 else head
 
     def _row_data(self, row: Row, first: bool) -> dict[str, Any]:

@@ -6,12 +6,14 @@ import warnings
 from collections.abc import Callable, Sequence
 from io import BytesIO
 from itertools import accumulate, cycle
+from math import ceil, gcd
 from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.transforms import ScaledTranslation
 from rich.cells import cell_len, chop_cells
 
 from rangecard.analysis import say
@@ -32,6 +34,7 @@ with matplotlib.rc_context():  # It registers its font, and would also change th
 
 CHANCE = say("chart_chance", "Chance")
 IN_UNIT = say("chart_in_unit", "{label}, {unit}")
+OF_FLAG = say("chart_of_flag", "{flag}: {value}")
 MEAN = say("chart_mean", "Mean: {mean:2}")
 NOTHING = say("chart_nothing", "Chance of 0, not drawn: {chance:%}")
 EACH_AMOUNT = say("chart_each_amount", "The chance of each amount")
@@ -82,6 +85,8 @@ class _Panel(NamedTuple):
     draw: Callable[[Axes], None]
     height: float = 2.6
     width: float = _WIDTH
+    margin: float = 0.7
+    """The part of the height that its title, labels and legend take. All are in inches."""
 
 
 def card_chart(page: Page, card: Card) -> bytes:
@@ -102,7 +107,8 @@ def distribution_chart(page: Page, label: Cell, odds: Odds[int]) -> bytes:
         del chances[0]
     thin = sum(chances.values()) / 2000
     last = max(amount for amount in chances if at_least[amount] >= thin)
-    size = -(-(last + 1) // _MOST_BARS)
+    stride = gcd(*chances) or 1  # 4d6x330 has no amounts between its multiples of 330.
+    size = stride * (last // stride // _MOST_BARS + 1)
     groups: dict[int, float] = {}
     for amount, chance in chances.items():
         groups[amount // size] = groups.get(amount // size, 0) + chance
@@ -110,24 +116,25 @@ def distribution_chart(page: Page, label: Cell, odds: Odds[int]) -> bytes:
 
     def axis(axes: Axes, title: Cell) -> None:
         axes.set(title=page.text(title), xlabel=page.text(label), xlim=ends, ylim=(0, None))
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=(1, 2, 5, 10)))
         axes.xaxis.set_major_formatter(page.numbers("mean"))
         axes.yaxis.set_major_formatter(page.numbers("chance"))
         axes.grid(axis="y")
 
     def bars(axes: Axes) -> None:
-        middles = [float(group * size) + (size - 1) / 2 for group in groups]
+        middles = [float(group * size) + (size - stride) / 2 for group in groups]
         axes.bar(middles, list(groups.values()), width=size * 0.85, color=_COLOURS[0])
         mean = axes.axvline(float(odds.mean()), color=_COLOURS[1], linestyle=_DASHES[1])
         axes.legend([mean], ["\n".join(map(page.text, facts))], loc="best")
         axes.margins(y=0.25)
-        axis(axes, EACH_AMOUNT if size == 1 else EACH_GROUP(size=size))
+        axis(axes, EACH_AMOUNT if size == stride else EACH_GROUP(size=size))
 
     def tail(axes: Axes) -> None:
         amounts = [float(amount) for amount in (*at_least, 0)]
         shares = [*at_least.values(), 1]
         axes.fill_between(amounts, shares, step="post", color=_COLOURS[0], alpha=0.15, linewidth=0)
-        axes.step(amounts, shares, where="post", color=_COLOURS[0])
+        marker = "o" if len(amounts) <= 40 else ""
+        axes.step(amounts, shares, where="post", color=_COLOURS[0], marker=marker, markersize=4)
         axis(axes, AT_LEAST)
         axes.grid(axis="x")
 
@@ -147,7 +154,7 @@ def _drawn(page: Page, panels: Sequence[_Panel]) -> bytes:
         figure.get_layout_engine().set(**layout)  # type: ignore[union-attr]
         figure.text(0.15 / width, 1 - 0.15 / height, page.text(page.title, round(width * 8.5)), size=14, va="top")
         figure.text(0.15 / width, 1 - 0.46 / height, "\n".join(notes), size=9, color="#555555", va="top")
-        ratios = [panel.height - 0.7 for panel in panels]
+        ratios = [panel.height - panel.margin for panel in panels]
         for panel, (axes,) in zip(
             panels, figure.subplots(len(panels), squeeze=False, height_ratios=ratios), strict=True
         ):
@@ -169,13 +176,14 @@ def _by_kind(card: Card, whole: Grid) -> list[Grid]:
 
 
 def _card_panel(page: Page, card: Card, part: Grid) -> _Panel:
+    heads = _legend_heads(page, card, part)
+    legend = 0.22 * ceil(len(heads) / _abreast(heads))
     along_an_axis = all(isinstance(key, Span) or key.place is not None for key, _ in part.rows)
     if along_an_axis and len(part.series) <= len(_COLOURS) and len(card.sweeps[0].points) != 1:
-        return _Panel(lambda axes: _lines(axes, page, card, part))
+        return _Panel(lambda axes: _lines(axes, page, card, part), 2.6 + legend, margin=0.7 + legend)
     if len(part.series) <= 3:
-        return _Panel(
-            lambda axes: _bars(axes, page, card, part), 1.1 + len(part.rows) * (0.1 + 0.17 * len(part.series))
-        )
+        height = 0.7 + legend + len(part.rows) * (0.1 + 0.17 * len(part.series))
+        return _Panel(lambda axes: _bars(axes, page, card, part), height, margin=0.45 + legend)
     height, width = 1.4 + 0.25 * len(part.rows), max(_WIDTH, 2 + 0.5 * len(part.series))
     return _Panel(lambda axes: _shaded_table(axes, page, card, part), height, width)
 
@@ -204,13 +212,13 @@ def _lines(axes: Axes, page: Page, card: Card, part: Grid) -> None:
     axes.set(title=page.text(part.title, 80), xlabel=page.text(label))
     axes.yaxis.set_major_formatter(page.numbers(kind))
     if kind == "target":
-        axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
+        axes.yaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1, steps=(1, 2, 5, 10)))
     else:
         top = axes.get_ylim()[1]
         top = 1.03 if kind == "chance" and top > 0.5 else top
         axes.set_ylim(-0.02 * top, top)
     axes.grid()
-    _legend(axes, page, card, part, handles)
+    _legend(axes, page, card, part, handles, below=0.38)
 
 
 def _range_axis(axes: Axes, page: Page, card: Card) -> tuple[float, float]:
@@ -254,7 +262,7 @@ def _bars(axes: Axes, page: Page, card: Card, part: Grid) -> None:
     axes.set_ylim(len(part.rows) - 0.5, -0.5)
     axes.margins(x=0.1)
     axes.spines["bottom"].set_visible(False)
-    _legend(axes, page, card, part, handles)
+    _legend(axes, page, card, part, handles, below=0)
 
 
 def _shaded_table(axes: Axes, page: Page, card: Card, part: Grid) -> None:
@@ -262,10 +270,10 @@ def _shaded_table(axes: Axes, page: Page, card: Card, part: Grid) -> None:
     known = [float(one.value) for _, own in part.rows for one in own if one.allowed and one.value is not None]
     low, high = min(known, default=0) if kind == "target" else 0, max(known, default=0)
     shades = [[(_height(one, "target") - low) / (high - low or 1) for one in readings] for _, readings in part.rows]
-    axes.pcolormesh(shades, cmap="Blues", vmin=-0.03, vmax=1.1, edgecolors="white", linewidth=0.8)
+    axes.pcolormesh(shades, cmap="Blues", vmin=-0.03, vmax=1.15, edgecolors="white", linewidth=0.8)
     for row, (_, readings) in enumerate(part.rows):
         for column, (series, reading) in enumerate(zip(part.series, readings, strict=True)):
-            colour = "white" if shades[row][column] > 0.68 else "#111111"
+            colour = "white" if shades[row][column] > 0.72 else "#111111"
             text = _figure(page, series, reading)
             axes.text(column + 0.5, row + 0.52, text, ha="center", va="center", size=7.5, color=colour, in_layout=False)
     heads = [page.text(series.head, 26) for series in part.series]
@@ -280,11 +288,23 @@ def _shaded_table(axes: Axes, page: Page, card: Card, part: Grid) -> None:
     axes.spines[:].set_visible(False)
 
 
-def _legend(axes: Axes, page: Page, card: Card, part: Grid, handles: Sequence[Any]) -> None:
-    if len(part.series) > 1 or len(card.sweeps) > 1:
-        title = page.text(card.sweeps[1].field.flag.label, 24) if len(card.sweeps) > 1 else None
-        heads = [page.text(series.head, 28) for series in part.series]
-        axes.legend(handles, heads, title=title, loc="upper left", bbox_to_anchor=(1, 1), alignment="left")
+def _legend(axes: Axes, page: Page, card: Card, part: Grid, handles: Sequence[Any], below: float) -> None:
+    """Under the panel, where long names do not squeeze it. `below` is in inches."""
+    if heads := _legend_heads(page, card, part):
+        place = axes.transAxes + ScaledTranslation(0, -below, axes.figure.dpi_scale_trans)
+        where: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": place}
+        axes.legend(handles, heads, ncols=_abreast(heads), **where)
+
+
+def _legend_heads(page: Page, card: Card, part: Grid) -> list[str]:
+    if len(card.sweeps) > 1:
+        label = card.sweeps[1].field.flag.label
+        return [page.text(OF_FLAG(flag=label, value=series.head), 70) for series in part.series]
+    return [page.text(series.head, 70) for series in part.series] if len(part.series) > 1 else []
+
+
+def _abreast(heads: Sequence[str]) -> int:
+    return max(1, 80 // (max(map(cell_len, heads), default=0) + 8))
 
 
 def _height(reading: Reading, kind: Kind) -> float:
