@@ -3,6 +3,8 @@
 from math import lcm
 from typing import Any, TypeVar, overload
 
+from flint import fmpq
+
 from rangecard.dice.algebra import Unsuited
 from rangecard.dice.chance import Chance, Dice
 from rangecard.dice.distribution import Odds
@@ -61,6 +63,8 @@ def _number(record: Any, field: str) -> Any:
 def _worst(chance: Chance[Any], field: str) -> Odds[int]:
     """The chance of each level is that of staying at or under it, less that of staying under the one before."""
     at_most: list[Any] = [Polynomials(Query(None, field, 0)).of(chance)[0]]
+    if at_most[0] != 1 and getattr(record_type(chance)(), field) is False:
+        at_most.append(fmpq(1))  # Yes or no has no higher level to look for.
     while at_most[-1] != 1:
         at_most.append(Polynomials(Query(None, field, len(at_most))).of(chance)[0])
     total = lcm(*(int(share.q) for share in at_most))

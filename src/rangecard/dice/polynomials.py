@@ -140,8 +140,8 @@ class Polynomials(Algebra[fmpq_poly]):
     def _powers(self, chance: Chance[Any], most: int) -> tuple[fmpq_poly, ...]:
         """The chance tried from 0 to at least `most` times. The cells of a card differ only in how they weigh these."""
         one = self.of(chance)
-        kept = remembered(bare(chance), (self.query, "powers"), lambda: [(_ONE, one)])
-        powers: tuple[fmpq_poly, ...] = kept[0]
+        kept: list[tuple[fmpq_poly, ...]] = remembered(bare(chance), (self.query, "powers"), lambda: [(_ONE, one)])
+        powers = kept[0]
         while len(powers) <= most:  # A new tuple each time, so that another thread never sees a power out of place.
             kept[0] = powers = (*powers, self._product(powers[-1], one))
         return powers
@@ -168,11 +168,14 @@ class Polynomials(Algebra[fmpq_poly]):
         if node.up_to:
             low = Polynomials(Query(node.total, restricted, level, node.up_to)).of(node.source)
         rest = Polynomials(Query(None, restricted, level)).of(node.source)[0] - low(1)
-        result = fmpq_poly()
-        for total, share in [*enumerate(low.coeffs()), (node.up_to, rest)]:
-            if share:
-                result += self.of(sequel(node, total)) * share
-        return result
+        # Many totals have the same sequel.
+        ways: dict[Chance[Any], Any] = {}
+        for total, weight in enumerate(low.numer().coeffs()):
+            if weight:
+                following = sequel(node, total)
+                ways[following] = ways.get(following, 0) + weight
+        result = sum((self.of(following) * weight for following, weight in ways.items()), _ZERO) / low.denom()
+        return result + self.of(sequel(node, node.up_to)) * rest if rest else result
 
     def _in_order(self, node: c.InOrder[Any]) -> fmpq_poly:
         if self.query.summed == ITSELF or not survey(node.source).fields.isdisjoint(self.query.fields):

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 # Beyond this many combinations, a part of a sum is cheaper as one factor than multiplied out.
 _MOST_MULTIPLIED_OUT = 256
+_ONLY_FOR_A_ROLL = (c.Noted, c.Placed)
 
 
 class Part(Chance[Any]):
@@ -27,7 +28,7 @@ class Part(Chance[Any]):
 
 def bare(chance: Chance[T]) -> Chance[T]:
     """The chance without the notes and paths that only a roll needs."""
-    while isinstance(chance, c.Noted | c.Placed):
+    while isinstance(chance, _ONLY_FOR_A_ROLL):
         chance = chance.source
     return chance
 
