@@ -94,6 +94,10 @@ def test_an_edge_goes_with_the_side_that_the_rules_give_it():
     ]
 
 
+def test_a_value_that_a_sweep_overrides_is_not_dropped_silently():
+    assert "in place of the value given: Range." in printed("card space --skill 50 --range 1km")
+
+
 def test_bounds_cut_the_rows():
     rows = answer("card space --skill 50 --sweep range=500m..1.5km")["rows"]
     assert [row["label"] for row in rows] == ["500 m to 1000 m", "up to 1500 m"]

@@ -44,10 +44,19 @@ class Grid(NamedTuple):
 def grids(card: Card) -> list[Grid]:
     columns = list(enumerate(card.columns))
     if len(card.sweeps) > 1:
-        return [_across(card, weapon, figure) for weapon in card.weapons for figure in card.figures]
+        return [
+            _across(card, weapon, figure)
+            for weapon in card.weapons
+            for figure in card.figures
+            if any(_has(card, place, figure) for place, column in columns if column.weapon is weapon)
+        ]
     if len(columns) > 1:
         return [
-            grid(card, figure.label, [Series(column.weapon.name, figure, place) for place, column in columns])
+            grid(
+                card,
+                figure.label,
+                [Series(own.weapon.name, figure, at) for at, own in columns if _has(card, at, figure)],
+            )
             for figure in card.figures
         ]
     return [grid(card, None, [Series(figure.label, figure, 0) for figure in card.figures])]
@@ -69,6 +78,12 @@ def _across(card: Card, weapon: Weapon, figure: Figure) -> Grid:
         span = EVERY_COLUMN(first=series[0].head, last=series[-1].head)
         return grid(card, title, [series[0]._replace(head=span)])
     return whole
+
+
+def _has(card: Card, place: int, figure: Figure) -> bool:
+    """A smoke grenade needs no column in the table of damage."""
+    entries = (entry for row in card.rows if (entry := row.entries[place]))
+    return figure.kind == "target" or any(figure.id in entry.values for entry in entries)
 
 
 def _reading(entry: Entry | None, figure: Figure) -> Reading:

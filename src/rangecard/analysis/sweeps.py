@@ -170,16 +170,34 @@ def _size(measure: Length | Speed) -> Exact:
 
 
 def _point(given: Any, field: Field) -> Point:
-    reader = field.reader
-    value = reader.read(given)
-    written = reader.write(value)
-    if reader.many:
-        number = Fraction(given) if re.fullmatch(r"[+-]?[0-9]+", str(given)) else None
-        return Point(written[0], str(given) if number is None else Styled(number, "+"), number)
-    if isinstance(value, Length | Speed):
-        return Point(written, value, _size(value))
-    if isinstance(value, int | Fraction) and not isinstance(value, bool):
-        return Point(written, value, value)
-    if isinstance(written, int) or (isinstance(written, str) and written.isdecimal()):
-        return Point(written, value, None if isinstance(written, bool) else int(written))
-    return Point(written, reader.choices(value) if reader.choices else value)
+    value = field.reader.read(given)
+    label = label_of(field, value, given)
+    if field.reader.many:
+        return Point(
+            given, Styled(label, "+") if field.name == "bonus" and isinstance(label, int) else label, _place(label)
+        )
+    return Point(field.reader.write(value), label, _place(label))
+
+
+def _place(label: Cell) -> Exact | None:
+    if isinstance(label, Length | Speed):
+        return _size(label)
+    return label if isinstance(label, int | Fraction) and not isinstance(label, bool) else None
+
+
+def label_of(field: Field, value: Any, given: Any) -> Cell:
+    """A flag's value in a few words. A plain number stays one, though it be read as armour on each of six places."""
+    terms = field.reader.choices
+    if field.reader.many:
+        written = given if isinstance(given, list | tuple) else [given]
+        labels = [_as_typed(one) for one in written]
+        return labels[0] if len(labels) == 1 else tuple(labels)
+    if terms and isinstance(value, str):
+        return terms(value)
+    return (
+        value if isinstance(value, bool | Length | Speed) or not isinstance(_as_typed(given), int) else _as_typed(given)
+    )
+
+
+def _as_typed(given: Any) -> int | str:
+    return int(text) if re.fullmatch(r"[+-]?[0-9]+", text := str(given).strip()) else text

@@ -141,8 +141,8 @@ class AdviceAnswer(Footnoted):
     def _shown(self) -> list[tuple[int, Weighed]]:
         """The best few, the best for each length of time and with each weapon, and the shot as it was given."""
         options = list(enumerate(self.advice.ranked, 1))
-        for_turns = {one.option.turns: rank for rank, one in reversed(options)}
-        for_weapon = {one.candidate.weapon: rank for rank, one in reversed(options)}
+        for_turns = {one.option.turns: rank for rank, one in reversed(options) if one.per_attack}
+        for_weapon = {one.candidate.weapon: rank for rank, one in reversed(options) if one.per_attack}
         notable = {*for_turns.values(), *for_weapon.values()}
         # An option that gives just what a better-ranked one gives only wastes time or ammunition.
         for_result = {
@@ -154,9 +154,12 @@ class AdviceAnswer(Footnoted):
     def _table(self, options: Sequence[tuple[int, Weighed]]) -> Table:
         advice = self.advice
         figures = [figure for figure in advice.figures if figure.shown or figure is advice.down]
+        # A weapon that every row shares heads the column, and is not repeated down it.
+        names = list(dict.fromkeys(one.candidate.weapon.name for _, one in options))
+        labels = [self._marked(one, _label(one) if len(names) == 1 else self._name(one)) for _, one in options]
         columns: list[tuple[Cell, list[Cell]]] = [
             ("#", [rank for rank, _ in options]),
-            (OPTION, [self._marked(one) for _, one in options]),
+            (names[0] if len(names) == 1 < len(self.armoury.weapons) else OPTION, labels),
             *(
                 (self._head(figure), [figure.styled(one.values.get(figure.id)) for _, one in options])
                 for figure in figures
@@ -225,8 +228,8 @@ class AdviceAnswer(Footnoted):
     def _as_given(self, one: Weighed) -> bool:
         return bool(set(self._replaced) - {"weapon", "range"}) and one.option.shot == one.candidate.shot
 
-    def _marked(self, one: Weighed) -> Cell:
-        return AS_GIVEN(option=self._name(one)) if self._as_given(one) else self._name(one)
+    def _marked(self, one: Weighed, label: Message) -> Cell:
+        return AS_GIVEN(option=label) if self._as_given(one) else label
 
     def _name(self, one: Weighed) -> Message:
         return self._of_weapon(one.candidate, _label(one))

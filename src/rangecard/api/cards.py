@@ -17,13 +17,15 @@ from rangecard.api.shots import with_files_open
 from rangecard.api.weapons import GIVEN, Armoury, armoury, words
 from rangecard.core.document import Block, Cell, Heading, Paragraph, Table
 from rangecard.core.measures import UNIT_NAMES, Length
-from rangecard.core.messages import Message, word
+from rangecard.core.messages import Message, Phrase, word
 from rangecard.systems.registry import find_system
 from rangecard.systems.rulebook import Ruleset, RulesSource
 
 DASH_MEANS = say("dash_means", "A dash means no shot. For example: {reason}")
+OR_ELSE = say("dash_also_means", "Or: {reason}")
 ROWS_AND_COLUMNS = say("rows_and_columns", "{rows} ↓ {columns} →")
 AS_TEXT = say("as_text", "{value}")
+OVERRIDDEN = say("card_overridden", "Varied here, in place of the value given: {flags}.")
 STOPS = say("card_stops", "The card stops at {range}, as the weapon's reach is not known.")
 OF_COLUMN = say("csv_of_column", "{flag} {value}: {figure}")
 FROM = say("csv_from", "From, {unit}")
@@ -43,6 +45,8 @@ class CardAnswer(Footnoted):
     card: Card
     given: tuple[Cell, ...]
     """The flags that every cell shares, so that a printed card says what it is for."""
+    overridden: tuple[Phrase, ...]
+    """The flags that were given a value and are swept too."""
 
     def __getitem__(self, key: str) -> Any:
         return self.data()[key]
@@ -50,6 +54,8 @@ class CardAnswer(Footnoted):
     @property
     def remarks(self) -> tuple[Message, ...]:
         remarks = self.armoury.remarks(map(self.card.remarks, self.card.weapons))
+        if self.overridden:
+            remarks = (*remarks, OVERRIDDEN(flags=self.overridden))
         last = self.card.rows[-1].key
         if isinstance(last, Span) and last.high is not None:
             end, asked = Length(last.high, last.unit), self.card.sweeps[0].farthest
@@ -130,7 +136,8 @@ class CardAnswer(Footnoted):
         if not any(entry.allowed for entry in entries):
             yield from (Paragraph(NO_SHOT(reason=reason), "warning") for reason in reasons.values())
         else:
-            yield from (Paragraph(DASH_MEANS(reason=reason), "aside") for reason in reversed(reasons.values()))
+            for place, reason in enumerate(reversed(reasons.values())):
+                yield Paragraph((OR_ELSE if place else DASH_MEANS)(reason=reason), "aside")
 
 
 def card(
@@ -160,7 +167,9 @@ def card(
         arms = armoury(game, ruleset, shot | start, first)
         weapons = [Weapon(weapon.name, weapon.shot) for weapon in arms.weapons]
         worked_out = range_card(game, ruleset.values, weapons, sweeps, words(show))
-        return CardAnswer(arms, worked_out, arms.echo(flags.keys() - {one.field.name for one in sweeps}))
+        replaced = {one.field.name: one.field.flag.label for one in sweeps if not one.field.reader.many}
+        overridden = tuple(label for name, label in replaced.items() if name in flags)
+        return CardAnswer(arms, worked_out, arms.echo(flags.keys() - replaced.keys()), overridden)
 
     return under_rules(game, game.rulebook.load(rules), answered)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from rangecard.analysis import say
 from rangecard.analysis.grids import OF_WEAPON
+from rangecard.analysis.sweeps import label_of
 from rangecard.api.answers import LABELLED
 from rangecard.api.setup import Setup, set_up, sheet_from, split_sheets
 from rangecard.core.document import Cell
@@ -52,8 +53,9 @@ class Armoury:
 
     def echo(self, names: Collection[str]) -> tuple[Cell, ...]:
         """How these flags were read."""
-        shot = self.setup.shot
-        return tuple(_echoed(field, getattr(shot, field.attribute)) for field in shot.fields() if field.name in names)
+        shot, given = self.setup.shot, self.weapons[0].values
+        fields = (field for field in shot.fields() if field.name in names)
+        return tuple(_echoed(field, getattr(shot, field.attribute), given[field.name]) for field in fields)
 
     def remarks(self, of_shots: Iterable[Sequence[Message]]) -> tuple[Message, ...]:
         """Given what is true of each weapon's shots: what is true of all once, and the rest by weapon."""
@@ -114,10 +116,7 @@ def words(value: Any) -> list[str]:
     return [word.strip() for text in listed(value) for word in str(text).split(",") if word.strip()]
 
 
-def _echoed(field: Field, value: Any) -> Cell:
-    label, terms = field.flag.label, field.reader.choices
+def _echoed(field: Field, value: Any, given: Any) -> Cell:
     if isinstance(value, bool):
-        return label if value else SWITCHED_OFF(label=label)
-    if field.reader.many:
-        return LABELLED(label=label, value=[terms(one) if terms else one for one in field.reader.write(value)])
-    return LABELLED(label=label, value=terms(value) if terms else value)
+        return field.flag.label if value else SWITCHED_OFF(label=field.flag.label)
+    return LABELLED(label=field.flag.label, value=label_of(field, value, given))
