@@ -89,6 +89,16 @@ def test_one_weapons_flag_is_not_spread_over_several():
     assert "--weapon" in refusal("odds ground --unit heron --strength 5 --sheet", PATROL)
 
 
+def test_a_rosters_unit_has_no_other_units_weapons():
+    assert "Marsh rifle" in refusal("odds ground --unit section --weapon stubber --sheet", PATROL)
+
+
+def test_an_armoury_asks_which_weapon_is_meant():
+    text = document(profile("Trooper", TROOPER), profile("Long rifle", RIFLE), profile("Short rifle", RIFLE))
+    with pytest.raises(rangecard.Ambiguous, match="Long rifle, Short rifle"):
+        rangecard.odds("ground", sheet=UserFile.of_text("a.cat", text), weapon="rifle")
+
+
 @pytest.mark.parametrize("root", ["catalogue", "gameSystem"])
 @pytest.mark.parametrize("in_attributes", [True, False])
 def test_a_catalogues_weapons_are_an_armoury(root, in_attributes):

@@ -44,7 +44,7 @@ BOTH_KINDS = say("both_kinds", "A target has a toughness or an armour value. Giv
 ONLY_FOR_ARMOUR = say("only_for_armour", "This is for a target with an armour value. Give --armour, or leave this out.")
 ONLY_FOR_LIVING = say("only_for_living", "This is for a target with a toughness, and this one has an armour value.")
 
-_OF_ARMOURED = ("vehicle", "side_armour", "rear_armour", "hull_points", "immobilised")
+_OF_ARMOURED = ("vehicle", "side_armour", "rear_armour", "hull_points", "target_weapons", "immobilised")
 
 
 def attack(shot: GroundShot, rules: Rules) -> Attack:

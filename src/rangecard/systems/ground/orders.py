@@ -20,12 +20,13 @@ from rangecard.systems.turns import Order, Plan, Strike
 
 RUN_ROLL = say("run_roll", "run")
 STANDS = say("stands", "stands still")
-WALKS = say("walks", "walks up to {distance}")
-DRIVES = say("drives", "moves up to {distance}")
-DRIVES_BY_DEFAULT = say("drives_by_default", "moves up to {distance}, as its profile gives no Move")
-RUNS = say("runs", "runs up to {distance}")
+WALKS = say("walks", "may walk {distance}")
+DRIVES = say("drives", "may move {distance}")
+DRIVES_BY_DEFAULT = say("drives_by_default", "may move {distance}, as its profile gives no Move")
+RUNS = say("runs", "may run {distance}")
 RUNS_ON_DICE = say("runs_on_dice", "runs {dice} inches")
 STUCK = say("stuck", "cannot move")
+HOLDS_FIRE = say("holds_fire", "holds fire. {reason}")
 STAND_AND_MOVE = say("stand_and_move", "A unit that stands still goes nowhere. Order it to walk, or give no direction.")
 VEHICLES_DO_NOT_RUN = say("vehicles_do_not_run", "A vehicle does not run. It moves as far as its profile says.")
 UNARMED = say("unarmed", "{name} has no weapon that can shoot.")
@@ -66,7 +67,7 @@ def plan(fighter: Fielded, order: GroundOrder, rules: Rules) -> Plan[GroundState
         # A standing order still moves a unit that can no longer fire. A runner's target may be what it keeps from.
         if not order.moves or (refusal.message == RAN() and order.keep is None):
             raise
-        strikes, remarks = (), [*remarks, refusal.message]
+        strikes, remarks = (), [*remarks, HOLDS_FIRE(reason=refusal.message)]
 
     # Shaken or stunned lasts for this turn. A hit from now on counts for the next.
     declared = state.but(move=move, acting=state.condition, condition="ready")

@@ -31,6 +31,7 @@ LEFT_UNUSED = say("left_unused", "{weapon} fires only when it is named, as these
 UNIT_RULES_IDLE = say("unit_rules_idle", "{name}: special rules that are not applied: {names}.")
 TYPE_UNKNOWN = say("type_unknown", "“{type}” is no type of vehicle in these rules, so the table for “{kind}” is used.")
 NO_DEFENCE = say("no_defence", "{name} has no toughness or armour that can be used. Give --toughness or --armour.")
+ONE_MODEL = say("one_model", "{name} counts as one model. For a squad, give --target-models.")
 TOUGH_AND_ARMOURED = say("tough_and_armoured", "A unit has a toughness or an armour value, and not both.")
 ONE_VEHICLE = say("one_vehicle", "Each vehicle is a unit of its own. For several, use copies = {models}.")
 NEEDS_ARMOUR = say("needs_armour", "This is for a unit with an armour value. Give its front armour as armour.")
@@ -199,6 +200,8 @@ class GroundUnits(Units):
             values |= {"side_armour": None, "rear_armour": None}
         elif not (unit.toughness or unit.armour or "toughness" in given):
             remarks.append(NO_DEFENCE(name=unit.name))
+        if unit.armour is None and "models" not in unit.model_fields_set and "target_models" not in given:
+            remarks.append(ONE_MODEL(name=unit.name))
         return Filled(GroundShot.write(**values), tuple(remarks))
 
     def describe(self, unit: GroundUnit, rules: Rules) -> Findings:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from rangecard.core.document import Findings, Heading
-from rangecard.core.errors import Malformed, located
-from rangecard.core.spelling import fold, pick
+from rangecard.core.errors import Ambiguous, Malformed, Quoted, located
+from rangecard.core.spelling import SEVERAL_MATCH, fold, pick, unknown
 from rangecard.systems.ground import qualities, say
 from rangecard.systems.ground.battlescribe.document import ENTRIES, LINKS, Element
 from rangecard.systems.ground.battlescribe.profiles import Profile, name_of, profile_in, unit_of, weapon_of
 from rangecard.systems.ground.battlescribe.roster import fielded
 from rangecard.systems.ground.rules import Rules
-from rangecard.systems.ground.units import GroundUnit, doubts, weapon_table
+from rangecard.systems.ground.units import GroundUnit, chosen, doubts, weapon_table
 from rangecard.systems.ground.weapons import Weapon, counted_name
 from rangecard.systems.units import Notice, Sheet
 
@@ -32,6 +32,8 @@ LINKED_ELSEWHERE = say(
     "linked_elsewhere", "Links to profiles or entries in other files, which may hold more weapons: {links}."
 )
 
+_MOST_LISTED = 40
+
 Named = TypeVar("Named", GroundUnit, Weapon)
 
 
@@ -42,10 +44,13 @@ class Army(Sheet):
     is_roster: bool = False
 
     def unit(self, name: str | None, carries: Sequence[str] = ()) -> GroundUnit:
+        """A roster's unit has its own weapons, and no others. A catalogue's has those that it `carries`."""
         unit = self._named(name)
         with located(field="weapon"):
-            issued = tuple(dict.fromkeys(self._issued(unit, carries)))
-        return unit.but(weapon=unit.weapon + issued) if issued else unit
+            if self.is_roster:
+                chosen(unit, carries)
+                return unit
+            return unit.but(weapon=tuple(dict.fromkeys(map(self._issued, carries)))) if carries else unit
 
     def extras(self) -> Findings:
         values = {**self.about, "armoury": [weapon.written() for weapon in self.armoury]}
@@ -63,16 +68,18 @@ class Army(Sheet):
         unit: GroundUnit = pick(name, self.units if of_a_squad else [*self.units, *members], lambda unit: unit.name)
         return unit
 
-    def _issued(self, unit: GroundUnit, carries: Sequence[str]) -> Iterator[Weapon]:
-        """The armoury's weapons that are named, and that the unit does not have already."""
-        for written in carries:
-            count, name = counted_name(written)
-            parts = fold(name).split()
-            if any(all(part in fold(own.name) for part in parts) for own in unit.weapon):
-                continue
-            if not (unit.weapon and name.startswith("#")):
-                weapon = pick(name, self.armoury, lambda weapon: weapon.name)
-                yield weapon if count is None else weapon.but(count=count)
+    def _issued(self, written: str) -> Weapon:
+        """By name only: a number like `#3` would go on to mean the unit's third weapon."""
+        count, name = counted_name(written)
+        parts = fold(name).split()
+        fitting = {own.name: own for own in self.armoury if all(part in fold(own.name) for part in parts)}
+        if not fitting:
+            raise unknown(name, [own.name for own in self.armoury])
+        try:
+            weapon = fitting[pick(name, list(fitting), str)]
+        except Ambiguous:
+            raise Ambiguous(SEVERAL_MATCH(value=Quoted(name), choices=tuple(fitting)[:_MOST_LISTED])) from None
+        return weapon if count is None else weapon.but(count=count)
 
 
 def army_in(root: Element, rules: Rules) -> Army:

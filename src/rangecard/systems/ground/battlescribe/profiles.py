@@ -42,7 +42,7 @@ class Profile:
 
 def profile_in(element: Element) -> Profile | None:
     """The kind is told from the characteristics, as older files do not name it. Other kinds are of no use here."""
-    values = tuple((own["name"], own["value"] or " ".join(own.text.split())) for own in element.named("characteristic"))
+    values = tuple((own["name"], _value(own)) for own in element.named("characteristic"))
     names = {name.casefold() for name, _ in values}
     kind = next((kind for kind, needed in _KINDS if all(spellings & names for spellings in needed)), None)
     return Profile(name_of(element), kind, values, element.line) if kind else None
@@ -73,6 +73,11 @@ def weapon_of(profile: Profile) -> Weapon:
         except RangecardError:
             pass  # The parts do not make a weapon, so the whole values are kept as text below.
     return _weapon(profile, dict(profile.characteristics))
+
+
+def _value(characteristic: Element) -> str:
+    """In an attribute until version 2.00, and then in the text. One that is too long to read stays too long."""
+    return (characteristic["value"] or " ".join(characteristic.text.split()))[: limits.VALUE_LENGTH.most + 1]
 
 
 def _band(profile: Profile, place: int, bands: int) -> dict[str, str]:
