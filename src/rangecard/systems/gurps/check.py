@@ -1,7 +1,7 @@
 """`gurps check`: a sense roll, or any other success roll that size, speed and distance bear on."""
 
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from rangecard.core.document import Block, Figures, Findings, Heading, Paragraph
 from rangecard.core.errors import Forbidden, Malformed
@@ -32,6 +32,8 @@ CHANCES = say.terms(
 
 
 class Check(Form):
+    example: ClassVar = {"skill": 12, "range": "100 m", "size": "5 m", "plain_sight": True}
+
     skill: Annotated[int | None, situation.SKILL, flag("Skill", "Perception, or whatever else is rolled against.")] = (
         None
     )

@@ -1,7 +1,7 @@
 """The table's uses besides an attack. Nothing here imports the attack, so that a look-up starts quickly."""
 
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from rangecard.core.document import Figures, Findings, Heading, Paragraph, Table
 from rangecard.core.errors import Malformed
@@ -58,6 +58,8 @@ def _read_measure(value: object) -> Length | Speed:
 
 
 class LookUp(Form):
+    example: ClassVar = {"measure": "8 m"}
+
     measure: Annotated[
         Length | Speed | None,
         Reader("length", _read_measure),
@@ -66,6 +68,8 @@ class LookUp(Form):
 
 
 class Scaled(Form):
+    example: ClassVar = {"range": "300 m", "long_range": 1}
+
     range: Annotated[Length, situation.LENGTH, situation.RANGE]
     scale: situation.Scale = "table"
     long_range: situation.LongRange = 0
@@ -73,10 +77,14 @@ class Scaled(Form):
 
 
 class Levelled(Form):
+    example: ClassVar = {"level": 10}
+
     level: Annotated[int, whole(1, 500), flag("Level", "The level of the trait.")]
 
 
 class Divided(Form):
+    example: ClassVar = {"divisor": 100}
+
     divisor: Annotated[int, whole(2), flag("Divisor", "What injury is divided by.")]
 
 
@@ -191,7 +199,14 @@ def _metric(yards: Fraction, rules: Rules) -> Length:
 
 
 COMMANDS = (
-    Command("table", say.label("Look a length or a speed up in the GURPS table."), LookUp, look_up, ("measure",)),
+    Command(
+        "table",
+        say.label("Look a length or a speed up in the GURPS table."),
+        LookUp,
+        look_up,
+        ("measure",),
+        title=TABLE,
+    ),
     Command(
         "check",
         say.label("A sense roll, or any success roll that size and distance bear on."),
@@ -199,6 +214,7 @@ COMMANDS = (
         run_check,
         rolls=True,
         takes_sheet=True,
+        title=say.label("Sense roll"),
     ),
     Command(
         "range-scale",
@@ -206,8 +222,30 @@ COMMANDS = (
         Scaled,
         range_scale,
         ("range",),
+        title=say.label("Range scales"),
     ),
-    Command("super-effort", say.label("The ST that Super-Effort gives."), Levelled, super_effort, ("level",)),
-    Command("super-speed", say.label("How much faster Super-Speed makes a task."), Levelled, super_speed, ("level",)),
-    Command("damage-reduction", say.label("The cost of Damage Reduction."), Divided, damage_reduction, ("divisor",)),
+    Command(
+        "super-effort",
+        say.label("The ST that Super-Effort gives."),
+        Levelled,
+        super_effort,
+        ("level",),
+        title=say.label("Super-Effort"),
+    ),
+    Command(
+        "super-speed",
+        say.label("How much faster Super-Speed makes a task."),
+        Levelled,
+        super_speed,
+        ("level",),
+        title=say.label("Super-Speed"),
+    ),
+    Command(
+        "damage-reduction",
+        say.label("The cost of Damage Reduction."),
+        Divided,
+        damage_reduction,
+        ("divisor",),
+        title=say.label("Damage Reduction"),
+    ),
 )

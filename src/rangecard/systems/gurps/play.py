@@ -55,7 +55,12 @@ class GurpsFight(Play[Character, State]):
         "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus", "weapon")),
         "weapons": Secret((Tells.OWN_SHOTS,), unit=("weapon",), state=("ammunition", "stowed")),
         "sm": Secret((Tells.SHOTS_AT,), unit=("sm",)),
-        "hp": Secret((Tells.HARM,), ("hp", "current_hp"), ("hp", "injury", "shock", "fresh_injury", "fresh_doubled")),
+        # Shock shows in the lines of its own next shot.
+        "hp": Secret(
+            (Tells.HARM, Tells.OWN_SHOTS),
+            ("hp", "current_hp"),
+            ("hp", "injury", "shock", "fresh_injury", "fresh_doubled"),
+        ),
         "ht": Secret((Tells.HARM,), unit=("ht", "will")),
         "dr": Secret((Tells.HARM,), unit=("dr", "armour", "body", "hardened", "damage_reduction", "tolerance")),
         "dodge": Secret((Tells.HARM,), unit=("dodge", "basic_speed")),

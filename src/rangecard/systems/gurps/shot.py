@@ -1,7 +1,7 @@
 """One attack: a shot or a burst, from one shooter at one target."""
 
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from rangecard.core.measures import Length
 from rangecard.core.readers import SWITCH, TEXT, choice, many, number, whole
@@ -21,7 +21,8 @@ MALFUNCTION = say.label("Malfunctions")
 
 ATTRIBUTE = whole(0, 1000)
 HIT_POINTS = whole(1, 10_000)
-HIT_POINTS_LEFT = whole(-(10**9), 10_000)
+MOST_INJURY = 10**9
+HIT_POINTS_LEFT = whole(-MOST_INJURY, 10_000)
 SKILL = flag("Skill", "The shooter's skill with the weapon.")
 WEAPON_RANGE = flag("Weapon's range", "1/2D and Max, such as 150/1600 or x15/x20.", WEAPON)
 
@@ -131,6 +132,8 @@ Included = Annotated[bool, SWITCH]
 
 
 class GurpsShot(Shot):
+    example: ClassVar = {"skill": 15, "range": "8 m", "shots": 3, "damage": "2d+2 pi", "rcl": 2, "hp": 10, "ht": 10}
+
     skill: Annotated[int, situation.SKILL, SKILL]
     range: Annotated[Length, situation.LENGTH, situation.RANGE]
     shots: Shots = None

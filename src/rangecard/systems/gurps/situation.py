@@ -15,10 +15,11 @@ DARKNESS = say("darkness", "Darkness, smoke or fog")
 
 SKILL = whole(0, 1000)
 LENGTH = length("yd")
+SPEED = speed("yd")
 RANGE = flag("Range", "How far away the target is, such as 8m or 120yd.")
 
 TargetSpeed = Annotated[
-    Speed | None, speed("yd"), flag("Target's speed", "Only for a fast target, such as 30m/s.", SITUATION)
+    Speed | None, SPEED, flag("Target's speed", "Only for a fast target, such as 30m/s.", SITUATION)
 ]
 Height = Annotated[
     Length | None,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from rangecard.core.forms import Form
 from rangecard.core.measures import Speed
-from rangecard.core.readers import SWITCH, TEXT, choice, speed, whole
+from rangecard.core.readers import SWITCH, TEXT, choice, whole
 from rangecard.systems.gurps import flag, say, situation, terms
 from rangecard.systems.gurps import shot as fields
 from rangecard.systems.gurps.character import Character
@@ -63,7 +63,7 @@ class State(Form):
     dropped: Annotated[bool, SWITCH, flag("Weapon dropped", "It takes a Ready to pick it up.")] = False
     aim: Annotated[int, whole(0, 100), flag("Aim", "Seconds spent aiming.")] = 0
     speed: Annotated[
-        Speed | None, speed("yd"), flag("High speed", "Its speed, if it is fast enough to add to the range.")
+        Speed | None, situation.SPEED, flag("High speed", "Its speed, if it is fast enough to add to the range.")
     ] = None
     cover: fields.Cover = "none"
     covered: fields.Covered = ()

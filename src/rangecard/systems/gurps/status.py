@@ -30,7 +30,6 @@ def status(fighter: InFight, rules: Rules) -> Iterator[Fact]:
         unusual = value != field.default
         if name != "hp" and value is not None and (unusual or name in _ALWAYS_IN_JSON):
             value = -abs(value) if name == "shock" else value
-            text = field.reader.choices(value) if field.reader.choices else value
-            yield Fact(name, field.flag.label, field.reader.write(value), text, shown=unusual)
+            yield Fact(name, field.flag.label, field.reader.write(value), field.worded(value), shown=unusual)
     if state.manoeuvre:
         yield Fact("manoeuvre", MANOEUVRE, state.manoeuvre, MANOEUVRES[state.manoeuvre])

@@ -91,9 +91,7 @@ def _shown(form: Form, attribute: str) -> object:
     """A figure as people read it, or `None` if it is at its default."""
     field = next(field for field in form.fields() if field.attribute == attribute)
     value = getattr(form, attribute)
-    if value == field.default:
-        return None
-    return field.reader.choices(value) if field.reader.choices else value
+    return None if value == field.default else field.worded(value)
 
 
 def _weapon_table(unit: Character) -> Table:

@@ -7,6 +7,7 @@ from rangecard.systems.gurps.character import Character
 from rangecard.systems.gurps.harm import Harm
 from rangecard.systems.gurps.outcomes import condition_of
 from rangecard.systems.gurps.rules import Rules
+from rangecard.systems.gurps.shot import MOST_INJURY
 from rangecard.systems.gurps.state import InFight, State
 from rangecard.systems.gurps.success import health_roll
 
@@ -27,7 +28,7 @@ def harmed(character: Character, state: State, harm: Harm, dropped_to_dodge: boo
     if harm.damage:
         state = _injured(character, state, harm, rules)
     if harm.fatigue:
-        state = state.but(fatigue=state.fatigue + harm.fatigue)
+        state = state.but(fatigue=min(state.fatigue + harm.fatigue, MOST_INJURY))
     if harm.defended:
         state = state.but(aim=0, aim_at=None, aim_shaken=False, defended=state.hp is not None and state.hp <= 0)
     if harm.stunned or harm.falls or harm.crippled_leg or (harm.defended and dropped_to_dodge):
@@ -73,12 +74,12 @@ def turn_ended(fighter: InFight, rules: Rules) -> Chance[State]:
 
 def _injured(character: Character, state: State, harm: Harm, rules: Rules) -> State:
     if character.hp is None or state.hp is None:
-        return state.but(injury=state.injury + harm.damage, aim_shaken=state.aim > 0)
+        return state.but(injury=min(state.injury + harm.damage, MOST_INJURY), aim_shaken=state.aim > 0)
     # Injury past the most that shock can use is not kept, so that a duel has fewer states.
     most = rules.injury.most_shock * max(1, character.hp // rules.injury.hp_a_shock_point)
     fresh, doubled = min(most, state.fresh_injury + harm.damage), min(most, state.fresh_doubled + harm.doubly_painful)
     return state.but(
-        hp=state.hp - harm.damage,
+        hp=max(state.hp - harm.damage, -MOST_INJURY),
         fresh_injury=fresh,
         fresh_doubled=doubled,
         shock=max(abs(state.shock), shock(fresh, doubled, character.hp, character.pain_threshold, rules)),

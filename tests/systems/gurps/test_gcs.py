@@ -1,0 +1,201 @@
+import copy
+import csv
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rangecard
+from rangecard.core.errors import RangecardError
+from rangecard.core.files import UserFile
+from tests.support.command_line import ROOT, answer, printed, refusal
+
+IDA = ROOT / "examples" / "gurps" / "ida.gcs"
+TEXT = IDA.read_text(encoding="utf-8")
+SHEET = json.loads(TEXT)
+
+
+def changed(change):
+    sheet = copy.deepcopy(SHEET)
+    change(sheet)
+    return UserFile.of_text("ida.gcs", json.dumps(sheet))
+
+
+def rifle(sheet):
+    return sheet["equipment"][0]["weapons"][0]
+
+
+def warnings(read):
+    return " ".join(str(warning.message) for warning in read.warnings)
+
+
+def assert_reads_back(read):
+    assert rangecard.sheet(UserFile.of_text("units.toml", read.roster())).units == read.units
+
+
+def test_every_sample_reads_as_expected(shared):
+    folder = shared / "samples" / "gcs"
+    rows = list(csv.DictReader((folder / "EXPECTED.tsv").read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+    assert len(rows) == len(list(folder.glob("*.gcs")))
+    for row in rows:
+        read = rangecard.sheet(folder / row["file"])
+        (unit,) = rangecard.to_json(read)["units"]
+        weapon = unit["weapons"][0]
+        found = [unit["name"], unit["hp"], unit["dodge"], unit["torso_dr"], len(unit["weapons"])]
+        found += [weapon.get(key) for key in ("skill", "damage", "acc", "range", "rof", "rcl")]
+        row |= {"character_name": row["character_name"] or row["file"][:-4], "rof": row["rof"] or "1"}
+        wanted = [value.replace(",0", "0") for key, value in row.items() if key not in ("file", "weapon_name")]
+        assert ["" if value is None else str(value) for value in found] == wanted
+        assert weapon["name"].startswith(row["weapon_name"])
+        assert_reads_back(read)
+        both = {"sheet": folder / row["file"], "target_sheet": folder / row["file"], "weapon": "#1"}
+        assert rangecard.odds("gurps", range=3, location="random", **both).chance["hit"] > 0
+
+
+def test_a_sheet_gives_the_shooter_and_a_flag_overrides_it():
+    shot = "odds gurps --weapon rifle --range 100 --aim 2"
+    assert answer(shot, "--sheet", IDA)["target"] == 14 + 5 + 1 + 2 - 10
+    assert answer(shot, "--sheet", IDA, "--acc", 1)["target"] == 14 + 1 + 1 + 1 - 10
+
+
+def test_the_stored_skill_is_not_penalised_again_for_low_st():
+    weak = changed(lambda sheet: rifle(sheet).update(strength="14"))
+    assert rangecard.odds("gurps", sheet=weak, weapon="rifle", range=2).target == 14
+
+
+@pytest.mark.parametrize(
+    ("flags", "injury"),
+    [
+        ("--damage '9 pi'", 1),
+        ("--damage '9 cr'", 7),
+        ("--damage '9 pi' --location skull", 12),
+        ("--damage '9 pi' --dr 3", 6),
+    ],
+)
+def test_a_target_brings_its_dr_by_location_and_type(flags, injury):
+    rolled = answer(f"roll gurps --skill 20 --range 2 --defence none {flags} --seed 1 --target-sheet", IDA)
+    assert (rolled["result"]["critical"], rolled["result"]["damage"]) == (False, injury)
+
+
+def test_weapons_are_listed_when_none_is_named_and_a_follow_up_is_never_one():
+    problem = refusal("odds gurps --range 20 --sheet", IDA)
+    assert "#1 Hunting Rifle, #2 Flare Launcher (Shell)." in problem
+    shot = answer("odds gurps --range 20 --weapon flare --weapon follow --sheet", IDA)["shot"]
+    assert (shot["damage"], shot["follow_up"]) == ("1d+1(0.5) cr", "2d burn")
+
+
+def test_unusable_damage_is_kept_and_leaves_the_odds_to_hit():
+    assert answer("sheet", IDA)["units"][0]["weapons"][3]["damage"] == "Special"
+    odds = answer("odds gurps --range 2 --weapon net --sheet", IDA)
+    assert "damage" not in odds
+    assert any("Special" in remark for remark in odds["remarks"])
+
+
+@pytest.mark.parametrize(
+    ("key", "field", "text"),
+    [
+        ("accuracy", "acc", "Jet"),
+        ("range", "range", "100/10"),
+        ("rate_of_fire", "rof", "1(5)"),
+        ("bulk", "bulk", "big"),
+    ],
+)
+def test_an_unusable_figure_is_kept_and_reported(key, field, text):
+    read = rangecard.sheet(changed(lambda sheet: rifle(sheet).update({key: text})))
+    assert getattr(read.units[0].weapon[0], field) is None
+    assert rangecard.to_json(read)["units"][0]["weapons"][0][field] == text
+    assert f"Hunting Rifle: the {field} “{text}”" in warnings(read)
+    assert_reads_back(read)
+
+
+def test_a_spell_asks_for_its_energy():
+    read = rangecard.sheet(changed(lambda sheet: rifle(sheet)["calc"].update(damage="1d burn ex/2 points")))
+    assert read.units[0].weapon[0].damage is None
+    assert "energy" in warnings(read)
+
+
+def test_a_missing_skill_is_asked_for():
+    unskilled = changed(lambda sheet: rifle(sheet)["calc"].pop("level"))
+    with pytest.raises(RangecardError, match="no known skill"):
+        rangecard.odds("gurps", sheet=unskilled, weapon="rifle", range=2)
+    assert rangecard.odds("gurps", sheet=unskilled, weapon="rifle", range=2, skill=9).target == 9
+
+
+def test_injury_tolerance_comes_from_enabled_traits_and_modifiers():
+    modifiers = [{"name": "Diffuse", "disabled": True}, {"name": "Homogenous"}]
+    traits = [{"name": "Injury Tolerance", "modifiers": modifiers}, {"name": "No Vitals", "disabled": True}]
+    (unit,) = rangecard.sheet(changed(lambda sheet: sheet.update(traits=traits))).units
+    assert (unit.tolerance, unit.no_vitals) == ("homogeneous", False)
+
+
+def test_a_dodge_saved_reeling_is_not_halved_again():
+    def reel(sheet):
+        sheet["attributes"][-1]["calc"]["current"] = 2
+        sheet["calc"]["dodge"] = [5, 4, 3, 2, 1]
+
+    rolled = rangecard.roll("gurps", skill=12, range=2, target_sheet=changed(reel), dice="=10,=5")
+    assert rolled.result["hits"] == 0
+
+
+def test_a_body_of_its_own_with_gaps_and_a_sub_table():
+    def part(id, rolls, dr, **more):
+        return {"id": id, "table_name": id.title(), "calc": {"roll_range": rolls, "dr": {"all": dr}}, **more}
+
+    inner = {"roll": "1d", "locations": [part("brain", "1", 1, hit_penalty=-7)]}
+    locations = [part("shell", "1-2", 4, hit_penalty=-1), part("dome", "3", 3, hit_penalty=-5, sub_table=inner)]
+    crab = changed(lambda sheet: sheet["settings"].update(body_type={"roll": "1d", "locations": locations}))
+    shot = {"skill": 12, "range": 2, "target_sheet": crab, "damage": "5 pi", "defence": "none", "hp": 99, "ht": 18}
+    injuries = [
+        rangecard.roll("gurps", location="random", dice=f"=10,{dice}", **shot) for dice in ("6", "3,2", "3,1,=9")
+    ]
+    assert [rolled.result["damage"] for rolled in injuries] == [1, 2, 16]
+    assert "They strike: Shell" in warnings(rangecard.sheet(crab))
+    assert_reads_back(rangecard.sheet(crab))
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ('<?xml version="1.0"?><character version="5"></character>', "too old"),
+        (json.dumps(SHEET | {"version": 1}), "too old"),
+        (json.dumps(SHEET | {"version": 6}), "too new"),
+        ('{"version": 5, "rows": []}', "not a GCS character"),
+        ("[1, 2]", "not a GCS character"),
+        ("", "empty"),
+        (TEXT.replace('"Ida Brandt",', '"Ida Brandt"'), "line 6"),
+        ("[" * 100_000, "nesting"),
+        *((TEXT[:end], "cut short") for end in (1, 40, 1001, TEXT.index("true") + 2, len(TEXT) - 3)),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_a_file_that_cannot_be_read_says_why(text, problem, tmp_path):
+    (tmp_path / "x.gcs").write_text(text, encoding="utf-8")
+    assert problem in refusal("sheet", tmp_path / "x.gcs")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_any_unicode_is_recognised_without_a_name(encoding):
+    assert "Ida Brandt" in printed("sheet -", stdin=TEXT.replace("\n", "\r\n").encode(encoding))
+
+
+def places(value):
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(inner)
+
+
+JUNK = st.sampled_from([None, "", "?", -1, 0, 1e99, float("nan"), True, [], [1], {}, {"all": "x"}, "\ud800", "9" * 300])
+
+
+@given(st.lists(st.tuples(st.integers(1, 10_000), JUNK), min_size=5, max_size=25))
+def test_junk_in_any_field_is_reported_and_never_crashes(damage):
+    def spoil(sheet):
+        spots = [spot for spot in places(sheet) if spot[1] not in ("version", "attributes")]
+        for place, junk in damage:
+            holder, key = spots[place % len(spots)]
+            holder[key] = junk
+
+    read = rangecard.sheet(changed(spoil))
+    assert rangecard.to_text(read)
+    assert_reads_back(read)
