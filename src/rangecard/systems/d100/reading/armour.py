@@ -26,11 +26,12 @@ def read_armour(page: Page) -> dict[str, int]:
             for number, labels in _paired(page, places):
                 _wear(page, armour, number, labels)
     bare = [run.places[0] for run in runs if run.is_headed and len(run.places) == 1]
-    if not armour and (number := next((place for place in bare if page[place].whole is not None), None)) is not None:
-        armour = dict.fromkeys(_EVERYWHERE, points := page[number].whole or 0)
-        page.take(number)
+    bare = [place for place in bare if page[place].whole is not None]
+    if bare and not armour:
+        armour = dict.fromkeys(_EVERYWHERE, points := page[bare[0]].whole or 0)
+        page.take(bare[0])
         if points:
-            page.note(ALL_OVER(points=points), page[number])
+            page.note(ALL_OVER(points=points), page[bare[0]])
     for place, token in enumerate(page.tokens if armour else ()):
         if _is_armour_word(page, place) and (page[place - 1].kind != "word" or token.section != "armour"):
             page.take(place)
@@ -52,7 +53,9 @@ def _runs(page: Page) -> Iterator[_Run]:
         headed = headed or token.section == "armour"
         if token.surely("location") and (headed or token.senses["location"].count(" ") < 2):
             places.append(place)
-            place = _past_hit_rolls(page, place + 1) - 1
+        elif places and _is_hit_rolls(page, place):
+            page.take(place, place + 3)
+            place += 2
         elif token.whole is not None and token.whole < 100 and not page[place + 1].means("unit"):
             if token.spaced or page[place - 1].kind != "word" or places or _is_armour_word(page, place - 1):
                 places.append(place)
@@ -60,19 +63,16 @@ def _runs(page: Page) -> Iterator[_Run]:
             if places and not headed:
                 places = places[-1:] if places[-1] == place - 1 and page[place + 1].kind != "number" else []
             headed = True
-        elif token.kind not in ("mark", "gap") and not (token.surely("filler") or token.surely("and")):
+        elif token.kind not in ("mark", "gap") and not (token.is_small_word or token.surely("part")):
             yield from [_Run(places, headed)] if places else []
             places, headed = [], False
         place += 1
 
 
-def _past_hit_rolls(page: Page, place: int) -> int:
+def _is_hit_rolls(page: Page, place: int) -> bool:
     """A printed form says which rolls hit each location: `Head (1-10)`."""
-    start = page.past(place, ("(", "[", ""))
-    if page[start].kind == page[start + 2].kind == "number" and page[start + 1].text == "-":
-        page.take(start, start + 3)
-        return start + 3
-    return place
+    is_span = page[place].kind == page[place + 2].kind == "number" and page[place + 1].text == "-"
+    return is_span and not page[place + 1].spaced
 
 
 def _joined(page: Page, runs: Sequence[_Run]) -> Iterator[_Run]:
@@ -109,5 +109,8 @@ def _wear(page: Page, armour: dict[str, int], number: int, labels: Sequence[int]
     armour |= {location: max(points, armour.get(location, 0)) for location in locations}
     for place in (number, *labels):
         page.take(place)
+    for place in range(labels[-1], min(number, labels[-1] + 16)):
+        if page[place].surely("part"):
+            page.take(place)
     if page[before := page.past(number - 1, JOINERS, -1)].means("points"):
         page.take(before)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from rangecard.systems.d100.reading.page import JOINERS, QUOTES, Page
 from rangecard.systems.d100.reading.tokens import BREAKS, CLOSING, OPENING
 
+MODES = ("single", "semi", "full")
+
 _COUNTED = ("range", "pen", "clip", "count", "weight", "semi", "full")
 _TO_VALUE = (*JOINERS, "", "(", "[", "->")
 _LONGEST_CHAIN = 8
@@ -18,72 +20,65 @@ class Piece(NamedTuple):
     stop: int
 
 
+def title(page: Page, place: int) -> Piece | None:
+    """`Weapon:`, `Weapon 2:` or `Name:`."""
+    if page[place].surely("field") != "name" and not page[place].surely("name"):
+        return None
+    last = page.past(place + 1, ("#",))
+    last = last if page[last].kind == "number" and len(page[last].text) == 1 else place
+    is_alone = page.opens_cell(place) and (page[last + 1].kind in BREAKS or page[last + 1].text in ("-", "]"))
+    return Piece("title", "", place, last + 1) if is_alone or page.has_colon(last) else None
+
+
 def shaped(page: Page, place: int) -> Piece | None:
     """A value that needs no label."""
-    token, after = page[place], page[place + 1]
+    token, unit = page[place], page[place + 1].surely("unit")
     if token.taken:
         return None
     if token.kind == "dice":
         return _damage(page, place)
     if token.kind == "rate":
         return Piece("rate", token.text, place, place + 1)
-    if token.kind == "number" and (unit := after.surely("unit")) in ("m", "kg"):
-        # In `Mk 4 M36`, the letter belongs to what follows.
-        if page[place + 2].spaced or page[place + 2].kind != "number":
-            value = token.text.replace(",", ".")
-            return Piece("range" if unit == "m" else "weight", value, place, place + 2)
+    # In `Mk 4 M36`, the letter belongs to what follows.
+    if token.kind == "number" and unit in ("m", "kg") and (page[place + 2].spaced or page[place + 2].kind != "number"):
+        return Piece("range" if unit == "m" else "weight", token.text.replace(",", "."), place, place + 2)
     return _strength_range(page, place)
 
 
 def labelled(page: Page, place: int) -> Piece | None:
     token = page[place]
     field = token.means("field")
-    if field in (None, "name", "qualities") or page[place - 1].text == "-" and not token.spaced:
+    if not field or field in ("name", "qualities") or (page[place - 1].text == "-" and not token.spaced):
         return None
     start = page.past(place + 1, _TO_VALUE)
     if page[start].kind == "end" and (page.opens_cell(place) or page.has_colon(place)):
         start = page.past(start + 1, QUOTES)
-    while (
-        page[start].surely("filler")
-        and page[start + 1].spaced
-        and not page[start].means("damage_type")
-        and start < place + 5
-    ):
+    while start < place + 5 and _is_filler(page, start):
         start += 1
-    if value := _value(page, start, field or ""):
-        is_mode = field in ("single", "semi", "full")
-        return value._replace(start=place) if not is_mode or value.field == field else None
+    if value := _value(page, start, field):
+        return value._replace(start=place)
     is_blank = page[start].surely("nothing") or page[start - 1].text == "-" or page.has_colon(place)
     if is_blank and not token.slip_for and (field != "full" or page.has_colon(place)):
-        return Piece("label", "", place, start + 1 if page[start].surely("nothing") else place + 1)
+        stop = start + 1 if page[start].surely("nothing") else place + 1
+        return Piece(field, "-", place, stop) if field in MODES else Piece("label", "", place, stop)
     return None
+
+
+def _is_filler(page: Page, place: int) -> bool:
+    return bool(page[place].surely("filler")) and page[place + 1].spaced and not page[place].means("damage_type")
 
 
 def value_first(page: Page, place: int) -> Piece | None:
     """`0 pen 30 clip`: numbers and labels take turns, and a label comes last."""
-    first = ahead = place
-    for _ in range(_LONGEST_CHAIN):
-        value = shaped(page, ahead)
-        if not value and page[ahead].whole is None:
-            break
-        label = page.past(value.stop if value else ahead + 1, ("-", "", "("))
-        if not page[label].surely("field") or page.has_colon(label):
+    labels: list[int] = []
+    ahead = place
+    while len(labels) < _LONGEST_CHAIN and ((value := shaped(page, ahead)) or page[ahead].whole is not None):
+        labels.append(page.past(value.stop if value else ahead + 1, ("-", "", "(")))
+        if not page[labels[-1]].surely("field") or page.has_colon(labels[-1]):
             return None
-        first = label if ahead == place else first
-        ahead = page.past(label + 1, (".", "", "(", "-"))
-    field = page[first].surely("field") if first > place else None
-    if (
-        field not in _COUNTED
-        or field == "full"
-        or (
-            page[ahead].kind == "end"
-            and page[ahead + 1].kind == "number"
-            and page.opens_cell(first)
-            and page[ahead + 2].kind == "end"
-        )
-    ):
-        return None
-    return Piece(field or "", str(page[place].whole), place, first + 1)
+        ahead = page.past(labels[-1] + 1, (".", "", "(", "-"))
+    field = page[labels[0]].senses["field"] if labels else ""
+    return Piece(field, page[place].text, place, labels[0] + 1) if field in _COUNTED and field != "full" else None
 
 
 def reload_time(page: Page, place: int) -> Piece | None:
@@ -94,7 +89,6 @@ def reload_time(page: Page, place: int) -> Piece | None:
     action = page[place].surely("action") or ("full" if count and page[place].text == "F" else None)
     if action == "half" and count is None:
         return Piece("reload", "half", start, place + 1)
-    # In `0 8 Full` the 8 is a clip: the caller asks only when it could be a count of actions.
     return Piece("reload", f"{count or 1} full", start, place + 1) if action == "full" else None
 
 
@@ -113,7 +107,7 @@ def quality(page: Page, place: int, name: str) -> Piece:
 
 def _value(page: Page, place: int, field: str) -> Piece | None:
     token = page[place]
-    if (value := shaped(page, place)) and value.field.endswith({"clip": "?"}.get(field, field)):
+    if (value := shaped(page, place)) and value.field.removeprefix("strength_") == field:
         return value
     if (
         field == "clip"

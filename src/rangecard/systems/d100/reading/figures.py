@@ -48,7 +48,9 @@ def readings(page: Page) -> dict[str, list[Reading]]:
     for at, reading in enumerate(found):
         label = page[reading.place]
         in_company = any(
-            other.figure != reading.figure and abs(other.place - reading.place) <= _NEAR
+            other.figure != reading.figure
+            and abs(other.place - reading.place) <= _NEAR
+            and page[other.place].row is label.row
             for other in found[max(0, at - 1) : at + 2]
         )
         if not (label.slip_for or label.means("common")) or in_company or _fills_cell(page, reading):
@@ -81,7 +83,7 @@ def _runs(page: Page) -> Iterator[Run]:
                 run, part, lead = [], None, ""
         elif not token.taken and (token.text in _BETWEEN or token.surely("filler") or token.means("unit") == "times"):
             if token.text not in (*QUOTES, *CLOSING):
-                lead = "/" if token.text.lower() == "of" else "x" if token.means("unit") else token.text or "|"
+                lead = "/" if token.text.lower() in ("of", "из") else "x" if token.means("unit") else token.text or "|"
         else:
             yield from (run, []) if run else [[]]
             run, part, lead = [], None, ""
@@ -171,18 +173,13 @@ def _reading(label: Label, numbers: Sequence[Number]) -> Reading:
 
 
 def _may_be_meant(page: Page, reading: Reading) -> bool:
-    first = reading.numbers[0]
-    # `Per +10` is a modifier, and `T1(3)` somebody's own shorthand.
+    """Not the label of `Per +10`, `T1(3)`, `Dodge (Ag) 43` or `SB x 3`."""
+    first, label, before = reading.numbers[0], page[reading.place], page[reading.place - 1]
     is_modifier = first.lead in ("+", "x") and not first.part
-    is_code = len(page[reading.place].text) == 1 and first.value < 10 and page[reading.place].section == "weapons"
-    # The Ag of `Dodge (Ag) 43` and the SB of `SB x 3` are no labels.
-    is_in_skill = (
-        page[reading.place - 1].text == "("
-        and page[reading.place].section == "skills"
-        or "skill" in page[reading.place - 2].senses
-        and page[reading.place - 1].text == "("
-    )
-    is_range = first.part == "bonus" and (first.lead == "x" or page[reading.place - 1].means("unit") == "times")
+    is_code = len(label.text) == 1 and first.value < 10 and label.section == "weapons"
+    is_in_skill = before.text == "(" and "skill" in page[reading.place - 2].senses
+    is_in_skill |= before.text == "(" and label.section == "skills" and page[reading.place - 2].text == ")"
+    is_range = first.part == "bonus" and (first.lead == "x" or before.means("unit") == "times")
     return not (is_modifier or is_code or is_in_skill or is_range)
 
 

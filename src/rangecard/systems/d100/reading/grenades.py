@@ -30,7 +30,8 @@ def _mentions(page: Page) -> Iterator[tuple[str, int, int | None]]:
     last = -9
     for place, kind in page.meaning("grenade"):
         start = place - bool(page[place - 1].means("grenade_word"))
-        stop = place + 1 + bool(page[place + 1].means("grenade_word"))
+        word = page.past(place + 1, ("-",))
+        stop = word + 1 if page[word].means("grenade_word") else place + 1
         is_called_one = stop - start > 1
         count, first, end = _counted(page, start, stop)
         after = page[stop]
@@ -90,6 +91,7 @@ def _has_profile(page: Page, place: int) -> bool:
         return token.surely("field") in ("class", "range", "damage")
     is_label = token.surely("field") in ("class", "range", "damage", "rate", "pen")
     is_range = token.kind == "number" and (page[place + 1].kind == "rate" or page[place + 1].means("unit") == "m")
+    is_range = is_range and token.section != "gear"
     return is_label or is_range or token.kind in ("dice", "rate") or token.means("class") == "thrown"
 
 

@@ -15,7 +15,7 @@ Senses = Mapping[str, str]
 Spelling = tuple[str, str, str]
 """A kind, a meaning, and one way to write it."""
 
-LETTERS = r"[^\W\d_\u3000-\u9fff]+(?:'[^\W\d_]+)?|[\u3005\u3041-\u9fff]+"
+LETTERS = r"(?:[^\W\d_]\.){1,2}[^\W\d_](?![^\W\d_])|[^\W\d_\u3000-\u9fff]+(?:'[^\W\d_]+)?|[\u3005\u3041-\u9fff]+"
 LONGEST_PHRASE = 4
 
 _WORD = re.compile(LETTERS)
@@ -28,10 +28,10 @@ _LIKENESS = 0.8
 @lru_cache(maxsize=4096)
 def key_of(word: str) -> str:
     """The same for two forms of one word."""
-    key = word.lower() if word.isascii() else fold(word)
+    key = (word.lower() if word.isascii() else fold(word)).replace(".", "")
     if len(key) < 5:
         return key
-    return key.removesuffix("s") if key.isascii() else _ENDING.sub("", key)
+    return key.removesuffix("s") if sum(map(str.isascii, word)) * 2 > len(word) else _ENDING.sub("", key)
 
 
 def own_spellings() -> Iterator[Spelling]:

@@ -1,15 +1,17 @@
 """The tokens of one character, which its parts take in turn, and what there is to say about the reading."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from rangecard.core.errors import Quoted
-from rangecard.core.messages import Message
+from rangecard.core.errors import Quoted, RangecardError
+from rangecard.core.forms import Form
+from rangecard.core.messages import Message, word
 from rangecard.systems.d100.reading import say
 from rangecard.systems.d100.reading.tokens import BREAKS, CLOSING, OPENING, Token, text_of
 from rangecard.systems.units import Notice
 
 SLIP = say("slip", "“{text}” was read as “{meant}”.")
+LEFT_OUT = say("left_out", "“{text}” was left out. {problem}")
 NOT_UNDERSTOOD = say("not_understood", "Not understood: “{text}”.")
 
 QUOTES = ('"', "'")
@@ -47,6 +49,11 @@ class Page:
             place += step
         return place
 
+    def next_item(self, place: int) -> int:
+        """Past the quotes, the comma and the line break between two keys of a list."""
+        place = self.past(place, (*QUOTES, ",", ""))
+        return self.past(place + 1, QUOTES) if self[place].kind == "end" else place
+
     def opens_cell(self, place: int) -> bool:
         return self[self.past(place - 1, (*QUOTES, "{", "["), -1)].kind in BREAKS
 
@@ -81,6 +88,15 @@ class Page:
     def note(self, message: Message, token: Token | None = None) -> None:
         self._notices.append(Notice(message, token.row.line if token else None))
 
+    def accepts(self, form: type[Form], values: Mapping[str, object], text: object, place: int | None) -> bool:
+        """Whether the model takes these values. If not, the text is left out, with the model's reason."""
+        try:
+            form.read({"name": "?", **values})
+        except RangecardError as error:
+            self.note(LEFT_OUT(text=Quoted(word(text)), problem=error.problem), None if place is None else self[place])
+            return False
+        return True
+
     def report_the_rest(self) -> None:
         for _, row in groupby(self.tokens, lambda token: token.row.line):
             runs = [list(run) for taken, run in groupby(row, lambda token: token.taken) if not taken]
@@ -90,7 +106,4 @@ class Page:
 
 
 def _says_something(run: Iterable[Token]) -> bool:
-    return any(
-        token.kind in ("word", "number", "dice", "rate") and not (token.surely("filler") or token.surely("and"))
-        for token in run
-    )
+    return any(token.kind in ("word", "number", "dice", "rate") and not token.is_small_word for token in run)

@@ -40,13 +40,13 @@ def rows_of(lines: Sequence[Line]) -> Iterator[Row]:
         yield Row(number, tidy if any(tidy) else ())
 
 
-def starts_of(spaced: str) -> list[tuple[int, int]]:
+def spans_of(spaced: str) -> list[tuple[int, int]]:
     """Where each cell of a spaced line starts and ends."""
     return [cell.span() for cell in _SPACED_CELL.finditer(spaced)]
 
 
 def _delimiter(lines: Sequence[Line]) -> str | None:
-    """The mark between cells, if the text is a spreadsheet's export. People put a space after a comma; exports do not."""
+    """The mark between cells, if the text is a spreadsheet's export. Only people put a space after a comma."""
     written = [line.text for line in lines[:500] if line.text.strip()]
     if any(_KEYED.search(text) for text in written):
         return None

@@ -39,7 +39,7 @@ def set_aside(page: Page) -> None:
     """Takes `Home World: Hive`, so that its words and numbers are not mistaken for anything else."""
     for place, _ in page.meaning("aside"):
         token, before = page[place], page[page.past(place - 1, QUOTES, -1)]
-        value = page.past(place + 1, (*JOINERS, "", "("))
+        value = page.past(place + 1, (*JOINERS, "", "(", "["))
         if token.slip_for or (before.kind == "word" and not page.has_colon(place)):
             continue
         if "rank_label" in token.senses and token.section == "skills":
@@ -100,7 +100,7 @@ def _end_of_paragraph(page: Page, place: int) -> int:
         if page[place].kind == "end":
             following = page[page.past(place + 1, QUOTES)]
             is_blank = following.kind == "end" and place > start
-            if is_blank or _is_label(following) or following.kind == "number" != page[place - 1].kind != "word":
+            if is_blank or _is_label(following):
                 break
         elif page[place].kind == "rate":
             return start
@@ -109,4 +109,6 @@ def _end_of_paragraph(page: Page, place: int) -> int:
 
 
 def _report(page: Page, start: int, stop: int) -> None:
-    page.note(NOT_USED(text=Quoted(page.keep(start, stop).replace('"', "").strip(" ,;:"))), page[start])
+    text = page.keep(start, stop).replace('"', "").strip(" ,;:")
+    if text != page[start].text:
+        page.note(NOT_USED(text=Quoted(text)), page[start])

@@ -1,5 +1,6 @@
 """From a sheet's text to its characters and the notices about them."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rangecard.core import limits
@@ -66,7 +67,11 @@ def read_text(text: str, rules: Rules, spare_name: str) -> tuple[list[Character]
 
 @lru_cache(maxsize=4)
 def _lexicon(rules: Rules) -> Lexicon:
-    tables = {"skill": rules.skills, "quality": rules.house_qualities, "grenade": rules.grenades}
+    tables: dict[str, Iterable[str]] = {
+        "skill": rules.skills,
+        "quality": rules.house_qualities,
+        "grenade": rules.grenades,
+    }
     of_the_game = [
         (kind, id, spelling)
         for kind, words in _WORDS.items()

@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     r"(?P<dice>(?<![^\W_])(?:\d{1,3}[dкдk]\d{1,4}|[dкд](?:10|5)|\d [dкд] ?10)(?!\d)"
     r"(?: ?[+-] ?(?:\d{0,2}[dкд](?:10|5)|\d{1,4}(?![\d/]| ?[mм]\b)|(?:sb|бс)\b)){0,4})"
     rf"|(?P<rate>(?<![^\W\d])(?:[sоoс]|-{{1,2}}|単|(?<![\d/])[01](?=/)) ?[/\\] ?{_MODE} ?[/\\] ?{_MODE}(?!/\d+/))"
-    r"|(?P<number>\d{1,9}(?:[.,]\d{1,2}(?= ?(?:kg|кг|[mм]\b))|[.,]00?(?![\d,])|\.\d{1,3}(?![\d.]))?)"
+    r"|(?P<number>\d{1,9}(?:[.,]\d{1,2}(?= ?(?:kg|кг|[mм]\b))|,\d$|[.,]00?(?![\d,])|\.\d{1,3}(?![\d.]))?)"
     rf"|(?P<word>{LETTERS})"
     r"|(?P<mark>->|=>|\S))",
     re.IGNORECASE,
@@ -45,6 +45,10 @@ class Token:
 
     def surely(self, kind: str) -> str | None:
         return None if self.slip_for else self.means(kind)
+
+    @property
+    def is_small_word(self) -> bool:
+        return bool(self.surely("filler") or self.surely("and"))
 
     @property
     def whole(self) -> int | None:

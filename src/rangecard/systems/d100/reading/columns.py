@@ -1,0 +1,55 @@
+"""Finds which of a row's text stands in each column of a header."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from rangecard.systems.d100.reading.headers import WIDEST, Header, Headers
+from rangecard.systems.d100.reading.rows import Row, spans_of
+from rangecard.systems.d100.reading.tokens import text_of
+
+_WORD = re.compile(r"\S+")
+
+
+def lined_up(headers: Headers, header: Header, row: Row) -> tuple[str, list[str]]:
+    """The row's own caption, if the header has no column for it, and its values. None, if it does not fit."""
+    count, cells = len(header.columns), list(row.cells)
+    if len(cells) > 1 and row.spaced is None and header.row.spaced is None and header.has_own_cells:
+        has_caption = len(cells) == count + 1 and headers.label(cells[0]).is_a("part")
+        return (cells[0], cells[1:]) if has_caption else ("", cells)
+    if len(cells) == count:
+        return "", cells
+    if all(column.takes_a_number for column in header.columns[1:]):
+        caption, numbers = _numbers(headers, row)
+        if header.columns[0].takes_a_number and len(numbers) == count:
+            return caption, numbers
+        if not header.columns[0].takes_a_number and len(numbers) == count - 1:
+            return "", [caption, *numbers]
+    if header.row.spaced and row.spaced and header.has_own_cells:
+        return "", _under(spans_of(header.row.spaced), row.spaced, by_words=header.lists == "weapons")
+    return "", []
+
+
+def _numbers(headers: Headers, row: Row) -> tuple[str, list[str]]:
+    """The words that open a row of numbers, and the numbers. A dash is one that is left out."""
+    tokens = [token for cell in row.cells for token in headers.tokens(cell)]
+    start = next((place for place, token in enumerate(tokens) if token.kind != "word"), 0)
+    if any(token.kind not in ("number", "mark") for token in tokens[start:]):
+        return "", []
+    values = [token for token in tokens[start:] if token.kind == "number" or (token.text == "-" and token.spaced)]
+    return text_of(tokens[:start]), [value.text for value in values]
+
+
+def _under(headings: Sequence[tuple[int, int]], line: str, by_words: bool) -> list[str]:
+    values = [""] * len(headings)
+    starts = {start for start, _ in headings} if by_words else set()
+    for start, stop in spans_of(line)[:WIDEST]:
+        # One space may be all that divides a full column from the next.
+        cuts = [word.start() for word in _WORD.finditer(line, start, stop) if word.start() in starts]
+        for left, right in pairwise(sorted({start, *cuts, stop})):
+            text = line[left:right].rstrip()
+            under = [at for at, (first, last) in enumerate(headings) if first < left + len(text) and left < last]
+            if len(under) != 1 or values[under[0]]:
+                return []
+            values[under[0]] = text
+    return values
