@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rangecard.core.messages import Message, Phrase
 from rangecard.dice import Chance, certain, joint
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.degrees import modified, tested
+from rangecard.systems.d100.degrees import d100_test, modified
 from rangecard.systems.d100.piece import Piece
 from rangecard.systems.d100.records import NOTHING, UNHARMED, Body, Harm
 
@@ -64,7 +64,7 @@ class Affliction(Piece):
         purpose = AGAINST[self.quality.id]
         if score is None:
             return due(purpose, modifier)
-        return resisted(tested(modified(score, modifier, self.rules), purpose, self.rules), on_failure)
+        return resisted(d100_test(modified(score, modifier, self.rules), purpose, self.rules), on_failure)
 
 
 class Concussive(Affliction):

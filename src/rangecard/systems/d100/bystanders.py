@@ -5,7 +5,7 @@ from rangecard.systems.d100 import say
 from rangecard.systems.d100.afflictions import AGAINST, TEST_DUE, due, resisted
 from rangecard.systems.d100.criticals import fury_told
 from rangecard.systems.d100.damage import after_note, damage_roll, wounded
-from rangecard.systems.d100.degrees import modified, tested
+from rangecard.systems.d100.degrees import d100_test, modified
 from rangecard.systems.d100.hits import any_location
 from rangecard.systems.d100.names import LOCATIONS
 from rangecard.systems.d100.records import NOTHING, UNHARMED, Blow, Burst, Harm, Victim
@@ -21,14 +21,14 @@ Caught = tuple[tuple[int, Victim], ...]
 def in_the_spray(agility: int | None, rules: Rules) -> Chance[bool]:
     if agility is None:
         return certain(True).note(lambda _: TEST_DUE(test=AGAINST["spray"], modifier=0))
-    return tested(agility, AGAINST["spray"], rules).map(lambda degrees: degrees < 0)
+    return d100_test(agility, AGAINST["spray"], rules).map(lambda degrees: degrees < 0)
 
 
 @shared
 def pinning(willpower: int | None, modifier: int, rules: Rules) -> Chance[Harm]:
     if willpower is None:
         return due(AGAINST["pinning"], modifier)
-    test = tested(modified(willpower, modifier, rules), AGAINST["pinning"], rules)
+    test = d100_test(modified(willpower, modifier, rules), AGAINST["pinning"], rules)
     return resisted(test, lambda _: Harm(pinned=True))
 
 

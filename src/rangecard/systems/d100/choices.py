@@ -12,9 +12,8 @@ from rangecard.systems.d100.attack import victim_of, volley_of
 from rangecard.systems.d100.gun import band_edges, first_mode, gun_of, rate_in, with_grenade
 from rangecard.systems.d100.names import LOCATIONS, QUALITIES, part_of
 from rangecard.systems.d100.rules import Rules
-from rangecard.systems.d100.shot import AIMS, MODES, D100Shot
+from rangecard.systems.d100.shot import AIM_HALVES, AIMS, MODES, D100Shot
 
-_AIM_HALVES = {"none": 0, "half": 1, "full": 2}
 _UNKNOWN_REACH = Fraction(100)
 
 
@@ -48,7 +47,7 @@ class ShooterChoices(Choices):
                 *([QUALITIES("maximal")] if maximal else []),
             ]
             # A turn holds one attack at most, and a weapon that recharges misses the next.
-            turns = max((gun.firing.halves + _AIM_HALVES[aim] + 1) // 2, 1 + gun.firing.recharges)
+            turns = max((gun.firing.halves + AIM_HALVES[aim] + 1) // 2, 1 + gun.firing.recharges)
             yield Option(chosen, tuple(label), turns, gun.firing.rounds)
 
 

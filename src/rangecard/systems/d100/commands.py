@@ -1,6 +1,6 @@
 """`rangecard d100 test`: a skill or a characteristic from a sheet, or a bare number."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from rangecard.core.document import Block, Figures, Findings, Heading, Paragraph
 from rangecard.core.errors import Malformed, Quoted, located
@@ -12,7 +12,7 @@ from rangecard.systems import phrases, showing
 from rangecard.systems.attack import Fact
 from rangecard.systems.commands import Command, Context
 from rangecard.systems.d100 import flag, say
-from rangecard.systems.d100.degrees import FATE_BONUS, capped, rerolled, tested
+from rangecard.systems.d100.degrees import FATE_BONUS, capped, d100_test, rerolled
 from rangecard.systems.d100.hits import FATE_DEGREE
 from rangecard.systems.d100.names import CHARACTERISTICS
 from rangecard.systems.d100.results import OUTCOMES
@@ -30,6 +30,8 @@ NEEDS_SHEET = say("test_needs_sheet", "To test “{name}”, give a character wi
 
 
 class Test(Form):
+    example: ClassVar = {"name": "43", "bonus": ["Difficult=-10"]}
+
     name: Annotated[
         str, TEXT, flag("What to test", "A skill, a specialisation or a characteristic on the sheet, or a number.")
     ]
@@ -80,7 +82,7 @@ def _basis(form: Test, context: Context) -> Basis:
 
 def _rolled(target: int, unnatural: int, fate: str | None, rules: Rules) -> Chance[tuple[int, bool]]:
     """The degrees, and whether a fate point was spent."""
-    plain = tested(target, TEST, rules, unnatural)
+    plain = d100_test(target, TEST, rules, unnatural)
     if fate == "reroll":
         return rerolled(plain)
     if fate == "degree":
@@ -98,5 +100,6 @@ COMMANDS = [
         arguments=("name",),
         rolls=True,
         takes_sheet=True,
+        title=say.label("Skill test"),
     )
 ]

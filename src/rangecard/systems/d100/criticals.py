@@ -8,7 +8,7 @@ from rangecard.dice import Chance, certain, shared
 from rangecard.dice.chance import HIT
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.afflictions import AGAINST, TEST_DUE
-from rangecard.systems.d100.degrees import tested
+from rangecard.systems.d100.degrees import d100_test
 from rangecard.systems.d100.names import DAMAGE_TYPES, LOCATIONS, PARTS, part_of
 from rangecard.systems.d100.records import Harm, Victim, Wound
 from rangecard.systems.d100.rules import Rules
@@ -102,7 +102,7 @@ def fury_told(harm: Harm, type: str, rules: Rules) -> list[Message]:
 
 @shared
 def _survives(toughness: int, rules: Rules) -> Chance[bool]:
-    return tested(toughness, AGAINST["death"], rules).map(lambda degrees: degrees > 0)
+    return d100_test(toughness, AGAINST["death"], rules).map(lambda degrees: degrees > 0)
 
 
 def _told(life: Life) -> Message | None:

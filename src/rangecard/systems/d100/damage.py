@@ -1,13 +1,15 @@
 """One hit's damage: its dice, the swap, armour and Toughness, Righteous Fury, and what the qualities add."""
 
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rangecard.core.messages import Message
 from rangecard.dice import Chance, certain, dice, faces, joint, shared
 from rangecard.systems import phrases
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.records import NEVER, NOTHING, Blow, Body, Harm, Mark, Spot, Wound
+
+T = TypeVar("T")
 
 ACCURATE_DICE = say("accurate_dice", "Accurate damage")
 FURY = say("fury", "Righteous Fury")
@@ -117,9 +119,9 @@ def wounded(blow: Blow, total: int, fury: bool, spot: Spot, body: Body) -> Chanc
     return NOTHING.note(told).then(lambda _: harm)
 
 
-def after_note(note: Message, harm: Chance[Harm]) -> Chance[Harm]:
+def after_note(note: Message, chance: Chance[T]) -> Chance[T]:
     """Says something before the dice that follow from it are thrown."""
-    return NOTHING.note(lambda _: note).then(lambda _: harm)
+    return NOTHING.note(lambda _: note).then(lambda _: chance)
 
 
 @shared

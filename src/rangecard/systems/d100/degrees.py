@@ -28,7 +28,7 @@ def verdict(degrees: int, target: int) -> Message:
 
 
 @shared
-def tested(target: int, purpose: Phrase, rules: Rules, unnatural: int = 0) -> Chance[int]:
+def d100_test(target: int, purpose: Phrase, rules: Rules, unnatural: int = 0) -> Chance[int]:
     rolled = dice(1, 100, purpose).map(lambda face: degrees_of(face, target, rules, unnatural))
     return rolled.note(lambda degrees: verdict(degrees, target))
 

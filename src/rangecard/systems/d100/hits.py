@@ -8,7 +8,7 @@ from rangecard.core.messages import Message
 from rangecard.dice import Chance, certain, dice, shared
 from rangecard.systems import phrases
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.degrees import REROLL, degrees_of, rerolled, tested, verdict
+from rangecard.systems.d100.degrees import REROLL, d100_test, degrees_of, rerolled, verdict
 from rangecard.systems.d100.names import part_of
 from rangecard.systems.d100.records import Firing
 from rangecard.systems.d100.rules import Rules
@@ -88,7 +88,7 @@ def attack_roll(
 @shared
 def dodged(dodge: Dodge, hits: int, rules: Rules) -> Chance[tuple[int, bool]]:
     """How many hits it removes, and whether it took a fate point."""
-    test = tested(dodge.target, DODGE, rules, dodge.unnatural)
+    test = d100_test(dodge.target, DODGE, rules, dodge.unnatural)
     tried = rerolled(test) if dodge.fate else test.map(lambda degrees: (degrees, False))
     removed = tried.map(lambda result: (max(0, min(result[0], hits)), result[1]))
     return removed.note(lambda result: DODGED(count=result[0]) if result[0] else None)

@@ -1,4 +1,4 @@
-"""The qualities that change how a weapon fires and what its hits do. Those that afflict a target are in `afflictions`."""
+"""The qualities that change how a weapon fires and what its hits do. `afflictions` has those that linger."""
 
 from dataclasses import dataclass
 

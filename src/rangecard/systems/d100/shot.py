@@ -1,6 +1,6 @@
 """One ranged attack by one character on another."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -62,6 +62,7 @@ MODE = choice(
     },
 )
 AIM = choice(AIMS)
+AIM_HALVES = {"none": 0, "half": 1, "full": 2}
 CALLED = choice(names.LOCATIONS.terms, names.LOCATIONS.also | {"arm": "right_arm", "leg": "right_leg"})
 
 
@@ -93,6 +94,17 @@ Cover = Annotated[
 
 
 class D100Shot(Shot):
+    example: ClassVar = {
+        "skill": 41,
+        "range": "40 m",
+        "weapon_range": "100 m",
+        "rof": "S/3/10",
+        "mode": "semi",
+        "damage": "1d10+3 I",
+        "armour": 3,
+        "toughness_bonus": 3,
+    }
+
     skill: Annotated[int, FIGURE, flag("Ballistic Skill", "The shooter's Ballistic Skill.")]
     range: Annotated[Length, length("m"), flag("Range", "How far away the target is, such as 60m.")]
     weapon_range: Annotated[Length | None, length("m"), flag("Weapon's range", "The range in its profile.")] = None

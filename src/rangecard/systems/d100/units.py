@@ -162,6 +162,9 @@ class Characters(Units):
         remarks = (NO_ARMOUR(),) if unit.armour is None and "armour" not in given else ()
         return Filled(D100Shot.write(**as_target(unit, rules)), remarks)
 
+    def check_weapon(self, unit: Character, written: str, rules: Rules) -> None:
+        arm_named(written, arms_of(unit.weapon, unit.grenades), rules)
+
     def describe(self, unit: Character, rules: Rules) -> Findings:
         from rangecard.systems.d100.description import described
 

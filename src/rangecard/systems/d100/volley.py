@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from rangecard.core.numerals import Exact
 from rangecard.dice import Candidate, Chance, certain, dice, shared, sum_of, swap_lowest
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.bystanders import HITS_AT, Caught, in_the_spray, others_caught, pinning
@@ -26,7 +27,7 @@ NO_WAY_OUT = say("no_way_out", "A half move would not get the target out of the 
 
 
 class Cone(NamedTuple):
-    range: Fraction
+    range: Exact
     reach: Fraction | None
 
 

@@ -1,0 +1,234 @@
+"""A d100 fight: a turn at a time, in the order of initiative."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from rangecard.core.measures import Length
+from rangecard.core.messages import Message, Phrase
+from rangecard.core.numerals import Exact
+from rangecard.dice import Chance, dice
+from rangecard.systems.attack import Fact
+from rangecard.systems.d100 import say, spillover, suffering, tactics
+from rangecard.systems.d100.actions import Turn, as_ordered
+from rangecard.systems.d100.assumptions import class_of
+from rangecard.systems.d100.character import Character
+from rangecard.systems.d100.criticals import level_at
+from rangecard.systems.d100.description import LABELS, armour_told
+from rangecard.systems.d100.gun import THROWN, Gun, gun_of
+from rangecard.systems.d100.records import Harm
+from rangecard.systems.d100.results import OUTCOMES
+from rangecard.systems.d100.rules import Rules
+from rangecard.systems.d100.scores import Scores
+from rangecard.systems.d100.shot import AIMS, D100Shot
+from rangecard.systems.d100.skills import dodge_of
+from rangecard.systems.d100.standing import DEFENCES, Battlefield, InFight, Standing, TurnOrder
+from rangecard.systems.d100.units import Arm, arms_of, as_target, can_fire
+from rangecard.systems.turns import Between, Bystander, Engagement, Pace, Plan, Play, Secret, Tells
+
+INITIATIVE = say("initiative", "initiative")
+DEAD = say("out_dead", "dead")
+DOWN = say("out_down", "down with critical damage")
+OUT_OF = say("out_of", "{left}/{full}")
+ROUNDS_IN = say("rounds_in", "{weapon} {rounds}")
+
+Engaged = Engagement[Character, Standing]
+
+_TARGET_STATES = ("unaware", "stunned", "prone", "running")
+_SHOWN_ANOTHER_WAY = ("damage", "dead", "armour_lost", "ammo", "aim", "cooling", "covered", "under_fire")
+_LINGERING = ("snared", "poisoned", "crippled")
+
+
+class D100Fight(Play[Character, Standing]):
+    state = Standing
+    order = TurnOrder
+    scene = Battlefield
+    defences = DEFENCES
+    tactics = tactics.TACTICS
+    effect_fields = (
+        *("hits", "damage", "dead", "cover_lost", "corroded", "smoke", "reacted", "target_fate"),
+        *("stunned", "hallucinating", "fatigue", "prone", "burning", "pinned", *_LINGERING),
+        *("rounds", "jam", "overheat", "fate"),
+    )
+    secrets: Mapping[str, Secret] = {
+        # The number against a spray is the target's own Agility.
+        "characteristics": Secret(tuple(Tells), unit=("characteristics", "unnatural", "skills", "bonus")),
+        "weapons": Secret(
+            (Tells.OWN_SHOTS,), ("weapon", "grenades"), ("ready", "ammo", "jammed", "cooling", "reloading")
+        ),
+        "wounds": Secret((Tells.HARM,), unit=("wounds",), state=("damage",)),
+        "armour": Secret((Tells.HARM,), unit=("armour", "sealed"), state=("armour_lost",)),
+        "size": Secret((Tells.SHOTS_AT,), unit=("size",)),
+        "fate": Secret((), unit=("fate",), state=("fate",)),
+    }
+
+    def pace(self, rules: Rules) -> Pace:
+        return Pace.BY_UNIT
+
+    def fresh(self, unit: Character, rules: Rules) -> Standing:
+        arms = arms_of(unit.weapon, unit.grenades)
+        loads = ((arm.name, arm.weapon.clip if arm.weapon else unit.grenades[arm.name]) for arm in arms)
+        return Standing.of(
+            fate=unit.fate or 0,
+            ready=next((arm.name for arm in arms if arm.weapon and can_fire(arm, rules)), None),
+            ammo=Scores((name, rounds) for name, rounds in loads if rounds is not None),
+        )
+
+    def initiative(self, fighter: InFight, rules: Rules) -> Chance[tuple[Exact, ...]]:
+        bonus, agility = fighter.unit.bonus_of("AG"), fighter.unit.score("AG") or 0
+        added = rules.play.agility_bonus if bonus is None else bonus
+        return dice(1, rules.play.initiative_die, INITIATIVE).map(lambda face: (face + added, agility))
+
+    def out(self, fighter: InFight, rules: Rules) -> Phrase | None:
+        unit, state = fighter.unit, fighter.state
+        if state.dead:
+            return DEAD
+        level = rules.play.minor_out_at_critical if unit.minor else rules.play.out_at_critical
+        return DOWN if level and unit.wounds is not None and state.damage - unit.wounds >= level else None
+
+    def status(self, fighter: InFight, rules: Rules) -> list[Fact]:
+        return [*_health(fighter, rules), *_weapons(fighter), *_conditions(fighter.state)]
+
+    def begin_turn(self, fighter: InFight, rules: Rules) -> Chance[Standing]:
+        return suffering.turn_begun(fighter, rules)
+
+    def plan(self, fighter: InFight, order: TurnOrder, rules: Rules) -> Plan[Standing]:
+        return Turn(fighter, order, rules).plan()
+
+    def moved(self, fighter: InFight, distance: Exact, rules: Rules) -> Standing:
+        state = fighter.state
+        if not distance:
+            return state.but(running=False) if state.running else state
+        return state.but(braced=False, cover=0) if state.braced or state.cover else state
+
+    def shot(self, engagement: Engaged, rules: Rules) -> D100Shot:
+        shooter, target, metres = engagement.shooter, engagement.target, engagement.between.straight
+        arm, mine, theirs = _arm(engagement), shooter.state, target.state
+        own = as_ordered(shooter.unit, arm, engagement.order, rules)
+        hindrances = {
+            "pinned": mine.pinned,
+            "unbraced": own.get("class_") == "heavy" and not mine.braced,
+            "off_hand": engagement.order.off_hand,
+        }
+        engaged = mine.in_melee and theirs.in_melee and metres <= rules.range.point_blank
+        states = {name: getattr(theirs, name) for name in _TARGET_STATES}
+        states |= {"in_melee": theirs.in_melee and not engaged, "helpless": theirs.is_helpless}
+        dodges = theirs.can_react and engagement.defence != "none"
+        own |= as_target(target.unit, rules) | {
+            "range": Length(metres, "m"),
+            "aim": mine.aim,
+            "ammo": min(mine.ammo[arm.name], 100_000) if arm.weapon and arm.name in mine.ammo else None,
+            "shooter_state": (*own.get("shooter_state", ()), *(name for name, holds in hindrances.items() if holds)),
+            "target_state": tuple(name for name, holds in states.items() if holds),
+            "engaged": engaged,
+            "light": engagement.scene.light + (("smoke",) if mine.smoke or theirs.smoke else ()),
+            "cover": str(theirs.cover) if theirs.cover else None,
+            "covered": theirs.covered,
+            "armour": suffering.armour_of(target),
+            "damage_taken": theirs.damage or 0,
+            "target_fate": dodges and engagement.defence == "fate" and bool(theirs.fate),
+        }
+        shot = D100Shot.of(**own if dodges else own | {"dodge": None})
+        if not _suppresses(engagement):
+            return shot
+        return shot.but(
+            crowd=len(spillover.in_the_arc(engagement.others(), shooter, metres, gun_of(shot, rules), rules))
+        )
+
+    def can_defend(self, engagement: Engaged, rules: Rules) -> bool:
+        return engagement.target.state.can_react and dodge_of(engagement.target.unit, rules) is not None
+
+    def land(self, effect: Harm, engagement: Engaged, state: Standing, rules: Rules) -> Standing:
+        lingers = effect.snared or effect.poisoned or effect.crippled
+        state = suffering.harmed(state, effect, self._gun(engagement, rules).blow.effects if lingers else ())
+        return spillover.smoked(state, effect) if effect.smoke and effect.hits else state
+
+    def spend(self, effect: Harm, engagement: Engaged, state: Standing, rules: Rules) -> Standing:
+        arm = _arm(engagement)
+        changes: dict[str, Any] = {"aim": "none", "fate": state.fate - effect.fate}
+        if arm.name in state.ammo:
+            changes["ammo"] = state.ammo.but(arm.name, max(0, state.ammo[arm.name] - effect.rounds))
+        thrown = arm.weapon is None or class_of(arm.weapon, rules) in THROWN
+        if thrown or (effect.overheat and rules.readings.overheat == "drop"):
+            changes["ready"] = None
+        if effect.jam and not thrown:
+            changes["jammed"] = (*state.jammed, arm.name)
+        recharges = arm.weapon and any(quality.id == "recharge" for quality in arm.weapon.qualities)
+        if effect.overheat or recharges or engagement.order.maximal:
+            changes["cooling"] = state.cooling.but(arm.name, 2)  # This round's end, and the next one's.
+        return state.but(**changes)
+
+    def spill(
+        self, effect: Harm, engagement: Engaged, bystanders: Iterable[Bystander], rules: Rules
+    ) -> Iterable[tuple[Bystander, Chance[Standing]]]:
+        shooter, metres = engagement.shooter, engagement.between.straight
+        if effect.backfire:
+            own = (other for other in bystanders if other.fighter.unit is shooter.unit)
+            return [(other, spillover.burnt(other.fighter, effect, rules)) for other in own]
+        if _suppresses(engagement) and not (effect.jam or effect.overheat):
+            gun = self._gun(engagement, rules)
+            return spillover.suppressed(
+                effect, spillover.in_the_arc(bystanders, shooter, metres, gun, rules), gun, rules
+            )
+        if effect.bursts or effect.smoke:
+            return spillover.caught(effect, bystanders, shooter, metres, self._gun(engagement, rules), rules)
+        return ()
+
+    def end_turn(self, fighter: InFight, rules: Rules) -> Chance[Standing]:
+        return suffering.turn_ended(fighter, rules)
+
+    def end_round(self, fighter: InFight, rules: Rules) -> Standing:
+        return suffering.round_ended(fighter.state)
+
+    def tactic(self, fighter: InFight, enemy: InFight, between: Between, rules: Rules) -> dict[str, Any]:
+        return tactics.tactic(fighter, between.straight, rules)
+
+    def _gun(self, engagement: Engaged, rules: Rules) -> Gun:
+        return gun_of(self.shot(engagement, rules), rules)
+
+
+def _arm(engagement: Engaged) -> Arm:
+    unit = engagement.shooter.unit
+    return next(arm for arm in arms_of(unit.weapon, unit.grenades) if arm.name == engagement.strike.detail)
+
+
+def _suppresses(engagement: Engaged) -> bool:
+    return (engagement.order.mode or "").startswith("suppress")
+
+
+def _label(field: str) -> Message | Phrase:
+    return next(offered.flag.label for offered in Standing.fields() if offered.name == field)
+
+
+def _health(fighter: InFight, rules: Rules) -> Iterator[Fact]:
+    unit, state = fighter.unit, fighter.state
+    if state.damage is not None:
+        if unit.wounds is not None:
+            left = max(0, unit.wounds - state.damage)
+            level = level_at(unit.wounds - state.damage, rules)
+            yield Fact("wounds", LABELS["wounds"], left, OUT_OF(left=left, full=unit.wounds))
+            yield Fact("critical_level", OUTCOMES["critical_level"], level, shown=bool(level))
+        yield Fact("damage", _label("damage"), state.damage, shown=unit.wounds is None and bool(state.damage))
+    if state.armour_lost is not None and (armour := suffering.armour_of(fighter)):
+        yield Fact("armour", LABELS["armour"], dict(armour), armour_told(armour), shown=any(state.armour_lost.values()))
+
+
+def _weapons(fighter: InFight) -> Iterator[Fact]:
+    unit, state = fighter.unit, fighter.state
+    if state.ammo is not None:
+        labels = {arm.name: arm.label for arm in arms_of(unit.weapon, unit.grenades)}
+        loads = tuple(ROUNDS_IN(weapon=labels.get(name, name), rounds=rounds) for name, rounds in state.ammo.items())
+        yield Fact("ammo", _label("ammo"), dict(state.ammo), loads, shown=bool(loads))
+        yield Fact("cooling", _label("cooling"), tuple(state.cooling), shown=bool(state.cooling))
+    yield Fact("aim", AIMS[state.aim], state.aim, True, shown=state.aim != "none")
+
+
+def _conditions(state: Standing) -> Iterator[Fact]:
+    for field in Standing.fields():
+        value = getattr(state, field.attribute)
+        secret = value is None and field.default is not None
+        if field.name not in _SHOWN_ANOTHER_WAY and not secret:
+            rated = field.name in ("snared", "poisoned") and value is not None
+            yield Fact(field.name, field.flag.label, value, rated or None, shown=rated or bool(value))
+
+
+PLAY = D100Fight()
