@@ -22,11 +22,11 @@ class Done(NamedTuple):
 
 def rangecard(line, *more, stdin=""):
     """`line` is split as a shell would; `more` are passed as they are, so paths need no quoting."""
-    out, err = io.StringIO(), io.StringIO()
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", newline="", write_through=True) for _ in range(2))
     data = stdin if isinstance(stdin, bytes) else stdin.encode()
     with redirect_stdout(out), redirect_stderr(err), patch("sys.stdin", io.TextIOWrapper(io.BytesIO(data), "utf-8")):
         status = run([*shlex.split(line), *map(str, more)])
-    return Done(status, out.getvalue(), err.getvalue())
+    return Done(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
 
 def printed(line, *more, **options):

@@ -1,34 +1,67 @@
 """The names that `import rangecard` offers. Each keeps working in every later release."""
 
+from rangecard.api.advice import AdviceAnswer, advise
 from rangecard.api.answers import CommandAnswer, DiceOdds, DiceRoll, ShotOdds, ShotRoll
-from rangecard.api.output import to_json, to_text
+from rangecard.api.cards import CardAnswer, card
+from rangecard.api.exports import to_chart, to_csv
+from rangecard.api.fights.demo import Demo, demo
+from rangecard.api.fights.fight_file import FightFile
+from rangecard.api.fights.ordering import OrderAnswer, PostedOrders
+from rangecard.api.fights.report import Report
+from rangecard.api.fights.status import Status
+from rangecard.api.fights.verdict import Verification, verify
+from rangecard.api.output import to_json, to_parts, to_text
 from rangecard.api.sheets import SheetAnswer, sheet
 from rangecard.api.shots import command, dice_odds, dice_roll, odds, roll, rules_file, system_names
 from rangecard.core.errors import Ambiguous, Forbidden, Malformed, OverLimit, RangecardError, Unavailable
 from rangecard.core.files import UserFile
+from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer
+from rangecard.systems.registry import System, find_system, register
 
 __all__ = [
+    "EVERYBODY",
+    "GAME_MASTER",
+    "AdviceAnswer",
     "Ambiguous",
+    "CardAnswer",
     "CommandAnswer",
+    "Demo",
     "DiceOdds",
     "DiceRoll",
+    "FightFile",
     "Forbidden",
     "Malformed",
+    "OrderAnswer",
     "OverLimit",
+    "PostedOrders",
     "RangecardError",
+    "Report",
     "SheetAnswer",
     "ShotOdds",
     "ShotRoll",
+    "Status",
+    "System",
     "Unavailable",
     "UserFile",
+    "Verification",
+    "Viewer",
+    "advise",
+    "card",
     "command",
+    "demo",
     "dice_odds",
     "dice_roll",
+    "find_system",
     "odds",
+    "register",
     "roll",
     "rules_file",
     "sheet",
     "system_names",
+    "to_chart",
+    "to_csv",
     "to_json",
+    "to_parts",
     "to_text",
+    "verify",
 ]

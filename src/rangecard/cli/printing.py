@@ -54,11 +54,9 @@ class Output:
                 )
             )
         elif self.format == "terminal":
-            from rich.console import Console
-
             from rangecard.render.terminal import show
 
-            show(answer.blocks(), language(), Console(highlight=False))
+            show(answer.blocks(), language())
         else:
             write(to_text(answer, self.format, language()))
 

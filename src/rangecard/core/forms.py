@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from rangecard.core.errors import Malformed, Quoted, RangecardError
-from rangecard.core.messages import Phrase, Phrasebook, say
+from rangecard.core.messages import Phrase, Phrasebook, Terms, say
 from rangecard.core.readers import Reader
 from rangecard.core.spelling import nearest
 
@@ -32,6 +32,8 @@ class Flag:
     """The heading that it is folded under. Fields with none are the common ones, and come first."""
     suggest: Callable[[Any], Iterable[str]] | None = None
     """Values to offer that depend on the rules, such as ship classes."""
+    names: Terms | None = None
+    """What to call those of the suggested values that the standard rules have."""
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
         return {**handler(schema), "title": self.label.english, "description": self.help.english}
@@ -44,9 +46,14 @@ class Flags:
     say: Phrasebook
 
     def __call__(
-        self, label: str, help: str, group: Phrase | None = None, suggest: Callable[[Any], Iterable[str]] | None = None
+        self,
+        label: str,
+        help: str,
+        group: Phrase | None = None,
+        suggest: Callable[[Any], Iterable[str]] | None = None,
+        names: Terms | None = None,
     ) -> Flag:
-        return Flag(self.say.label(label), self.say.label(help), group, suggest)
+        return Flag(self.say.label(label), self.say.label(help), group, suggest, names)
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,8 @@ class Field:
 
     def worded(self, value: object) -> object:
         """A value as people read it: a choice by its name."""
-        return self.reader.choices(value) if self.reader.choices and isinstance(value, str) else value
+        names = self.reader.choices or self.flag.names
+        return names(value) if names and isinstance(value, str) else value
 
 
 class Form(BaseModel):

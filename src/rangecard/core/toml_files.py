@@ -22,6 +22,8 @@ NUMBER_TOO_LONG = say("toml_number_too_long", "A number in the file has too many
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _COMMA_NUMBER = re.compile(r"^([^=#]+=\s*)([+-]?\d+(?:[, ]\d+)+(?:\.\d+)?)(\s*(?:#.*)?)$")
 _CAPITAL_SWITCH = re.compile(r"(=\s*)(true|false)\b", re.IGNORECASE)
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+')[ \t]*+"""
+_ENDLESS_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{limits.NESTING.most}}}")
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]{}=,]+)\]")
 _KEY = re.compile(r"\s*([^=#{}\[\]]+?)\s*=")
 
@@ -40,6 +42,8 @@ def toml_of(file: UserFile) -> Iterator[dict[str, Any]]:
 
 def _parse(text: str) -> dict[str, Any]:
     """Mends only the lines that the parser stumbles on, so that a curly quote inside a name stays as it is."""
+    if _ENDLESS_KEY.search(text):  # The parser takes time with the square of a dotted key's length.
+        raise limits.NESTING.exceeded()
     lines = text.split("\n")
     repairs = 0
     while True:

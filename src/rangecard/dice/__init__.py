@@ -3,6 +3,7 @@
 from rangecard.dice.chance import Candidate, Chance, certain, dice, faces, fold, joint, sum_of, swap_lowest
 from rangecard.dice.distribution import Odds
 from rangecard.dice.exact import joint_odds, odds
+from rangecard.dice.means import mean
 from rangecard.dice.notation import Expression, read_dice
 from rangecard.dice.rolling import Drawn, Note, Rolled, roll, sample
 from rangecard.dice.sharing import forget, shared
@@ -34,6 +35,7 @@ __all__ = [
     "in_order",
     "joint",
     "joint_odds",
+    "mean",
     "odds",
     "read_dice",
     "roll",

@@ -8,7 +8,7 @@ from rangecard.core import limits
 from rangecard.core.errors import Malformed, located, within
 from rangecard.core.points import POINT
 from rangecard.play import say
-from rangecard.play.adjusting import HAS_MAP, adjusted, check_name, read_range, read_secrets
+from rangecard.play.adjusting import HAS_MAP, adjusted, check_name, checked_form, read_range, read_secrets
 from rangecard.play.events import Deed, Event, FightDice, Told
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.orders import read_defence, read_order
@@ -36,7 +36,7 @@ def perform(fight: Fight, action: Action, dice: FightDice) -> Played:
 def _scene(fight: Fight, dice: FightDice, scene: Mapping[str, Any], range: str | None) -> Played:
     with located(field="range"):
         usual = None if range is None else read_range(fight, range)
-    return Played(replace(fight, scene=fight.play.scene.read(scene), usual_range=usual), [])
+    return Played(replace(fight, scene=checked_form(fight, fight.play.scene.read(scene)), usual_range=usual), [])
 
 
 def _join(

@@ -54,6 +54,11 @@ def read_range(fight: Fight, written: object) -> Exact:
     return fight.play.in_units(length("").read(written))
 
 
+def checked_form(fight: Fight, form: Form) -> Form:
+    fight.play.check(form, fight.rules)
+    return form
+
+
 def check_name(fight: Fight, name: str, own_id: int | None = None) -> None:
     if any(fold(other.name) == fold(name) and other.id != own_id for other in fight.combatants.values()):
         raise Malformed(NAME_TAKEN(name=name), field="name")
@@ -61,7 +66,7 @@ def check_name(fight: Fight, name: str, own_id: int | None = None) -> None:
 
 def _scene(fight: Fight, key: str, value: Any) -> Fight:
     if key_of(key) != "range":
-        return replace(fight, scene=_changed(fight.scene, key, value))
+        return replace(fight, scene=checked_form(fight, _changed(fight.scene, key, value)))
     if fight.has_map:
         raise Malformed(HAS_MAP)
     return replace(fight, usual_range=read_range(fight, value))
@@ -78,7 +83,7 @@ def _unit(fight: Fight, me: Combatant, written: str, value: Any) -> Fight:
         return fight.having(me._replace(**{key: _placing(fight, me, key, value)}))
     in_state, in_profile = me.state.model_dump(), me.unit.model_dump()
     if key in in_state:
-        return fight.having(me._replace(state=_changed(me.state, written, value)))
+        return fight.having(me._replace(state=checked_form(fight, _changed(me.state, written, value))))
     if key != "unit" and key not in in_profile:
         raise unknown(head, dict.fromkeys([*in_state, *in_profile, *_PLACING]))
     unit = _changed(me.unit, rest if key == "unit" else written, value)

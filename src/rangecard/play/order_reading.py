@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rangecard.core import limits
 from rangecard.core.errors import Ambiguous, Malformed, Quoted, RangecardError
@@ -35,6 +35,7 @@ _BULLET = re.compile(r"^\s*(?:[-*•>]\s+|\d{1,3}[.)]\s+)+")
 _BETWEEN_CLAUSES = re.compile(r"((?<!\d),|,(?!\s*-?\d+(?:[.,)]|\s*$)|-?\d)|[;、。])")
 _MOST_JOINED = 4
 
+T = TypeVar("T")
 Meaning = list[tuple[str, Any]]
 """Keys of an order, with their values."""
 
@@ -84,12 +85,16 @@ def _unit_and_rest(fight: Fight, line: str) -> tuple[Combatant, str]:
 
 
 def _named(fight: Fight, written: str) -> Combatant:
-    """A whole name, or whole words of just one name. `I` is no way to say Anvil."""
-    everyone = list(fight.combatants.values())
-    fitting = [each for each in everyone if f" {fold(written)} " in f" {fold(each.name)} "]
+    return _whole_words(written, list(fight.combatants.values()), lambda each: each.name)
+
+
+def _whole_words(written: str, things: Sequence[T], name_of: Callable[[T], str]) -> T:
+    """A whole name, whole words of just one name, or a number like `#2`. `I` is no way to say Anvil."""
+    words = re.compile(rf"(?<!\w){re.escape(fold(written))}(?!\w)")
+    fitting = things if written.startswith("#") else [thing for thing in things if words.search(fold(name_of(thing)))]
     if not fitting:
-        raise unknown(written, [each.name for each in everyone])
-    return pick(written, fitting, lambda each: each.name)
+        raise unknown(written, map(name_of, things))
+    return pick(written, fitting, name_of)
 
 
 def _next_clause(fight: Fight, me: Combatant, pieces: list[str], place: int) -> tuple[str, Meaning, int]:
@@ -118,7 +123,7 @@ def _meaning(fight: Fight, me: Combatant, clause: str) -> Meaning:
     if alone := _alone(fields, clause):
         return alone
     faults: list[RangecardError] = []
-    for reading in _readings(fields, clause):
+    for reading in _readings(fields, clause, fight.system.units.armament(me.unit)):
         try:
             return [(key, _value(fight, me, fields, key, written)) for key, written in reading]
         except RangecardError as error:
@@ -152,7 +157,7 @@ def _alone(fields: dict[str, Field], clause: str) -> Meaning:
     return meanings
 
 
-def _readings(fields: dict[str, Field], clause: str) -> Iterator[list[tuple[str, str]]]:
+def _readings(fields: dict[str, Field], clause: str, armament: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
     """Each way to split the clause into keys and values, the most specific first."""
     forms = [(name, form) for name in CLAUSES for form in _forms(name)]
     forms += [(name, f"{label} _") for name, field in fields.items() for label in _labels(field)]
@@ -166,7 +171,8 @@ def _readings(fields: dict[str, Field], clause: str) -> Iterator[list[tuple[str,
             if found := _pattern(together.replace("{at}", form)).fullmatch(clause):
                 yield [("at", found["value"]), ("weapon", found["weapon"])]
     for together in _words()["together"]["weapon_first"]:
-        if found := _pattern(together.replace("{at}", "_")).fullmatch(clause):
+        found = _pattern(together.replace("{at}", "_")).fullmatch(clause)
+        if found and any(fold(found["weapon"]) in fold(name) for name in armament):
             yield [("at", found["value"]), ("weapon", found["weapon"])]
 
 
@@ -177,7 +183,7 @@ def _value(fight: Fight, me: Combatant, fields: dict[str, Field], key: str, writ
     if key in ("at", "toward", "away"):
         return _named(fight, written).name
     if key == "weapon":
-        pick(written, [weapon.name for weapon in me.unit.weapon], str)
+        _whole_words(written, fight.system.units.armament(me.unit), str)
     else:
         fields[key].reader.read(written)
     return written

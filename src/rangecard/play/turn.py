@@ -161,7 +161,10 @@ class Turn:
                 if other.id != target.id:
                     ids[id(other.unit)] = other.id
                     yield Bystander(
-                        other.fighter, self.fight.between(other, target), self.fight.between(other, shooter)
+                        other.fighter,
+                        self.fight.between(other, target),
+                        self.fight.between(other, shooter),
+                        other.defence,
                     )
 
         for bystander, chance in list(self._play.spill(effect, engaged, bystanders(), self._rules)):

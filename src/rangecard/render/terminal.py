@@ -14,7 +14,14 @@ _TONES = {"plain": "", "strong": "bold", "aside": "dim", "warning": "yellow"}
 _ROWS = {"plain": "", "head": "bold", "rule": "dim", "total": "bold"}
 
 
-def show(blocks: Iterable[Block], language: str, console: Console) -> None:
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit without a word."""
+        raise BrokenPipeError
+
+
+def show(blocks: Iterable[Block], language: str) -> None:
+    console = _Console(highlight=False)
     wording = partial(safe_text, language=language)
     lines: list[Text] = []
     previous: Block | None = None

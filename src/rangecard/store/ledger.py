@@ -67,7 +67,9 @@ class Ledger:
     @classmethod
     def begin(cls, database: sqlite3.Connection, header: Header, state: Saved) -> "Ledger":
         database.execute("INSERT INTO fight VALUES (?, ?)", (packed(header), packed(state)))
-        return cls(database)
+        ledger = cls(database)
+        ledger._make_secret(1)
+        return ledger
 
     @cached_property
     def fight(self) -> Fight:
@@ -75,9 +77,13 @@ class Ledger:
 
     def restored(self, state: Saved) -> Fight:
         try:
-            return restored(state, *self._rules)
+            fight = restored(state, *self._rules)
         except (RangecardError, LookupError, TypeError):
             raise Damaged from None
+        self.round(fight.round)
+        if self._opening("number", fight.round) is None:
+            raise Damaged
+        return fight
 
     @property
     def revision(self) -> int:
@@ -89,8 +95,7 @@ class Ledger:
             "SELECT secret, words, revealed FROM rounds WHERE number = ?", (number,)
         ).fetchone()
         if row is None:
-            self.keep_round(Round(number, new_secret(self.header["seed"], number), None, False))
-            return self.round(number)
+            raise Damaged
         return Round(number, row[0], row[1] and json.loads(row[1]), bool(row[2]))
 
     def rounds(self) -> list[Round]:
@@ -110,6 +115,7 @@ class Ledger:
         now = state["fight"]["round"]
         opens = entry["number"] == 1 or now > entry["round"]
         if opens:
+            self._make_secret(now)
             text = committed_text(self.header["id"], now, self.round(now).secret, entry["head"])
             entry["commitment"] = {"round": now, "sha256": sha256(text)}
         if now > entry["round"]:
@@ -163,6 +169,11 @@ class Ledger:
     @cached_property
     def _rules(self) -> tuple[System, Ruleset]:
         return rules_in(self.header)
+
+    def _make_secret(self, round: int) -> None:
+        """A round that was opened before, and undone, keeps the secret that it had."""
+        secret = new_secret(self.header["seed"], round)
+        self._database.execute("INSERT OR IGNORE INTO rounds VALUES (?, ?, NULL, 0)", (round, secret))
 
     def _opening(self, column: str, round: int) -> Any:
         return self._one(f"SELECT {column} FROM log WHERE opens = ? AND stands ORDER BY number DESC LIMIT 1", round)

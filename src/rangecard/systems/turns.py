@@ -11,7 +11,7 @@ After a round's last turn comes `end_round`. Duels and simulations take the same
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -138,6 +138,8 @@ class Bystander(NamedTuple):
     fighter: Fighter[Any, Any]
     from_target: Between
     from_shooter: Between
+    defence: str | None = None
+    """Its standing answer, as it is not asked."""
 
 
 class Tells(Enum):
@@ -171,7 +173,7 @@ class Play(ABC, Generic[U, S]):
     defences: Terms | None = None
     """The answers that a defender can give, if there is a choice. The first is a unit's standing answer at first."""
     effect_fields: tuple[str, ...]
-    """The fields of an attack's record that `land` and `spend` read. Duels keep only these."""
+    """The fields of an attack's record that `land`, `spend` and `spill` read. Duels keep only these."""
     tactics: Phrase
     """What `tactic` does, in a sentence or two."""
     unknown_to_the_enemy: tuple[str, ...] = ()
@@ -202,7 +204,7 @@ class Play(ABC, Generic[U, S]):
 
     @abstractmethod
     def land(self, effect: Any, engagement: Engagement[U, S], state: S, rules: Any) -> S:
-        """The target's `state` once the attack's record is applied to it."""
+        """The target's `state` once the attack's record is applied to it. It does not read the shooter's state."""
 
     @abstractmethod
     def tactic(self, fighter: Fighter[U, S], enemy: Fighter[U, S], between: Between, rules: Any) -> Mapping[str, Any]:
@@ -210,6 +212,10 @@ class Play(ABC, Generic[U, S]):
 
         `toward=True` closes with the enemy. The choice depends on the enemy's unit, and not on its state.
         """
+
+    def check(self, form: Any, rules: Any) -> None:
+        """Raises an error for a scene or a state that names something these rules do not have."""
+        return
 
     def initiative(self, fighter: Fighter[U, S], rules: Any) -> Chance[tuple[Exact, ...]]:
         """Rolled once, where units go one at a time. The highest goes first."""
@@ -227,7 +233,7 @@ class Play(ABC, Generic[U, S]):
         return fighter.state
 
     def spend(self, effect: Any, engagement: Engagement[U, S], state: S, rules: Any) -> S:
-        """The shooter's `state` after the attack: ammunition, aim, a jam."""
+        """The shooter's `state` after the attack: ammunition, aim, a jam. It does not read the target's state."""
         return state
 
     def spill(
@@ -245,6 +251,21 @@ class Play(ABC, Generic[U, S]):
 
     def end_round(self, fighter: Fighter[U, S], rules: Any) -> S:
         return fighter.state
+
+    def shooter_view(self, fighter: Fighter[U, S], rules: Any) -> Hashable:
+        """As much of a shooter's state as can forbid a strike or change the odds of its `effect_fields`.
+
+        Duels and simulations work out one attack for all the states that look alike, so less is quicker.
+        """
+        return fighter.state
+
+    def target_view(self, fighter: Fighter[U, S], rules: Any) -> Hashable:
+        """The same for a target."""
+        return fighter.state
+
+    def matchup(self, shooter_view: Any, target_view: Any, rules: Any) -> Hashable:
+        """As much of the two views as matters when they meet."""
+        return shooter_view, target_view
 
     def in_units(self, measure: Length) -> Fraction:
         """A length in `unit_of_length`. A system that counts a metre as a yard overrides this."""

@@ -44,6 +44,8 @@ class Sheet:
     warnings: tuple[Notice, ...] = ()
     about: Mapping[str, Any] = field(default_factory=dict)
     """More for the JSON, such as the encoding."""
+    armoury: tuple[Any, ...] = ()
+    """Weapons that belong to no unit, and that `unit` hands out."""
 
     def unit(self, name: str | None, carries: Sequence[str] = ()) -> Any:
         """The unit called `name`. A file with an armoury overrides this, to hand it the weapons that it `carries`."""
@@ -91,7 +93,11 @@ class Units(ABC):
     def describe(self, unit: Any, rules: Any) -> Findings:
         """The unit for `rangecard sheet`. Its values hold `name`, and `weapons`, each with a `name`."""
 
+    def armament(self, unit: Any) -> Sequence[str]:
+        """The name of everything that the unit may fire or throw."""
+        return [weapon.name for weapon in unit.weapon]
+
     def weapons(self, unit: Any) -> Sequence[str]:
         """For each weapon that can shoot, a text that chooses it and no other."""
-        names = [weapon.name for weapon in unit.weapon]
+        names = self.armament(unit)
         return [name if names.count(name) == 1 else f"#{place}" for place, name in enumerate(names, 1)]

@@ -1,6 +1,6 @@
 """A space fight: everybody orders, all weapons fire, all damage lands, and the survivors move."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from math import floor
 from typing import Annotated, Any
 
@@ -10,11 +10,11 @@ from rangecard.core.measures import Length, Speed
 from rangecard.core.messages import Phrase
 from rangecard.core.readers import TEXT, whole
 from rangecard.core.spelling import pick
-from rangecard.dice import certain
+from rangecard.dice import certain, shared
 from rangecard.systems.attack import Fact
 from rangecard.systems.space import flag, say
 from rangecard.systems.space import shot as fields
-from rangecard.systems.space.accuracy import class_named
+from rangecard.systems.space.accuracy import class_named, speed_modifier, terrain_named
 from rangecard.systems.space.attack import HULL, SHIELD, TOP_SPEED, metres_a_second
 from rangecard.systems.space.damage import Volley, loss, top_speed
 from rangecard.systems.space.rules import Rules
@@ -38,7 +38,9 @@ class ShipState(Form):
     speed: Annotated[int, whole(0), flag("Speed", "The speed that it last flew at, in m/s.")]
     move: fields.Move = "normal"
     terrain: Annotated[
-        str | None, TEXT, flag("Terrain", "Its own terrain, if not the fight's.", suggest=fields.known_terrains)
+        str | None,
+        TEXT,
+        flag("Terrain", "Its own terrain, if not the fight's.", suggest=fields.known_terrains, names=fields.TERRAINS),
     ] = None
 
 
@@ -80,6 +82,10 @@ class SpaceFight(Play[Ship, ShipState]):
             with located(field="class"):
                 class_named(unit.class_, rules)
         return ShipState.of(shield=unit.shield, hull=unit.hull, speed=floor(unit.top_speed.per_second.metres))
+
+    def check(self, form: Space | ShipState, rules: Rules) -> None:
+        if form.terrain:
+            terrain_named(form.terrain, rules)
 
     def out(self, fighter: ShipInFight, rules: Rules) -> Phrase | None:
         return DESTROYED if fighter.state.hull == 0 else None
@@ -150,6 +156,21 @@ class SpaceFight(Play[Ship, ShipState]):
     def tactic(self, fighter: ShipInFight, enemy: ShipInFight, between: Between, rules: Rules) -> dict[str, Any]:
         reaches = [weapon.range is None or weapon.range.metres >= between.straight for weapon in fighter.unit.weapon]
         return {"move": "normal", "hold": not reaches, **({} if all(reaches) else {"toward": True})}
+
+    def shooter_view(self, fighter: ShipInFight, rules: Rules) -> Hashable:
+        return fighter.state.speed, fighter.state.move
+
+    def target_view(self, fighter: ShipInFight, rules: Rules) -> Hashable:
+        return fighter.state.speed, fighter.state.move, fighter.state.terrain
+
+    def matchup(self, shooter_view: Any, target_view: Any, rules: Rules) -> Hashable:
+        return _speed_bands(shooter_view[0] - target_view[0], rules), shooter_view[1:], target_view[1:]
+
+
+@shared
+def _speed_bands(difference: int, rules: Rules) -> tuple[int, int]:
+    """Speeds count only by the band of their difference, whichever way round the rules take it."""
+    return speed_modifier(difference, rules), speed_modifier(-difference, rules)
 
 
 def _top_speed(fighter: ShipInFight, rules: Rules) -> int:

@@ -35,7 +35,9 @@ ShipClass = Annotated[
     str | None, TEXT, flag("Class", "The ship's class, such as M5.", suggest=known_classes), Field(alias="class")
 ]
 Move = Annotated[str, MOVE, flag("Movement", "How the ship flies.")]
-Terrain = Annotated[str, TEXT, flag("Terrain", "Where the target is: open, gas or asteroids.", suggest=known_terrains)]
+Terrain = Annotated[
+    str, TEXT, flag("Terrain", "Where the target is: open, gas or asteroids.", suggest=known_terrains, names=TERRAINS)
+]
 ProjectileSpeed = Annotated[Speed | None, SPEED, flag("Projectile speed", "How fast the weapon's shots fly.")]
 Beam = Annotated[bool, SWITCH, flag("Beam", "The weapon is a beam, with no flight time.", WEAPON)]
 Damage = Annotated[Expression | None, DICE, flag("Damage", "A volley's damage: a number or dice.", WEAPON)]

@@ -1,0 +1,176 @@
+import hashlib
+import hmac
+import json
+import shutil
+import subprocess
+
+import pytest
+
+import rangecard
+from rangecard import Forbidden, Malformed, verify
+from tests.support.command_line import printed
+from tests.support.command_line import rangecard as run
+
+
+def shots(report):
+    return {event["unit"]: event for event in rangecard.to_json(report)["events"] if event["kind"] == "shot"}
+
+
+def first_dice(report):
+    return {unit: shot["dice"][0]["faces"] for unit, shot in shots(report).items()}
+
+
+def test_the_secret_is_what_was_committed_to_and_gives_each_die(fight):
+    promised = fight.status().commitment
+    fight.add_word("лиса")
+    report = fight.resolve()
+    assert promised == "R1-" + hashlib.sha256(report.secret["committed"].encode()).hexdigest()
+    assert report.secret["secret"] in report.secret["committed"]
+    key, shot = f"{report.secret['secret']}|лиса", shots(report)["Anvil"]
+    assert shot["address"] == f"{fight.status().id}/1/3/1"
+    digests = [hmac.new(key.encode(), f"{shot['address']}/damage/{die}/0".encode(), "sha256") for die in range(1, 11)]
+    assert shot["dice"][1]["faces"] == [int(digest.hexdigest()[:8], 16) % 20 + 1 for digest in digests]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_openssl_gives_the_same_die(fight):
+    report = fight.resolve()
+    shot = shots(report)["Kestrel"]
+    command = ["openssl", "dgst", "-sha256", "-hmac", report.secret["key"]]
+    digest = subprocess.check_output(command, input=f"{shot['address']}/to_hit/1/0", text=True).split()[-1]
+    assert shot["dice"][0]["faces"] == [int(digest[:8], 16) % 100 + 1]
+
+
+def test_undo_is_never_a_reroll(fight):
+    first = fight.resolve()
+    fight.undo()
+    fight.adjust("Сокол", {"name": "Falcon", "weapon.1.name": "Laser"}, reason="renamed")
+    fight.order("Anvil", at="Falcon", move="evade")
+    second = fight.resolve()
+    assert list(first_dice(second).values()) == list(first_dice(first).values())
+    assert (first.again, second.again) == (False, True)
+    assert "resolved again after its secret was out" in rangecard.to_text(fight.report(1))
+    assert not fight.resolve().again
+
+
+def test_nor_can_the_words_be_changed_afterwards(fight):
+    fight.add_word("fox")
+    first = fight.resolve()
+    fight.undo()
+    with pytest.raises(Forbidden, match="no more words"):
+        fight.add_word("wolf")
+    fight.undo()
+    assert fight.resolve().secret["key"] == first.secret["key"]
+    assert verify(fight.export()).ok
+
+
+def test_each_round_has_its_own_secret(fight):
+    assert len({fight.resolve().secret["secret"] for _ in range(3)}) == 3
+
+
+@pytest.fixture
+def played(fight):
+    posts = [rangecard.to_text(fight.report())]
+    for _ in range(3):
+        fight.order("Kestrel", at="Anvil", move="evade")
+        posts.append(rangecard.to_text(fight.resolve()))
+    return posts
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_an_honest_fight_verifies_against_saved_posts(fight, played, players):
+    verdict = verify(fight.export(players=players), played).verdict
+    assert (verdict.difference, verdict.shots, verdict.commitments[:3]) == (None, 9, [1, 2, 3])
+
+
+def records(export, kind):
+    return [record for entry in export["log"] for record in entry["records"] if record["kind"] == kind]
+
+
+def change_a_die(export):
+    records(export, "shot")[2]["private"]["dice"][1]["faces"][0] += 1
+
+
+def change_a_hit(export):
+    records(export, "shot")[2]["public"]["hits"] = 0
+
+
+def change_a_skill(export):
+    records(export, "join")[0]["private"]["profile"]["skill"] = 61
+
+
+def change_an_order(export):
+    records(export, "order")[4]["private"]["order"]["move"] = "normal"
+
+
+def change_a_secret(export):
+    export["rounds"][1]["secret"] = "0" * 64
+
+
+def drop_a_secret(export):
+    del export["rounds"][1]
+
+
+def change_the_rules(export):
+    export["rules"]["contents"]["movement"]["emergency"] = 0
+
+
+def change_the_wording(export):
+    records(export, "shot")[0]["private"]["to_roll"] = "Anything"
+
+
+def drop_a_command(export):
+    del export["log"][3]
+
+
+@pytest.mark.parametrize("players", [False, True])
+@pytest.mark.parametrize(
+    ("forge", "named"),
+    [
+        (change_a_die, "Round 1, command 3: the dice at"),
+        (change_a_hit, "Round 1, command 3: event 6.hits is 0, and the replay gives 1"),
+        (change_a_skill, "Round 1, command 1"),
+        (change_an_order, "Round 2, command 4"),
+        (change_a_secret, "the secret of round 2"),
+        (drop_a_secret, "its secret is missing"),
+        (change_the_rules, "Round 1, command 1"),
+        (change_the_wording, "Round 1, command 3"),
+        (drop_a_command, "Round 2, command 5"),
+    ],
+)
+def test_the_first_difference_is_named(fight, played, forge, named, players):
+    export = fight.export(players=players)
+    forge(export)
+    assert named in verify(export, played).verdict.difference.text()
+
+
+def test_a_changed_state_is_found(fight, played):
+    export = fight.export()
+    export["state"]["unit/1"]["state"]["hull"] = 9000
+    assert "state.unit/1.state.hull is 9000" in verify(export).verdict.difference.text()
+
+
+def test_a_fight_rebuilt_from_the_start_fails_only_against_saved_commitments(fight, played, tmp_path):
+    rebuilt = rangecard.FightFile.new(tmp_path / "rebuilt.fight", rangecard.find_system("space").example)
+    assert verify(rebuilt.export()).ok
+    assert not verify(rebuilt.export(), played[:1]).ok
+    (tmp_path / "posts.txt").write_text("\n".join(played), encoding="utf-8")
+    assert run("fight verify", rebuilt.path, "--commitments", tmp_path / "posts.txt").status == 1
+    assert "No difference" in printed("fight verify", fight.path, "--commitments", tmp_path / "posts.txt")
+
+
+def test_typed_dice_are_marked_in_the_report_and_by_verify(fight):
+    assert "to hit: 1d100 = 99, typed" in rangecard.to_text(fight.resolve(dice="99,99,1,=100"))
+    verification = verify(fight.export())
+    assert verification.ok
+    assert "typed dice" in rangecard.to_text(verification)
+
+
+@pytest.mark.parametrize("key", ["log", "rounds", "rules", "id"])
+@pytest.mark.parametrize("junk", [None, [None], [{}]])
+def test_a_mangled_export_gets_a_message(fight, key, junk):
+    export = json.loads(json.dumps(fight.export() | {key: junk}))
+    try:
+        assert not verify(export).ok
+    except Malformed as error:
+        assert "damaged" in str(error)  # noqa: PT017
