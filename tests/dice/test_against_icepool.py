@@ -8,7 +8,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rangecard.dice import Tally, any_hit, dice, fold, joint, odds, read_dice, summed, worst
+from rangecard.dice import (
+    Tally,
+    any_hit,
+    certain,
+    dice,
+    fold,
+    in_order,
+    joint,
+    joint_odds,
+    odds,
+    read_dice,
+    summed,
+    worst,
+)
 
 
 def die(sides):
@@ -87,3 +100,29 @@ def test_hits_whose_order_matters():
     for _ in range(5):
         theirs = icepool.map(worn, theirs, die(10))
     assert dict(odds(ours)) == chances(theirs)
+
+
+@dataclass(frozen=True)
+class Battering(Tally):
+    blows: tuple = in_order()
+    armour_left: int = summed()
+    stripped: bool = any_hit()
+
+
+def test_two_fields_together_after_more_ordered_hits_than_could_be_listed():
+    def worn(armour, blow):
+        return max(0, armour - 1) if blow > armour else armour
+
+    volley = dice(1, 10).map(lambda blow: Battering((blow,))).times(20, start=Battering())
+    ours = volley.applied_in_order(
+        "blows",
+        start=9,
+        step=lambda armour, blow: certain(worn(armour, blow)),
+        finish=lambda armour: Battering(armour_left=armour, stripped=not armour),
+        adds=("armour_left", "stripped"),
+    )
+    theirs = icepool.Die([9])
+    for _ in range(20):
+        theirs = icepool.map(worn, theirs, die(10))
+    both = joint_odds(ours, "armour_left", "stripped").map(lambda record: (record.armour_left, record.stripped))
+    assert dict(both) == {(armour, not armour): chance for armour, chance in chances(theirs).items()}

@@ -1,14 +1,17 @@
 """The general way to add up: every combination of outcomes, one by one. Always right, and slow for large sums."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from rangecard.core import limits
 from rangecard.dice import chance as c
-from rangecard.dice.algebra import Algebra
+from rangecard.dice.algebra import Algebra, Unsuited
 from rangecard.dice.chance import Chance
 from rangecard.dice.polynomials import sequel
+from rangecard.dice.survey import survey
 from rangecard.dice.tally import Tally
+from rangecard.dice.transitions import finished
 from rangecard.dice.weighing import bare, weigh
 from rangecard.dice.weights import Weights, added, gathered, mixed
 
@@ -47,6 +50,10 @@ class Enumeration(Algebra[Weights]):
         if isinstance(node, c.Followed):
             return self._with_sequel(node, node.total, lambda total: sequel(node, min(total, node.up_to)))
         if isinstance(node, c.InOrder):
+            if self._wants_only_the_ending(node):
+                with suppress(Unsuited):
+                    endings = finished(node)
+                    return gathered(((self._cut(end), weight) for end, weight in endings.of.items()), endings.total)
             return self._with_sequel(
                 node, node.items, lambda items: c.fold(node.start, items, node.step).map(node.finish)
             )
@@ -56,6 +63,12 @@ class Enumeration(Algebra[Weights]):
         if weights.has_deferred:
             return self.after_each(_NOTHING, weights)
         return gathered(((self._cut(outcome), weight) for outcome, weight in weights.of.items()), weights.total)
+
+    def _wants_only_the_ending(self, node: c.InOrder[Any]) -> bool:
+        """Then the target's states will do, and the orders that the items can come in need not be listed."""
+        if self.fields is None or node.adds.isdisjoint(self.fields):
+            return False
+        return survey(node.source).fields.isdisjoint(self.fields)
 
     def _with_sequel(
         self, node: c.Followed[Any] | c.InOrder[Any], read: str, rule: Callable[[Any], Chance[Any]]
