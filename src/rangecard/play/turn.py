@@ -88,9 +88,9 @@ class Turn:
         ]
         return self
 
-    def _planned(self, unit: int) -> Acting:
-        me = self._combatants[unit]
-        order = me.order
+    def order_of(self, me: Combatant) -> tuple[Any, Plan[Any]]:
+        """The order that a unit carries out, and its plan. A simulation chooses its own."""
+        unit, order = me.id, me.order
         if order is None or not me.ordered:
             self.events.append(Told(unit, (NO_ORDER if order is None else REPEATS)(unit=me.name)))
         try:
@@ -98,6 +98,16 @@ class Turn:
         except RangecardError as error:
             self.events += [Told(unit, CANNOT(unit=me.name)), Deed(unit, (error.problem,))]
             plan = self._play.plan(me.fighter, order := self._play.order.of(), self._rules)
+        return order, plan
+
+    def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
+        """A strike's shot and its attack. A simulation remembers those that it has seen."""
+        shot = self._play.shot(engaged, self._rules)
+        return shot, self._attack(shot, self._rules)
+
+    def _planned(self, unit: int) -> Acting:
+        me = self._combatants[unit]
+        order, plan = self.order_of(me)
         if order.leave == "surrender":
             self._set(me._replace(left=order.leave, ordered=False))
             return Acting(unit, self._play.order.of(), Plan(plan.state))
@@ -119,8 +129,7 @@ class Turn:
     def _allowed(self, engaged: Engagement[Any, Any], target: Combatant) -> tuple[Any, Attack]:
         if target.out:
             raise Forbidden(TARGET_OUT(target=target.name, reason=target.out))
-        shot = self._play.shot(engaged, self._rules)
-        attack = self._attack(shot, self._rules)
+        shot, attack = self.attack_of(engaged)
         if attack.forbidden:
             raise Forbidden(attack.forbidden)
         return shot, attack

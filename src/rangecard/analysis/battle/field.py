@@ -1,0 +1,25 @@
+"""A roster as the fight that every battle starts from."""
+
+from typing import Any
+
+from rangecard.dice import Chance, Rolled
+from rangecard.play.fight import Combatant, Fight
+from rangecard.play.roster import Roster
+from rangecard.systems.turns import ASK
+
+
+class _NoInitiative:
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+        return Rolled((), ())
+
+
+def drawn_up(roster: Roster, *, standing_orders: bool = True) -> Fight:
+    """Initiative is left to each battle, unless the roster gives it. A defender is never asked for an answer."""
+    fight = roster.played(_NoInitiative())
+    ready = (
+        each._replace(
+            order=each.order if standing_orders else None, defence=None if each.defence == ASK else each.defence
+        )
+        for each in fight.combatants.values()
+    )
+    return fight.having(*ready)

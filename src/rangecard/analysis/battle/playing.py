@@ -1,0 +1,119 @@
+"""Plays battles, each from its own seed."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from rangecard.analysis.battle.score import Score
+from rangecard.analysis.battle.tactics import chosen_order, nearest_enemy
+from rangecard.dice import Chance, Rolled, sample
+from rangecard.play.fight import Combatant, Fight
+from rangecard.play.rounds import round_ended, turn_order
+from rangecard.play.turn import Turn
+from rangecard.systems.attack import Attack
+from rangecard.systems.turns import Engagement, Plan
+
+_ATTACKS_KEPT = 8192
+
+
+@dataclass(frozen=True)
+class Battle:
+    """All that decides how a simulation's battles go."""
+
+    fight: Fight
+    seed: str
+    most_rounds: int
+    holds_range: bool = False
+
+
+class Battlefield:
+    """Plays one battle over and over. What it remembers between them makes it quicker, and changes no result."""
+
+    def __init__(self, battle: Battle) -> None:
+        self.battle = battle
+        fight = battle.fight
+        self._attack = lru_cache(_ATTACKS_KEPT)(lambda shot: fight.system.attack(shot, fight.rules))
+        self._alike: dict[Hashable, tuple[Any, Attack]] = {}
+
+    def score(self, numbers: range) -> Score:
+        score = Score()
+        for number in numbers:
+            score.count(*self.played(number))
+        return score
+
+    def played(self, number: int) -> tuple[Fight, int]:
+        """How that battle ends, and in which round. Python keeps `Random.random` the same for a seed everywhere."""
+        dice = _Dice(Random(f"{self.battle.seed}/{number}").random)
+        fight = _with_initiative(self.battle.fight, dice)
+        for round in range(1, self.battle.most_rounds + 1):
+            before, thrown = fight, dice.thrown
+            fight = self._round(fight, dice)
+            if fight.is_over:
+                return fight, round
+            # A round with no dice and no change would only be repeated.
+            if dice.thrown == thrown and (fight.combatants, fight.ranges) == (before.combatants, before.ranges):
+                break
+        return fight, self.battle.most_rounds
+
+    def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
+        """The attack of the first shot that looked like this one. Its `effect_fields` have the same odds."""
+        play, rules = self.battle.fight.play, self.battle.fight.rules
+        views = play.shooter_view(engaged.shooter, rules), play.target_view(engaged.target, rules)
+        units = id(engaged.shooter.unit), id(engaged.target.unit)
+        key = (units, engaged.strike, engaged.order, engaged.between, play.matchup(*views, rules))
+        if (known := self._alike.get(key)) is None:
+            if len(self._alike) >= _ATTACKS_KEPT:
+                self._alike.clear()
+            shot = play.shot(engaged, rules)
+            known = self._alike[key] = shot, self._attack(shot)
+        return known
+
+    def _round(self, fight: Fight, dice: "_Dice") -> Fight:
+        for sharing in turn_order(fight):
+            if units := [each.id for each in sharing if not fight.combatants[each.id].out]:
+                fight = _PlayedByTactics(fight, dice, self).play(units).fight
+                if fight.is_over:
+                    break
+        return round_ended(fight)
+
+
+class _Dice:
+    """Dice that keep no record."""
+
+    def __init__(self, uniform: Callable[[], float]) -> None:
+        self._uniform = uniform
+        self.thrown = 0
+
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+        return Rolled(sample(chance, self._throw), ())
+
+    def _throw(self) -> float:
+        self.thrown += 1
+        return self._uniform()
+
+
+class _PlayedByTactics(Turn):
+    def __init__(self, fight: Fight, dice: _Dice, field: Battlefield) -> None:
+        super().__init__(fight, dice)
+        self._field = field
+
+    def order_of(self, me: Combatant) -> tuple[Any, Plan[Any]]:
+        fight = self.fight
+        if enemy := nearest_enemy(fight, me):
+            return chosen_order(fight, me, enemy, holds_range=self._field.battle.holds_range)
+        nothing = fight.play.order.of()
+        return nothing, fight.play.plan(me.fighter, nothing, fight.rules)
+
+    def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
+        return self._field.attack_of(engaged)
+
+
+def _with_initiative(fight: Fight, dice: _Dice) -> Fight:
+    rolled = (
+        each._replace(initiative=dice.roll(fight.play.initiative(each.fighter, fight.rules), 1, each, "").outcome)
+        for each in fight.active()
+        if not each.initiative
+    )
+    return fight.having(*rolled)

@@ -1,0 +1,94 @@
+"""What many battles come to. It is all whole numbers, so the order in which they are counted changes nothing."""
+
+from collections import Counter
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import Any, NamedTuple
+
+from rangecard.play.fight import Combatant, Fight
+from rangecard.systems.attack import Fact
+
+CONFIDENCE = 0.95
+_Z = 1.959963984540054
+"""The standard deviations either side of a mean that hold `CONFIDENCE` of a normal distribution."""
+
+
+class Estimate(NamedTuple):
+    """A chance or a mean. One that was computed, and not sampled, has no interval."""
+
+    value: float
+    interval: tuple[float, float] | None = None
+
+    def data(self) -> dict[str, Any]:
+        return {"value": self.value, "interval": self.interval}
+
+
+@dataclass
+class Score:
+    battles: int = 0
+    wins: Counter[str] = field(default_factory=Counter)
+    all_out: int = 0
+    rounds: Counter[int] = field(default_factory=Counter)
+    """How many of the battles that ended did so in each round."""
+    out: Counter[int] = field(default_factory=Counter)
+    """How often each unit, by id, was out at the end."""
+    losses: Counter[tuple[str, int]] = field(default_factory=Counter)
+    """How often each side had each number of units out."""
+    left: Counter[tuple[int, str]] = field(default_factory=Counter)
+    """The sum over the battles of each unit's figures at the end, such as its hull."""
+
+    @property
+    def undecided(self) -> int:
+        return self.battles - self.rounds.total()
+
+    def count(self, fight: Fight, rounds: int) -> None:
+        """Adds one battle, as it ended."""
+        self.battles += 1
+        if fight.is_over:
+            self.rounds[rounds] += 1
+            winners = fight.sides_left()
+            self.wins.update(winners)
+            self.all_out += not winners
+        lost: dict[str, int] = {}
+        for each in fight.combatants.values():
+            self.out[each.id] += bool(each.out)
+            lost[each.side] = lost.get(each.side, 0) + bool(each.out)
+            for fact in figures(fight, each):
+                self.left[each.id, fact.id] += fact.value
+        self.losses.update(lost.items())
+
+    def __add__(self, other: "Score") -> "Score":
+        both = copy(self)
+        for name, more in vars(other).items():
+            # Adding counters would drop the totals that are negative, as hit points can be.
+            total = copy(getattr(self, name))
+            if isinstance(total, Counter):
+                total.update(more)
+            else:
+                total += more
+            setattr(both, name, total)
+        return both
+
+    def rate(self, times: int) -> Estimate:
+        """With Wilson's interval, which holds good near 0 and 1."""
+        share, weight = times / self.battles, _Z**2 / self.battles
+        middle = (share + weight / 2) / (1 + weight)
+        reach = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+        return Estimate(share, (middle - reach if times else 0.0, middle + reach if share < 1 else 1.0))
+
+
+def figures(fight: Fight, combatant: Combatant) -> list[Fact]:
+    """The parts of a unit's status that are whole numbers."""
+    return [fact for fact in fight.play.status(combatant.fighter, fight.rules) if type(fact.value) is int]
+
+
+def mean_of(times: Mapping[int, int]) -> Estimate | None:
+    """The mean of values that each came so many times. Its interval stops at 0, as none of them is negative."""
+    count, total = sum(times.values()), sum(value * often for value, often in times.items())
+    if count < 2:
+        return Estimate(float(total)) if count else None
+    squares = sum(value * value * often for value, often in times.items())
+    mean, reach = total / count, _Z * sqrt((count * squares - total * total) / (count * count * (count - 1)))
+    return Estimate(mean, (max(0.0, mean - reach), mean + reach))

@@ -1,0 +1,74 @@
+"""How units choose their targets and their orders when nobody plays them. Duels and simulated battles share this."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from rangecard.analysis.battle import say
+from rangecard.core.errors import RangecardError
+from rangecard.core.messages import Message, Phrase
+from rangecard.play.fight import Combatant, Fight
+from rangecard.systems.turns import Plan
+
+NEAREST = say("nearest", "Each unit attacks the nearest enemy. Enemies that are equally near are shared out.")
+STANDING = say(
+    "standing",
+    "The roster gives standing orders to {units}. Each is followed whenever it can be carried out,"
+    " and turned on the nearest enemy if its own target is gone.",
+)
+OTHERWISE = say("otherwise", "With no order to follow: {tactics}")
+TO_THE_END = say("to_the_end", "Nobody flees or surrenders.")
+
+_STANDING_STILL = dict.fromkeys(("toward", "away", "keep", "to", "distance"))
+
+
+def nearest_enemy(fight: Fight, me: Combatant) -> Combatant | None:
+    """Of enemies that are equally near, neighbours in the roster take different ones."""
+    enemies = [other for other in fight.combatants.values() if not other.out and other.side != me.side]
+    if len(enemies) < 2:
+        return enemies[0] if enemies else None
+    here = me.position
+    gaps = [
+        here.remoteness(enemy.position) if here and enemy.position else fight.between(me, enemy).straight
+        for enemy in enemies
+    ]
+    least = min(gaps)
+    nearest = [enemy for enemy, gap in zip(enemies, gaps, strict=True) if gap == least]
+    return nearest[me.id % len(nearest)]
+
+
+def chosen_order(fight: Fight, me: Combatant, enemy: Combatant, *, holds_range: bool) -> tuple[Any, Plan[Any]]:
+    """The first that the unit can carry out of its standing order, its system's tactic, and doing nothing."""
+    for order in _orders(fight, me, enemy):
+        given = order.but(**_STANDING_STILL) if holds_range and order.moves else order
+        with suppress(RangecardError):
+            return given, fight.play.plan(me.fighter, given, fight.rules)
+    nothing = fight.play.order.of()
+    return nothing, fight.play.plan(me.fighter, nothing, fight.rules)
+
+
+def stated(fight: Fight) -> list[Message | Phrase]:
+    """What `chosen_order` does in this fight, in words."""
+    ordered = tuple(each.name for each in fight.active() if each.order is not None)
+    if not ordered:
+        return [fight.play.tactics, TO_THE_END]
+    return [STANDING(units=ordered), OTHERWISE(tactics=fight.play.tactics), TO_THE_END]
+
+
+def _orders(fight: Fight, me: Combatant, enemy: Combatant) -> Iterator[Any]:
+    if me.order is not None:
+        yield _kept_up(fight, me.order, enemy)
+    wanted = dict(fight.play.tactic(me.fighter, enemy.fighter, fight.between(me, enemy), fight.rules))
+    ways = {way: enemy.name for way in ("toward", "away") if wanted.pop(way, None)}
+    yield fight.play.order.of(**wanted, **ways, at=(enemy.name,))
+
+
+def _kept_up(fight: Fight, order: Any, enemy: Combatant) -> Any:
+    """A standing order, with the enemy in place of each unit that is gone, and as its target if it names none."""
+    standing = {each.unit.name for each in fight.combatants.values() if not each.out}
+
+    def present(name: str | None) -> str | None:
+        return name if name is None or name in standing else enemy.name
+
+    at = tuple(map(present, order.at)) or (enemy.name,)
+    return order.but(at=at, toward=present(order.toward), away=present(order.away), leave=None)

@@ -1,0 +1,124 @@
+"""Rounds that can come round again: two misses, a shield that recharges, a stun that wears off.
+
+How often each such round is played is a linear system. A cycle with no way out is a stalemate.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rangecard.analysis.duel import work
+from rangecard.analysis.duel.chain import Array, Ranks, Step
+from rangecard.analysis.duel.work import Work
+from rangecard.core import limits
+
+
+class _Staying(NamedTuple):
+    """A step, cut down to the outcomes that can keep both duellists in their cycles."""
+
+    step: Step
+    stays: tuple[Array, Array]
+    others: Array
+    """For each row of `chances`, the chance of the outcomes that were cut."""
+
+
+class _Round(NamedTuple):
+    """The ways in which one round leads from some pairs to others on the same level."""
+
+    origins: Array
+    ends: Array
+    chances: Array
+
+
+class Cycles:
+    def __init__(self, steps: Sequence[Step], first: Ranks, second: Ranks, work: Work) -> None:
+        self._work = work
+        self._width = steps[0].shape[1]
+        self._cycles = first.cycles[0], second.cycles[0]
+        self._steps = [_staying(step, number, first, second) for number, step in enumerate(steps)]
+
+    def visits(self, pairs: Array, arriving: Array) -> tuple[Array, Array, float]:
+        """Given the chance that arrives at some pairs of one level: each pair that then begins a round, how often it
+        does on average, and the chance that never leaves the level. Pairs that cannot be left count no rounds."""
+        round, leaving = self._round(pairs)
+        if (round.origins == round.ends).all():
+            trapped = leaving == 0
+            return pairs, arriving / np.where(trapped, np.inf, leaving), float(arriving[trapped].sum())
+        while len(new := np.setdiff1d(round.ends, pairs)):
+            more, leaves = self._round(new)
+            round = _Round(*map(np.concatenate, zip(round, more, strict=True)))
+            pairs, leaving = np.concatenate([pairs, new]), np.concatenate([leaving, leaves])
+        return self._solved(pairs, np.pad(arriving, (0, len(pairs) - len(arriving))), leaving, round)
+
+    def _round(self, pairs: Array) -> tuple[_Round, Array]:
+        """With each pair's chance of leaving the level. That is added up, not taken from 1, so a 0 is truly 0."""
+        origins, chances, leaving = np.arange(len(pairs)), np.ones(len(pairs)), np.zeros(len(pairs))
+        first, second = np.divmod(pairs, self._width)
+        for step, stays, others in self._steps:
+            self._work.spend(work.LEVEL + work.SUM * 4 * len(origins) * step.chances.shape[1])
+            rows = step.rows(first, second)
+            shares, staying = step.chances[rows], stays[0][first] & stays[1][second]
+            leaving += np.bincount(origins, chances * (others[rows] + (shares * ~staying).sum(axis=1)), len(pairs))
+            way, outcome = np.nonzero(staying & (shares > 0))
+            branched = len(way) > len(origins)
+            origins, chances = origins[way], chances[way] * shares[way, outcome]
+            first, second = step.leads[0][first[way], outcome], step.leads[1][second[way], outcome]
+            if branched:
+                self._work.spend(work.SUM * 20 * len(origins))
+                (origins, first, second), chances = _merged((origins, first, second), chances)
+        return _Round(pairs[origins], first * self._width + second, chances), leaving
+
+    def _solved(self, pairs: Array, arriving: Array, leaving: Array, round: _Round) -> tuple[Array, Array, float]:
+        """Each pair of cycles is a linear system of its own."""
+        first, second = np.divmod(pairs, self._width)
+        systems = self._cycles[0][first] * (self._cycles[1].max() + 1) + self._cycles[1][second]
+        order = np.argsort(systems, kind="stable")
+        pairs, arriving, leaving = pairs[order], arriving[order], leaving[order]
+        by_number = np.argsort(pairs)
+        origins, ends = (by_number[np.searchsorted(pairs, each, sorter=by_number)] for each in round[:2])
+        ways = np.argsort(origins, kind="stable")
+        bounds = np.append(np.unique(systems[order], return_index=True)[1], len(pairs))
+        way_bounds = np.searchsorted(origins[ways], bounds)
+        sizes = np.diff(bounds)
+        limits.DUEL_CYCLE.check(int(sizes.max()))
+        self._work.spend(work.CYCLE * len(sizes) + work.CYCLE_CUBED * float((sizes**3).sum()))
+
+        visits, trapped = np.zeros(len(pairs)), 0.0
+        for low, high, first_way, last_way in zip(bounds, bounds[1:], way_bounds, way_bounds[1:], strict=False):
+            own = ways[first_way:last_way]
+            moves = np.zeros((high - low, high - low))
+            np.add.at(moves, (origins[own] - low, ends[own] - low), round.chances[own])
+            visits[low:high], stuck = _visits(moves, arriving[low:high], leaving[low:high])
+            trapped += stuck
+        return pairs, visits, trapped
+
+
+def _visits(moves: Array, arriving: Array, leaving: Array) -> tuple[Array, float]:
+    """How often each state of one system is visited, and the chance of coming to those that cannot be left."""
+    free = found = leaving > 0
+    while found.any() and not free.all():
+        found = moves[:, found].any(axis=1) & ~free
+        free = free | found
+    np.fill_diagonal(moves, 0)
+    balance = np.diag(leaving + moves.sum(axis=1)) - moves.T
+    visits = np.zeros(len(moves))
+    visits[free] = np.linalg.solve(balance[np.ix_(free, free)], arriving[free]).clip(0)
+    return visits, float(arriving[~free].sum() + visits @ moves[:, ~free].sum(axis=1))
+
+
+def _staying(step: Step, number: int, first: Ranks, second: Ranks) -> _Staying:
+    mine, theirs = (
+        side.cycles[(number + 1) % len(side.cycles)][leads] == side.cycles[number][:, None]
+        for side, leads in zip((first, second), step.leads, strict=True)
+    )
+    kept = mine.any(axis=0) & theirs.any(axis=0)
+    cut = step._replace(chances=step.chances[:, kept], leads=(step.leads[0][:, kept], step.leads[1][:, kept]))
+    return _Staying(cut, (mine[:, kept], theirs[:, kept]), step.chances[:, ~kept].sum(axis=1))
+
+
+def _merged(keys: tuple[Array, ...], chances: Array) -> tuple[tuple[Array, ...], Array]:
+    """Ways that have come to the same place from the same place are one way."""
+    shape = tuple(int(key.max()) + 1 for key in keys)
+    places, ways = np.unique(np.ravel_multi_index(keys, shape), return_inverse=True)
+    return np.unravel_index(places, shape), np.bincount(ways, chances)

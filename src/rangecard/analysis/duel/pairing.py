@@ -1,0 +1,59 @@
+"""Picks the two units of a duel out of a fight."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rangecard.analysis.battle.tactics import chosen_order
+from rangecard.analysis.duel import say
+from rangecard.core.errors import Forbidden, Malformed, RangecardError, located
+from rangecard.core.messages import Message
+from rangecard.play.fight import Combatant, Fight
+from rangecard.play.orders import UNIT_OUT
+from rangecard.play.turn import engagement
+from rangecard.systems.turns import Pace
+
+NAME_TWO = say("name_two", "A duel is between two units. Name two of these after the roster: {units}.")
+NEEDS_TWO = say("needs_two", "A duel needs two units, and this roster has fewer.")
+SAME_UNIT = say("same_unit", "{unit} is named twice. Name two different units.")
+NO_OPENING_SHOT = say("no_opening_shot", "{unit} has no shot with {weapon} as the duel begins. {reason}")
+STAYS_BACK = say("stays_back", "{unit} would move in a battle. Here the range is held, so it does not.")
+
+
+def duellists(fight: Fight, names: Sequence[str]) -> tuple[Combatant, Combatant]:
+    """The two that are named, or the only two that there are."""
+    if len(fight.combatants) < 2:
+        raise Malformed(NEEDS_TWO)
+    with located(field="units"):
+        pair = [fight.named(name) for name in names] or list(fight.combatants.values())
+        if len(pair) != 2:
+            raise Malformed(NAME_TWO(units=tuple(each.name for each in fight.combatants.values())))
+        if pair[0].id == pair[1].id:
+            raise Malformed(SAME_UNIT(unit=pair[0].name))
+    for each in pair:
+        if each.out:
+            raise Forbidden(UNIT_OUT(unit=each.name, reason=each.out))
+    return pair[0], pair[1]
+
+
+def alone(fight: Fight, pair: Sequence[Combatant]) -> Fight:
+    """The fight with nobody else in it. Each is a side of its own, and they keep their order of play."""
+    sides = fight.sides_left() if fight.play.pace(fight.rules) is Pace.BY_SIDE else []
+    ordered = sorted(pair, key=lambda each: (sides.index(each.side) if sides else 0, each.id))
+    return replace(fight, combatants={each.id: each._replace(side=each.name) for each in ordered})
+
+
+def refusals(fight: Fight) -> Iterator[Message]:
+    """Why the rules refuse a strike of the first turn, as they do one that is out of range."""
+    first, second = fight.combatants.values()
+    for me, enemy in ((first, second), (second, first)):
+        order, plan = chosen_order(fight, me, enemy, holds_range=True)
+        if not plan.strikes and chosen_order(fight, me, enemy, holds_range=False)[0].moves:
+            yield STAYS_BACK(unit=me.name)
+        for strike in plan.strikes:
+            try:
+                shot = fight.play.shot(engagement(fight, me, enemy, order, strike), fight.rules)
+                reason = fight.system.attack(shot, fight.rules).forbidden
+            except RangecardError as error:
+                reason = error.problem
+            if reason:
+                yield NO_OPENING_SHOT(unit=me.name, weapon=strike.weapon, reason=reason)

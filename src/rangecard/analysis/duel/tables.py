@@ -1,0 +1,240 @@
+"""A round of a duel as tables: every moment that each duellist can come to, and where each step takes it.
+
+The two are explored side by side, never as pairs. They meet only in a strike, whose odds depend on a view of each.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rangecard.analysis.duel import work
+from rangecard.analysis.duel.chain import OUT, Chain, Step
+from rangecard.analysis.duel.steps import Duellist, Effect, Moment, Moments
+from rangecard.analysis.duel.work import Work
+from rangecard.core import limits
+
+Turns = Sequence[Sequence[int]]
+"""Who shares each turn of a round, as places in the pair: `[[0, 1]]`, or `[[1], [0]]`."""
+
+
+class _Place:
+    """The moments that one duellist can be in at one point of the round, numbered from `OUT`."""
+
+    def __init__(self) -> None:
+        self.moments: list[Any] = [None]
+        self._numbers: dict[Moment | None, int] = {None: OUT}
+
+    def __len__(self) -> int:
+        return len(self.moments)
+
+    def number(self, moment: Moment | None) -> int:
+        number = self._numbers.setdefault(moment, len(self.moments))
+        if number == len(self.moments):
+            self.moments.append(moment)
+        return number
+
+
+class _OwnStep:
+    """A step that one duellist takes by itself."""
+
+    def __init__(self, side: int, rule: Callable[[Moment], Moments], before: Sequence[_Place], work: Work) -> None:
+        self.before, self.after = before, [_Place() if each == side else before[each] for each in (0, 1)]
+        self._side, self._rule, self._work = side, rule, work
+        self._rows = [{OUT: 1.0}]
+
+    def explore(self) -> bool:
+        """Takes the step from each moment that is new since the last time. False if none is."""
+        new, number = self.before[self._side].moments[len(self._rows) :], self.after[self._side].number
+        self._work.spend(len(new))
+        self._rows += [{number(after): chance for after, chance in self._rule(moment).items()} for moment in new]
+        return bool(new)
+
+    def tabulated(self) -> Step:
+        width, others = max(map(len, self._rows)), len(self.before[1 - self._side])
+        chances = np.array([[*row.values(), *[0.0] * (width - len(row))] for row in self._rows])
+        leads = np.array([[*row, *[next(iter(row))] * (width - len(row))] for row in self._rows])
+        own = np.arange(len(self._rows))
+        stays = np.arange(others).repeat(width).reshape(others, width)
+        return _seen_from(self._side, (own, np.zeros(others, int)), own[:, None], chances, (leads, stays))
+
+
+@dataclass
+class _View:
+    """The moments that look alike in a strike, and the effects that they can meet."""
+
+    key: Any
+    number: int
+    members: list[int] = field(default_factory=list)
+    effects: list[int] = field(default_factory=list)
+    matchups: set[int] = field(default_factory=set)
+
+
+class _Party:
+    """The shooter's or the target's half of a strike."""
+
+    def __init__(
+        self, before: _Place, view: Callable[[Moment], Hashable], rule: Callable[[Moment, Effect], Moment | None]
+    ) -> None:
+        self.before, self.after = before, _Place()
+        self.views = [_View(None, 0)]
+        self.view_of = [0]
+        self._by_key: dict[Hashable, _View] = {None: self.views[0]}
+        self._view, self._rule = view, rule
+        self._leads: list[dict[int, int]] = [{}]
+
+    def sort_new(self) -> int:
+        """Gives each new moment its view, and says how many there were."""
+        new = self.before.moments[len(self.view_of) :]
+        for moment in new:
+            if (view := self._by_key.get(key := self._view(moment))) is None:
+                view = self._by_key[key] = _View(key, len(self.views))
+                self.views.append(view)
+            view.members.append(len(self.view_of))
+            self.view_of.append(view.number)
+            self._leads.append({})
+        return len(new)
+
+    def example(self, view: _View) -> Moment:
+        moment: Moment = self.before.moments[view.members[0]]
+        return moment
+
+    def follow(self, effects: Sequence[Effect | None], views: Sequence[_View], work: Work) -> None:
+        """Finds where the effects lead that the moments of these views have not met yet."""
+        work.spend(sum(len(view.effects) - len(self._leads[member]) for view in views for member in view.members))
+        number, rule = self.after.number, self._rule
+        for view in views:
+            for member in view.members:
+                moment, leads = self.before.moments[member], self._leads[member]
+                for column in view.effects[len(leads) :]:
+                    effect = effects[column]
+                    leads[column] = number(rule(moment, effect) if effect else moment)
+
+    def table(self, width: int) -> Any:
+        """An effect that a moment never meets has no chance. It is entered as leading where another does."""
+        table = np.full((len(self._leads), width), OUT)
+        for row, leads in zip(table[1:], self._leads[1:], strict=True):
+            row[:] = next(iter(leads.values()))
+            row[list(leads)] = list(leads.values())
+        return table
+
+
+class _Strike:
+    """One duellist's first, second or later strike in its turn."""
+
+    def __init__(self, side: int, strike: int, pair: Sequence[Duellist], before: Sequence[_Place], work: Work) -> None:
+        self._side, self._strike, self._work = side, strike, work
+        self._me, enemy = pair[side], pair[1 - side]
+        self._shooter = _Party(before[side], lambda moment: self._me.as_shooter(moment, strike), self._me.fired)
+        self._target = _Party(before[1 - side], enemy.as_target, enemy.struck)
+        self.before, self.after = before, [self._shooter.after, self._target.after][:: -1 if side else 1]
+        self._columns: dict[Effect | None, int] = {None: 0}
+        self._matchups: dict[Hashable, int] = {None: 0}
+        self._chances: list[dict[int, float]] = [{0: 1.0}]
+        self._rows: list[list[int]] = []
+        """For each view of the shooter, its matchup with each view of the target."""
+
+    def explore(self) -> bool:
+        shooter, target = self._shooter, self._target
+        known = len(shooter.view_of), len(target.view_of)
+        if not shooter.sort_new() + target.sort_new():
+            return False
+        self._rows += [[] for _ in shooter.views[len(self._rows) :]]
+        self._work.spend(work.MATCHUP * sum(len(target.views) - len(row) for row in self._rows))
+        changed = [{*party.view_of[count:]} for party, count in zip((shooter, target), known, strict=True)]
+        for mine, row in zip(shooter.views, self._rows, strict=True):
+            for theirs in target.views[len(row) :]:
+                row.append(matchup := self._matchup(mine, theirs))
+                for view, numbers in ((mine, changed[0]), (theirs, changed[1])):
+                    if matchup not in view.matchups:
+                        view.matchups.add(matchup)
+                        view.effects = list(dict.fromkeys([*view.effects, *self._chances[matchup]]))
+                        numbers.add(view.number)
+        for party, numbers in zip((shooter, target), changed, strict=True):
+            party.follow(list(self._columns), [party.views[number] for number in sorted(numbers)], self._work)
+        return True
+
+    def tabulated(self) -> Step:
+        width, parties = len(self._columns), (self._shooter, self._target)
+        self._work.spend(work.SUM * 10 * width * (len(self._chances) + sum(len(party.view_of) for party in parties)))
+        chances = np.zeros((len(self._chances), width))
+        for row, known in zip(chances, self._chances, strict=True):
+            row[list(known)] = list(known.values())
+        views = np.array(self._shooter.view_of), np.array(self._target.view_of)
+        leads = self._shooter.table(width), self._target.table(width)
+        return _seen_from(self._side, views, np.array(self._rows), chances, leads)
+
+    def _matchup(self, mine: _View, theirs: _View) -> int:
+        if mine.key is None or theirs.key is None:
+            return 0
+        key = self._me.matchup(mine.key, theirs.key)
+        if (number := self._matchups.get(key)) is None:
+            effects = self._me.effects(key, self._strike, self._shooter.example(mine), self._target.example(theirs))
+            number = self._matchups[key] = len(self._chances) if effects else 0
+            if effects:
+                columns = self._columns
+                self._chances.append({columns.setdefault(each, len(columns)): effects[each] for each in effects})
+        return number
+
+
+def chain_of(pair: Sequence[Duellist], turns: Turns, work: Work) -> Chain:
+    """Raises `OverLimit` for a duel that is too large."""
+    while True:
+        for duellist in pair:
+            duellist.planned(duellist.start)
+        strikes = [duellist.most_strikes for duellist in pair]
+        chain = _explored(pair, turns, strikes, work)
+        if strikes == [duellist.most_strikes for duellist in pair]:
+            return chain
+
+
+def _explored(pair: Sequence[Duellist], turns: Turns, strikes: Sequence[int], work: Work) -> Chain:
+    first = [_Place(), _Place()]
+    start = first[0].number(pair[0].start), first[1].number(pair[1].start)
+    steps: list[_OwnStep | _Strike] = []
+    openings: dict[int, Sequence[_Place]] = {}
+
+    def add(side: int, rule: Callable[[Moment], Moments]) -> None:
+        steps.append(_OwnStep(side, rule, steps[-1].after if steps else first, work))
+
+    for sides in turns:
+        openings[len(steps)] = steps[-1].after if steps else first
+        for side in sides:
+            add(side, pair[side].begun)
+            add(side, pair[side].planned)
+        for side in sides:
+            for strike in range(strikes[side]):
+                steps.append(_Strike(side, strike, pair, steps[-1].after, work))
+                add(side, pair[side].recoiled)
+        for side in sides:
+            add(side, pair[side].ended)
+    for side in (0, 1):
+        add(side, pair[side].rested)
+        steps[-1].after = [first[each] if each == side else steps[-1].after[each] for each in (0, 1)]
+
+    while any([step.explore() for step in steps]):  # noqa: C419 (every step must explore)
+        limits.DUEL_STATES.check(len(first[0]) * len(first[1]))
+
+    tables: list[Step] = []
+    for number, step in enumerate(steps):
+        table = step.tabulated()
+        if number in openings:
+            # Between turns the round has yet to end, and its end may still put the winner out.
+            places = zip(pair, openings[number], strict=True)
+            lasts = [
+                [bool(each) and (not number or None not in me.rested(each)) for each in at.moments] for me, at in places
+            ]
+            tables.append(table._replace(survives=(np.array(lasts[0]), np.array(lasts[1]))))
+        elif table.chances.shape[1] == 1:
+            tables[-1] = tables[-1].followed_by(table)
+        else:
+            tables.append(table)
+    return Chain(tables, start)
+
+
+def _seen_from(side: int, views: tuple[Any, Any], matchups: Any, chances: Any, leads: tuple[Any, Any]) -> Step:
+    """A step from tables that have the acting duellist first."""
+    if side:
+        return Step((views[1], views[0]), matchups.T, chances, (leads[1], leads[0]))
+    return Step(views, matchups, chances, leads)

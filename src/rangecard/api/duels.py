@@ -1,0 +1,42 @@
+"""Two units that fire until one is out."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rangecard.analysis.battle.field import drawn_up
+from rangecard.analysis.battle.running import Progress
+from rangecard.analysis.duel.options import Duelling
+from rangecard.analysis.duel.pairing import alone, duellists
+from rangecard.analysis.duel.result import Duel, computed, estimated
+from rangecard.api.footnotes import Footnoted
+from rangecard.api.simulations import roster_footnotes, sampled
+from rangecard.core.errors import OverLimit
+from rangecard.play.roster import RosterSource, read_roster
+from rangecard.systems.rulebook import RulesSource
+
+
+@dataclass(frozen=True)
+class DuelAnswer(Duel, Footnoted):
+    """`chances` has `wins` by name, `both_destroyed`, `stalemate` and `rounds`. A simulated one has a `sample`."""
+
+
+def duel(
+    roster: RosterSource, *units: str, rules: RulesSource = None, progress: Progress | None = None, **options: Any
+) -> DuelAnswer:
+    """The odds of a duel between a roster's two units, or two that are named. One too large to compute is simulated.
+
+    `options` are `ignore_orders` and `simulate`, and for a simulation `battles`, `rounds`, `seed` and `cores`.
+    """
+    asked = Duelling.read({name: value for name, value in options.items() if value is not None})
+    read = read_roster(roster, rules)
+    everybody = drawn_up(read, standing_orders=not asked.ignore_orders)
+    first, second = duellists(everybody, units)
+    fight, names, footnotes = alone(everybody, (first, second)), (first.name, second.name), roster_footnotes(read)
+    too_large = None
+    if not asked.simulate:
+        try:
+            return DuelAnswer(fight, names, computed(fight), footnotes=footnotes)
+        except OverLimit as error:
+            too_large = error.problem
+    sample = sampled(fight, asked, progress, holds_range=True)
+    return DuelAnswer(fight, names, estimated(fight, sample.score), sample, too_large, footnotes=footnotes)
