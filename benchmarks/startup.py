@@ -5,6 +5,8 @@ import sys
 from benchmarks.timing import print_table, rangecard, whole_commands
 
 LIBRARIES = "import pydantic, flint, rich.console, click"
+# Importing pydantic puts off most of its loading until the first model is declared.
+ONE_MODEL = "class Model(pydantic.BaseModel): field: int"
 SHOTS = {
     "gurps": "--skill 14 --acc 5 --aim 1 --range 50yd --shots 3 --rcl 2 --damage '5d pi' --dr 4 --hp 11 --ht 11",
     "space": "--skill 60 --range 1500m --class M4 --target-class M3 --projectile-speed 700 --damage 4d6x100",
@@ -14,14 +16,17 @@ SHOTS = {
 
 
 def main() -> None:
-    commands = [rangecard(f"odds {system} {shot}") for system, shot in SHOTS.items()]
-    imports, *shots = whole_commands([[sys.executable, "-c", LIBRARIES], *commands], runs=11)
+    commands = {
+        f"`{LIBRARIES}`": [sys.executable, "-c", LIBRARIES],
+        "the same, and a pydantic model of one field": [sys.executable, "-c", f"{LIBRARIES}\n{ONE_MODEL}"],
+        **{f"`rangecard odds {system}`": rangecard(f"odds {system} {shot}") for system, shot in SHOTS.items()},
+    }
+    runs = whole_commands(list(commands.values()), runs=11)
     rows = [
-        [f"`rangecard odds {system}`", run.milliseconds, run.milliseconds / imports.milliseconds, run.megabytes]
-        for system, run in zip(SHOTS, shots, strict=True)
+        [name, run.milliseconds, run.milliseconds / runs[0].milliseconds, run.megabytes]
+        for name, run in zip(commands, runs, strict=True)
     ]
-    baseline = [f"`{LIBRARIES}`", imports.milliseconds, 1.0, imports.megabytes]
-    print_table(["Command", "ms", "Times the imports", "Peak MB"], [baseline, *rows])
+    print_table(["Command", "ms", "Times the imports", "Peak MB"], rows)
 
 
 if __name__ == "__main__":
