@@ -33,7 +33,7 @@ def exact(die):
     [
         {"skill": 9, "shots": 2, "rcl": 4, "dodge": 8},
         {"skill": 7, "location": "vitals", "damage": "1d pi", "dr": 2, "hp": 6},
-        {"skill": 3, "damage": "3 pi", "hp": 10, "current_hp": -8, "ht": 11},
+        {"skill": 3, "damage": "1 pi", "hp": 10, "current_hp": -9, "ht": 11},
         {"skill": 5, "location": "arm", "damage": "4 cut", "hp": 8, "ht": 9},
         {"skill": 4, "location": "random", "half_covered": ["torso"], "cover_dr": 1, "damage": "3 imp", "hp": 9},
         {"skill": 4, "damage": "2 pi", "follow_up": "1d fat", "linked": "3 burn", "dr": 2, "hp": 4},

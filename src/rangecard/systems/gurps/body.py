@@ -69,6 +69,10 @@ class Part(Form):
     table: "Body | None" = None
     """A further roll among smaller parts."""
 
+    def __hash__(self) -> int:
+        # Parts and bodies are in the key of every shared sub-rule, and hashing all their fields took a tenth of a card.
+        return hash((self.id, self.name))
+
     @property
     def label(self) -> Phrase | str:
         return LOCATIONS(self.name or self.id)
@@ -83,6 +87,9 @@ class Body(Form):
         if not self.parts:
             raise Malformed(NO_PARTS, field="parts")
         return self
+
+    def __hash__(self) -> int:
+        return hash((len(self.parts), self.parts[0].dr))
 
     def every_part(self) -> Iterator[Part]:
         for part in self.parts:

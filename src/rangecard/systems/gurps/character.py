@@ -13,6 +13,7 @@ from rangecard.systems.gurps import shot as fields
 from rangecard.systems.gurps.body import Body
 from rangecard.systems.gurps.rules import Rules
 from rangecard.systems.gurps.weapon_notation import MAGAZINE, REACH, Magazine, Reach
+from rangecard.systems.phrases import WEAPON
 from rangecard.systems.units import Unit
 
 UNARMED = say("unarmed", "{name} has no ranged weapon.")
@@ -67,10 +68,10 @@ class Weapon(Form):
     tl: fields.TechLevel = None
     quality: fields.Quality = "good"
     bonus: Bonuses = ()
-    revolver: Switch = False
-    """After a misfire it just fires the next round."""
-    innate: Switch = False
-    """It is never drawn or dropped."""
+    revolver: Annotated[
+        bool, SWITCH, flag("Revolver", "After a misfire it just fires the next round.", fields.MALFUNCTION)
+    ] = False
+    innate: Annotated[bool, SWITCH, flag("Innate", "A spell or a power, never drawn or dropped.", WEAPON)] = False
     item: Annotated[str | None, TEXT] = None
     """What it is one use of. Changing between the uses of one item takes no time."""
     ready: Switch = True

@@ -15,6 +15,7 @@ from rangecard.systems.gurps.weapon_notation import Burst
 
 AIM = say("option_aim", "aim {seconds} s")
 SHOTS = say("option_shots", "{count} shot", "{count} shots")
+ALL_OUT = say("option_all_out", "All-Out Attack (no defence)")
 MODE = say("option_mode", "RoF {rate}")
 
 _EVERY_COUNT_UP_TO = 3
@@ -45,7 +46,11 @@ class ShooterChoices(Choices):
         ):
             label = [
                 *([AIM(seconds=aim)] if aim else []),
-                *([terms.ATTACKS[manoeuvre]] if manoeuvre != "attack" else []),
+                *(
+                    [ALL_OUT if manoeuvre == "all_out_attack" else terms.ATTACKS[manoeuvre]]
+                    if manoeuvre != "attack"
+                    else []
+                ),
                 *([MODE(rate=str(shot.rof.modes[mode - 1]))] if mode and shot.rof else []),
                 SHOTS(count=shots.shells),
                 terms.LOCATIONS(location),

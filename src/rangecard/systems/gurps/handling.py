@@ -44,7 +44,7 @@ def holding(character: Character, state: State, place: int) -> State:
     kept = next((each for each in state.stowed if each.weapon == place), Stowed.of(ammunition=loaded(new)))
     stowed = [each for each in state.stowed if each.weapon != place]
     stowed.append(Stowed.of(weapon=state.weapon, ammunition=state.ammunition, jam=state.jam))
-    at_hand = (not state.committed and new.ready) or (new.item is not None and new.item == old.item)
+    at_hand = new.innate or (not state.committed and new.ready) or (new.item is not None and new.item == old.item)
     return state.but(
         weapon=place,
         ammunition=kept.ammunition,

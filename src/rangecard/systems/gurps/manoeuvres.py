@@ -123,13 +123,15 @@ def _with_weapon(character: Character, state: State, order: CharacterOrder, mano
         return _Taken("ready", held, (remark,))
     if hindrance:
         raise Forbidden(hindrance)
-    if len(order.at) != 1:
+    goes_on_aiming = manoeuvre == "aim" and not order.at and held.aim_at
+    targets = (goes_on_aiming,) if goes_on_aiming else order.at
+    if len(targets) != 1:
         raise Malformed(ONE_TARGET(manoeuvre=MANOEUVRES[manoeuvre]), field="at")
     if character.skill_with(weapon) is None:
         raise Forbidden(NO_SKILL(name=character.name, weapon=weapon.name))
     if order.aim and manoeuvre in UNAIMED:
         raise Forbidden(AIM_NOT_ALLOWED(manoeuvre=MANOEUVRES[manoeuvre]), field="aim")
-    target = order.at[0]
+    target = targets[0]
     aim = held.aim if held.aim_at in (None, target) and manoeuvre not in UNAIMED else 0
     if manoeuvre == "aim" or aim < order.aim:
         aim = min(aim + 1, 100)

@@ -1,6 +1,6 @@
 """A GURPS fight: one second a turn, one manoeuvre a turn, and the defender has a say."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -9,11 +9,13 @@ from rangecard.core.errors import Malformed
 from rangecard.core.measures import Length
 from rangecard.core.messages import Phrase
 from rangecard.core.numerals import Exact
+from rangecard.core.spelling import unknown
 from rangecard.dice import Chance, dice
 from rangecard.systems.attack import Fact
 from rangecard.systems.gurps import handling, manoeuvres, say, terms, wounds
 from rangecard.systems.gurps.armour import protection_of
 from rangecard.systems.gurps.attack import NEEDS_FULL_HP, OVER_FULL_HP, blast
+from rangecard.systems.gurps.body import location_id
 from rangecard.systems.gurps.character import Character, as_shooter, as_target
 from rangecard.systems.gurps.defence import effective_dodge
 from rangecard.systems.gurps.firing import rapid_fire_bonus, with_strength
@@ -37,6 +39,7 @@ TACTICS = say(
 
 _STEADY_SKILL = 8
 _SEEN_ON_THE_TARGET = ("speed", "cover", "covered", "half_covered", "cover_dr", "head_down", "unaware", "visibility")
+_SEEN_ON_THE_SHOOTER = ("aim", "shock_now", "posture", "bad_footing", "distraction", "visibility")
 _ORDERED = ("mode", "slug", "braced", "off_hand", "close_combat", "in_the_way", "attacked_from")
 
 Engaged = Engagement[Character, State]
@@ -79,6 +82,21 @@ class GurpsFight(Play[Character, State]):
             return state
         place = min(usable, key=lambda at: (unit.skill_with(unit.weapon[at]) is None, unit.weapon[at].damage is None))
         return state.but(weapon=place, ammunition=handling.loaded(unit.weapon[place]))
+
+    def check(self, form: State | Field, rules: Rules) -> None:
+        for field in ("covered", "half_covered") if isinstance(form, State) else ():
+            for name in getattr(form, field):
+                if location_id(name) not in (*terms.LOCATIONS, *rules.locations) or location_id(name) == terms.RANDOM:
+                    raise unknown(name, rules.locations).at(field=field)
+
+    def shooter_view(self, fighter: InFight, rules: Rules) -> Hashable:
+        state = fighter.state
+        return tuple(getattr(state, name) for name in _SEEN_ON_THE_SHOOTER), _few_shots_left(fighter)
+
+    def target_view(self, fighter: InFight, rules: Rules) -> Hashable:
+        state = fighter.state
+        seen = tuple(getattr(state, name) for name in _SEEN_ON_THE_TARGET)
+        return seen, state.hp, state.posture, state.stunned, state.manoeuvre
 
     def out(self, fighter: InFight, rules: Rules) -> Phrase | None:
         full, state = fighter.unit.hp, fighter.state
@@ -179,9 +197,15 @@ def _weapon_figures(engagement: Engaged, rules: Rules) -> dict[str, Any]:
     figures = as_shooter(shooter.unit, shooter.unit.weapon[place], rules) | shooter.unit.riders_named(order.weapon[1:])
     figures["bonus"] += order.bonus
     shots = Burst(shells, order.shots.pellets if order.shots else None)
-    # What is left matters to a shot only when it is less than the weapon's rate.
-    left = shells if shooter.state.ammunition == shells else None
-    return figures | {"shots": shots, "ammunition": left, "in_fight": True}
+    return figures | {"shots": shots, "ammunition": _few_shots_left(shooter), "in_fight": True}
+
+
+def _few_shots_left(shooter: InFight) -> int | None:
+    """What is left changes a shot only when a full-auto weapon has less than its rate."""
+    left, weapons = shooter.state.ammunition, shooter.unit.weapon
+    rate = weapons[shooter.state.weapon].rof if weapons else None
+    short = left is not None and rate and any(mode.full_auto and left < mode.most.shells for mode in rate.modes)
+    return left if short else None
 
 
 def _target_figures(target: InFight, defence: str | None) -> dict[str, Any]:

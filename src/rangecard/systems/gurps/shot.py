@@ -40,10 +40,10 @@ Acc = Annotated[int | None, whole(0, 100), flag("Acc", "The weapon's Accuracy, w
 WeaponDamage = Annotated[
     Damage | None, DAMAGE, flag("Damage", "Dice, armour divisor and type: '2d+2 pi', '3d(2) burn'.")
 ]
-Dr = Annotated[int | None, DR, flag("DR", "The target's damage resistance, all over.")]
-Hp = Annotated[int | None, HIT_POINTS, flag("HP", "The target's full hit points.")]
-Ht = Annotated[int | None, ATTRIBUTE, flag("HT", "The target's Health, for knockdown and death checks.")]
-Dodge = Annotated[int | None, whole(0, 100), flag("Dodge", "The target's Dodge. With none, there is no defence.")]
+Dr = Annotated[int | None, DR, flag("DR", "Damage resistance against the shot, all over the body.")]
+Hp = Annotated[int | None, HIT_POINTS, flag("HP", "Full hit points of whoever is shot at.")]
+Ht = Annotated[int | None, ATTRIBUTE, flag("HT", "Their Health, for knockdown and death checks.")]
+Dodge = Annotated[int | None, whole(0, 100), flag("Dodge", "Their Dodge. With none, there is no defence.")]
 
 Rof = Annotated[
     weapon.RateOfFire | None, weapon.RATE_OF_FIRE, flag("RoF", "Rate of fire: 3, 3x9, 10! or 9#/10.", WEAPON)
@@ -92,7 +92,7 @@ Tolerance = Annotated[str, choice(terms.TOLERANCES), flag("Injury tolerance", "W
 NoBrain = Annotated[bool, SWITCH, flag("No Brain", "Its skull and eyes count as the face.", TARGET)]
 NoVitals = Annotated[bool, SWITCH, flag("No Vitals", "Its vitals and groin count as the torso.", TARGET)]
 Pain = Annotated[str, choice(terms.PAINS), flag("Pain threshold", "It changes shock and knockdown.", TARGET)]
-Male = Annotated[bool, SWITCH, flag("Male", "A groin hit hurts more. Assumed, unless you give --no-male.", TARGET)]
+Male = Annotated[bool, SWITCH, flag("Male", "A groin hit hurts more. Assumed, unless switched off.", TARGET)]
 Reduction = Annotated[Fraction | None, number(1), flag("Damage Reduction", "What its injury is divided by.", TARGET)]
 CurrentHp = Annotated[int | None, HIT_POINTS_LEFT, flag("HP left", "If it is hurt already.", TARGET)]
 HeadDown = Annotated[bool, SWITCH, flag("Head down", "It lies flat and hides its face.", TARGET)]
@@ -105,9 +105,15 @@ Armours = Annotated[
 Flexible = Annotated[bool, SWITCH, flag("Flexible", "The armour lets blunt trauma through.", COVER)]
 Hardened = Annotated[int, whole(0, 10), flag("Hardened", "Levels that each weaken an armour divisor.", COVER)]
 Cover = Annotated[str, choice(terms.COVERS), flag("Cover", "How much of the location is behind cover.", COVER)]
-Covered = Annotated[tuple[str, ...], many(TEXT), flag("Covered", "A location that is wholly behind cover.", COVER)]
+Covered = Annotated[
+    tuple[str, ...],
+    many(TEXT),
+    flag("Covered", "A location that is wholly behind cover.", COVER, names=terms.LOCATIONS),
+]
 HalfCovered = Annotated[
-    tuple[str, ...], many(TEXT), flag("Half covered", "A location that is half behind cover.", COVER)
+    tuple[str, ...],
+    many(TEXT),
+    flag("Half covered", "A location that is half behind cover.", COVER, names=terms.LOCATIONS),
 ]
 CoverDr = Annotated[int | None, DR, flag("Cover's DR", "Added when a hit goes through the cover.", COVER)]
 
@@ -141,7 +147,14 @@ class GurpsShot(Shot):
     acc: Acc = None
     aim: Annotated[int, whole(0, 100), flag("Aim", "Seconds spent aiming.")] = 0
     location: Annotated[
-        str, TEXT, flag("Location", "Where to hit: torso, vitals, skull, arm... or random.", suggest=known_locations)
+        str,
+        TEXT,
+        flag(
+            "Location",
+            "Where to hit: torso, vitals, skull, arm... or random.",
+            suggest=known_locations,
+            names=terms.LOCATIONS,
+        ),
     ] = "torso"
     damage: WeaponDamage = None
     dr: Dr = None
