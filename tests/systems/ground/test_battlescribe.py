@@ -226,7 +226,8 @@ def test_each_sample_reads_as_expected(shared):
         assert found["kind"] == row["kind"]
         assert values.items() <= found["characteristics"].items()
         if row["kind"] == "weapon":
-            (weapon,) = [each for each in sheet.armoury if each.name == row["profile name"]]
+            weapons = sheet.armoury or [weapon for unit in sheet.units for weapon in unit.weapon]
+            (weapon,) = [each for each in weapons if each.name == row["profile name"]]
             strengths = " / ".join(str(band.strength or "X") for band in (weapon, *weapon.further))
             assert strengths == values["Strength"]
         else:

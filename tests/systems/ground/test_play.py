@@ -217,6 +217,11 @@ def test_the_tactic_closes_until_a_weapon_that_can_harm_is_in_range(range, move)
     assert fight.play.tactic(*fighters, Between(range, range), fight.rules).get("move") == move
 
 
+def test_cover_that_the_rules_lack_is_refused():
+    with pytest.raises(Malformed, match="hedge"):
+        fight_of(squad(state={"cover": "hedge"}), tank())
+
+
 def test_a_unit_needs_a_toughness_or_armour():
     with pytest.raises(Malformed, match="toughness or an armour"):
         fight_of(squad(toughness=None), tank())

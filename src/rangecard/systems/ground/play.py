@@ -1,6 +1,6 @@
 """A ground fight: a side moves all its units, then shoots, and then the next side does."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 from rangecard.core.errors import Malformed
@@ -16,6 +16,7 @@ from rangecard.systems.ground.firing import is_area, reach
 from rangecard.systems.ground.orders import GroundOrder
 from rangecard.systems.ground.penetration import HULL_POINTS, WEAPONS_LOST
 from rangecard.systems.ground.rules import Rules
+from rangecard.systems.ground.saves import cover_save
 from rangecard.systems.ground.shot import GroundShot
 from rangecard.systems.ground.state import (
     FATES,
@@ -55,7 +56,7 @@ class GroundFight(Play[GroundUnit, GroundState]):
     tactics = TACTICS
     effect_fields = (
         *("wounds_lost", "hull_lost", "weapons_lost"),
-        *("shaken", "stunned", "immobilised", "wrecked", "explodes"),
+        *("shaken", "stunned", "immobilised", "wrecked", "explodes", "blast"),
     )
     secrets: Mapping[str, Secret] = {
         "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "crew", "bonus")),
@@ -76,6 +77,10 @@ class GroundFight(Play[GroundUnit, GroundState]):
         if unit.toughness is None:
             raise Malformed(NO_DEFENCE(name=unit.name), field="toughness")
         return GroundState.of(models=unit.models)
+
+    def check(self, form: object, rules: Rules) -> None:
+        if isinstance(form, GroundState):
+            cover_save(form.cover, rules)
 
     def out(self, fighter: Fielded, rules: Rules) -> Phrase | None:
         state = fighter.state
@@ -134,10 +139,22 @@ class GroundFight(Play[GroundUnit, GroundState]):
         self, effect: Volley, engagement: Engaged, bystanders: Iterable[Bystander], rules: Rules
     ) -> Iterator[tuple[Bystander, Chance[GroundState]]]:
         """A unit stands at one point, so an explosion that reaches it hits each of its models."""
-        if effect.explodes and engagement.target.state.fate != "explodes":
+        if effect.explodes:
             for bystander in bystanders:
                 if bystander.from_target.straight <= effect.blast:
                     yield bystander, _caught(bystander.fighter, rules)
+
+    def shooter_view(self, fighter: Fielded, rules: Rules) -> Hashable:
+        state = fighter.state
+        return state.models, state.weapons_lost, state.move, state.acting
+
+    def target_view(self, fighter: Fielded, rules: Rules) -> Hashable:
+        """A squad's losses change what a wound costs only where instant death can take the rest of a model."""
+        unit, state = fighter.unit, fighter.state
+        if unit.armour is not None:
+            return state.cover, state.hull_points, state.weapons_lost, state.immobilised
+        slaying = unit.wounds > 1 and (rules.wounds.instant_death or "instant_death" in rules.qualities.applied)
+        return (state.cover, state.models, state.wounded) if slaying else state.cover
 
     def end_turn(self, fighter: Fielded, rules: Rules) -> Chance[GroundState]:
         return certain(fighter.state.but(move="stand", run=0, acting="ready"))

@@ -7,7 +7,7 @@ from rangecard.core.readers import SWITCH, TEXT, choice, many, whole
 from rangecard.systems.attack import Bonuses, Shot
 from rangecard.systems.ground import figures, flag, say, weapons
 from rangecard.systems.ground.figures import Save, Skill
-from rangecard.systems.ground.terms import CONDITIONS, FACINGS, MOVES
+from rangecard.systems.ground.terms import CONDITIONS, COVERS, FACINGS, MOVES, VEHICLES
 from rangecard.systems.ground.weapons import Weapon
 from rangecard.systems.phrases import SHOOTER, TARGET
 
@@ -26,7 +26,9 @@ Facing = Annotated[str, choice(FACINGS), flag("Facing", "Which armour of a vehic
 Cover = Annotated[
     str | None,
     TEXT,
-    flag("Cover", "The target's cover save, like 4+, or usual or ruins.", TARGET, lambda rules: rules.saves.cover),
+    flag(
+        "Cover", "The target's cover save, like 4+, or usual or ruins.", TARGET, lambda rules: rules.saves.cover, COVERS
+    ),
 ]
 
 WEAPON_FIELDS = {
@@ -68,6 +70,7 @@ class GroundShot(Shot):
             "Vehicle type",
             "Which critical table: tank, walker, skimmer, light or structure.",
             suggest=lambda rules: rules.vehicles,
+            names=VEHICLES,
         ),
     ] = None
     gun: Annotated[

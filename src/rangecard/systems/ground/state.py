@@ -13,6 +13,7 @@ from rangecard.systems.ground.rules import Rules
 from rangecard.systems.ground.terms import CONDITIONS
 from rangecard.systems.ground.units import GroundUnit, as_target, is_mounted, vehicle_type, weapons_mounted
 from rangecard.systems.ground.volley import Volley
+from rangecard.systems.phrases import MOVEMENT
 from rangecard.systems.turns import Fighter
 
 FATES = say.terms("fate", {"wrecked": "wrecked", "explodes": "blown up"})
@@ -29,9 +30,9 @@ class GroundState(Form):
     cover: fields.Cover = None
 
     # These last for one turn.
-    move: Annotated[str, fields.MOVE, flag("Movement", "How it moves in this turn.")] = "stand"
-    run: Annotated[int, whole(0, 100), flag("Run", "The inches that it rolled for this turn's run.")] = 0
-    acting: Annotated[str, choice(CONDITIONS), flag("Crew now", "How the crew is in this turn.")] = "ready"
+    move: Annotated[str, fields.MOVE, flag("Movement", "How it moves in this turn.", MOVEMENT)] = "stand"
+    run: Annotated[int, whole(0, 100), flag("Run", "The inches that it rolled for this turn's run.", MOVEMENT)] = 0
+    acting: Annotated[str, choice(CONDITIONS), flag("Crew now", "How the crew is in this turn.", MOVEMENT)] = "ready"
 
 
 Fielded = Fighter[GroundUnit, GroundState]

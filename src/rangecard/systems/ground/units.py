@@ -16,7 +16,7 @@ from rangecard.systems.ground import figures, flag, qualities, say
 from rangecard.systems.ground.criticals import type_in
 from rangecard.systems.ground.figures import Save, Skill
 from rangecard.systems.ground.rules import Rules
-from rangecard.systems.ground.shot import WEAPON_FIELDS, Crew, GroundShot
+from rangecard.systems.ground.shot import ARMOURED_TARGET, WEAPON_FIELDS, Crew, GroundShot
 from rangecard.systems.ground.terms import TYPES
 from rangecard.systems.ground.weapons import Unread, Weapon, counted_name, read_weapon
 from rangecard.systems.units import Filled, Unit, Units
@@ -57,9 +57,9 @@ class GroundUnit(Unit):
     wounds: Annotated[int, figures.CHARACTERISTIC, flag("Wounds", "The wounds that each model has.")] = 1
     save: Annotated[Save | None, figures.SAVE, flag("Save", "Its save: 3+, 5++ or 3+/5++.")] = None
     armour: Annotated[Characteristic, flag("Armour", "Its armour value in front, or all round.")] = None
-    side_armour: Annotated[Characteristic, flag("Side armour", "If it differs from the front.")] = None
-    rear_armour: Annotated[Characteristic, flag("Rear armour", "If it differs from the side.")] = None
-    hull_points: Annotated[Characteristic, flag("Hull points", "For rules that count them.")] = None
+    side_armour: Annotated[Characteristic, flag("Side armour", "If it differs from the front.", ARMOURED_TARGET)] = None
+    rear_armour: Annotated[Characteristic, flag("Rear armour", "If it differs from the side.", ARMOURED_TARGET)] = None
+    hull_points: Annotated[Characteristic, flag("Hull points", "For rules that count them.", ARMOURED_TARGET)] = None
     quality: Annotated[tuple[str, ...], many(TEXT), flag("Special rules", "Such as eternal warrior.")] = ()
     bonus: Bonuses = ()
     unread: Unread = ()

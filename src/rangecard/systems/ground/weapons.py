@@ -73,7 +73,13 @@ Type = Annotated[str | None, choice(TYPES), flag("Type", "The weapon's type.", W
 Quality = Annotated[
     tuple[str, ...],
     many(TEXT),
-    flag("Special rules", "A special rule, such as melta. Give as many as you need.", WEAPON, lambda _: QUALITIES),
+    flag(
+        "Special rules",
+        "A special rule, such as melta. Give as many as you need.",
+        WEAPON,
+        lambda _: QUALITIES,
+        QUALITIES,
+    ),
 ]
 Hits = Annotated[
     int | None,

@@ -54,7 +54,7 @@ class Army(Sheet):
 
     def extras(self) -> Findings:
         values = {**self.about, "armoury": [weapon.written() for weapon in self.armoury]}
-        shown = [] if self.is_roster else [weapon for weapon in self.armoury if weapon.type != "melee"]
+        shown = [weapon for weapon in self.armoury if weapon.type != "melee"]
         return Findings(values, [Heading(ARMOURY), weapon_table(shown)] if shown else [])
 
     def _named(self, name: str | None) -> GroundUnit:
@@ -102,12 +102,12 @@ def army_in(root: Element, rules: Rules) -> Army:
         "profiles": [profile.data() for profile in distinct],
     }
     return Army(
-        _told_apart(units),
-        tuple(dict.fromkeys(warnings)),
-        about,
-        _told_apart(weapons.values()),
-        _told_apart(members),
-        is_roster,
+        units=_told_apart(units),
+        warnings=tuple(dict.fromkeys(warnings)),
+        about=about,
+        armoury=() if is_roster else _told_apart(weapons.values()),
+        members=_told_apart(members),
+        is_roster=is_roster,
     )
 
 
