@@ -104,7 +104,9 @@ def test_shell_completion(words, offered, monkeypatch):
     assert printed("").split() == [f"plain,{offered}"]
 
 
-@pytest.mark.parametrize("shot", [SHOT, "gurps --skill 12 --range 8m", "ground --skill 4", "d100 --skill 40"])
+@pytest.mark.parametrize(
+    "shot", [SHOT, "gurps --skill 12 --range 8m", "ground --skill 4", "d100 --skill 40 --range 9m --weapon-range 9m"]
+)
 def test_one_shot_imports_nothing_heavy(shot):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *PROGRAM[1:], "odds", *shot.split()],

@@ -48,7 +48,8 @@ class RangecardError(ValueError):
         return word(AT(place=place, problem=self.problem) if place else self.problem, language)
 
     def __str__(self) -> str:
-        return self.text()
+        # A lone surrogate, from bytes that were not text, can be neither printed nor passed through pydantic.
+        return self.text().encode(errors="replace").decode()
 
 
 class Malformed(RangecardError):

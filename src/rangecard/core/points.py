@@ -42,6 +42,10 @@ class Point(NamedTuple):
     def level_with(self, other: "Point") -> "Point":
         return Point(self.x, self.y, other.z)
 
+    def is_left_of(self, start: "Point", end: "Point") -> bool:
+        """As seen from above, looking from `start` to `end`."""
+        return (end.x - start.x) * (self.y - start.y) > (end.y - start.y) * (self.x - start.x)
+
     def moved(self, toward: "Point", by: Exact) -> "Point":
         """The point `by` along the line to `toward`, or away from it if negative. It never goes further than that."""
         whole, grains = self._grains_to(toward), int(by * _GRAIN)

@@ -9,6 +9,8 @@ from rangecard.core.messages import Message
 from rangecard.core.numerals import lossless_text
 from rangecard.play import say
 from rangecard.play.fight import Combatant, Fight
+from rangecard.play.orders import checked
+from rangecard.play.secrecy import Viewer
 
 ORDER_LINE = say("order_line", "{unit}: {clauses}")
 LABELLED = say("order_labelled", "{label} {value}")
@@ -35,7 +37,7 @@ def clauses(order: Any) -> tuple[object, ...]:
     return tuple(clause for field in given for clause in _clauses(field, order)) or (DOES_NOTHING,)
 
 
-def template(fight: Fight, me: Combatant) -> Message:
+def template(fight: Fight, me: Combatant, viewer: Viewer) -> Message:
     """A plain order for a player to copy and change. It owes nothing to the unit's real order."""
     enemy = fight.nearest_enemy(me)
     blank = fight.play.order.of()
@@ -46,12 +48,13 @@ def template(fight: Fight, me: Combatant) -> Message:
     if me.secret:
         return order_line(me.name, order)
     armed = [order.but(weapon=(weapon,)) for weapon in fight.system.units.weapons(me.unit)]
-    return order_line(me.name, next((each for each in (order, *armed) if _allowed(fight, me, each)), blank))
+    tried = (order, *armed, blank.but(at=order.at, toward=enemy.name), blank.but(toward=enemy.name))
+    return order_line(me.name, next((each for each in tried if _allowed(fight, me, each, viewer)), blank))
 
 
-def _allowed(fight: Fight, me: Combatant, order: Any) -> bool:
+def _allowed(fight: Fight, me: Combatant, order: Any, viewer: Viewer) -> bool:
     try:
-        fight.play.plan(me.fighter, order, fight.rules)
+        checked(fight, me, order.written(), viewer)
     except RangecardError:
         return False
     return True

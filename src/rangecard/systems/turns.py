@@ -11,8 +11,8 @@ After a round's last turn comes `end_round`. Duels and simulations take the same
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum
 from fractions import Fraction
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
@@ -130,6 +130,8 @@ class Engagement(Generic[U, S]):
     scene: Any
     defence: str | None = None
     """The target's answer: one of `Play.defences`."""
+    others: "Callable[[], Iterable[Bystander]]" = field(default=tuple, compare=False)
+    """Everyone else, as `Play.spill` is given them, for a shot that depends on who is near its target."""
 
 
 class Bystander(NamedTuple):
@@ -140,6 +142,8 @@ class Bystander(NamedTuple):
     from_shooter: Between
     defence: str | None = None
     """Its standing answer, as it is not asked."""
+    on_the_left: bool = False
+    """Of the line of fire, as the shooter sees it. Only a map can say."""
 
 
 class Tells(Enum):

@@ -69,7 +69,7 @@ class Report(Footnoted):
 
     @property
     def templates(self) -> list[Message]:
-        return [] if self.fight.is_over else [template(self.fight, each) for each in self.fight.active()]
+        return [] if self.fight.is_over else [template(self.fight, each, self.viewer) for each in self.fight.active()]
 
     def body_data(self) -> dict[str, Any]:
         return {
