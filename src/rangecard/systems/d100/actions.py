@@ -122,7 +122,7 @@ class Turn:
 
     def _spend_fate(self) -> None:
         use, state, wounds = self.order.fate, self.state, self.unit.wounds
-        if use not in RECOVERIES:
+        if use is None or use not in RECOVERIES:
             return
         # Fate does not heal critical damage, which counts from the end of the Wounds.
         healable = state.damage if wounds is None or state.damage <= wounds else 0
@@ -130,7 +130,7 @@ class Turn:
             if self.attacks:
                 return
             raise Forbidden(NOT_NEEDED(action=RECOVERIES[use]), field="fate")
-        cured = {"wake": {"stunned": 0}, "rest": {"fatigue": 0}}.get(use, {})
+        cured: dict[str, Any] = {"wake": {"stunned": 0}, "rest": {"fatigue": 0}}.get(use, {})
         self._do("fate", 0, fate=state.fate - 1, **cured)
         if use == "heal":
             healed = self.rules.play.fate_heals.chance(HEALING)

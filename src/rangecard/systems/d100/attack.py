@@ -14,26 +14,30 @@ from rangecard.systems.d100.assumptions import key_in
 from rangecard.systems.d100.degrees import degrees_of, modified
 from rangecard.systems.d100.gun import THROWN, Gun, gun_of
 from rangecard.systems.d100.hits import Dodge, attack_roll
-from rangecard.systems.d100.names import DAMAGE_TYPES
+from rangecard.systems.d100.names import CHARACTERISTICS, DAMAGE_TYPES
 from rangecard.systems.d100.places import Other
 from rangecard.systems.d100.records import NEVER, Body, Victim
 from rangecard.systems.d100.rules import Rules
 from rangecard.systems.d100.scores import NONE, read_armour
-from rangecard.systems.d100.shot import FIGURE, D100Shot
+from rangecard.systems.d100.shot import COVERS, FIGURE, D100Shot
 from rangecard.systems.d100.volley import Cone, Volley, outcome
 
-TO_ROLL_JAM = say("to_roll_jam", "Roll 1d100: {target} or less. It jams on {jam} or more")
-TO_ROLL_OVERHEAT = say("to_roll_overheat", "Roll 1d100: {target} or less. It overheats on {jam} or more")
+TO_ROLL_JAM = say("to_roll_jam", "Roll 1d100: {target} or less; jams on {jam}+")
+TO_ROLL_OVERHEAT = say("to_roll_overheat", "Roll 1d100: {target} or less; overheats on {jam}+")
 TO_AVOID = say("to_avoid", "No roll to hit. The target avoids the spray on 1d100: {target} or less")
 SPRAY_UNTESTED = say("spray_untested", "No roll to hit. The target is hit unless it passes an Agility test")
 NO_REACH = say("no_reach", "The weapon's range is not given, so the range modifier is left out.")
-NO_STRENGTH = say("no_strength", "No Strength bonus is given for the throw's range and damage. Give --strength-bonus.")
+NO_STRENGTH = say(
+    "no_strength", "The shooter's Strength bonus is not given, so the throw's range and damage leave it out."
+)
 NO_PROTECTION = say("no_protection", "The target's armour and Toughness are not given, and count as 0.")
 NO_TYPE = say("no_type", "The damage has no type, and counts as {type}.")
-NO_FIGURE = say("no_figure", "Without --{flag}, the target's test against {cause} is due and not rolled.")
-NO_KNOCKDOWN = say("no_knockdown", "Without --target-strength-bonus, knocking the target prone is left out.")
+NO_FIGURE = say("no_figure", "The target's {figure} is not given, so its test against {cause} is due and not rolled.")
+NO_KNOCKDOWN = say("no_knockdown", "The target's Strength bonus is not given, so knocking it prone is left out.")
 NO_REACTION = say("no_reaction", "A target that is unaware, stunned or helpless cannot dodge.")
-UNKNOWN_MOVE = say("unknown_move", "Without --agility, a half move is taken to get the target out of the area.")
+UNKNOWN_MOVE = say(
+    "unknown_move", "The target's Agility is not given, so a half move is taken to get it out of the area."
+)
 OTHERS_IDLE = say("others_idle", "Only a blast or a spray catches others, so they are left out.")
 CROWD_IDLE = say("crowd_idle", "Only suppressing fire is shared among others in the arc, so they are left out.")
 SHORT_OF_ROUNDS = say("short_of_rounds", "The clip holds only {rounds}, which limits the hits.")
@@ -111,7 +115,7 @@ def victim_of(shot: D100Shot, rules: Rules) -> Victim:
 def cover_points(cover: str | None, rules: Rules) -> int:
     if cover is None:
         return 0
-    if kind := key_in(cover, rules.cover.kinds):
+    if kind := key_in(cover, rules.cover.kinds) or COVERS.find(cover):
         return rules.cover.kinds[kind]
     with located(field="cover"):
         if not any(character.isdigit() for character in cover):
@@ -158,11 +162,11 @@ def _about_target(shot: D100Shot, gun: Gun, volley: Volley) -> Iterator[Message]
         yield NO_PROTECTION()
     for piece in gun.blow.effects:
         if piece.tests and getattr(shot, piece.tests) is None:
-            yield NO_FIGURE(flag=piece.tests, cause=piece.quality)
+            yield NO_FIGURE(figure=CHARACTERISTICS(CHARACTERISTICS.read(piece.tests)), cause=piece.quality)
         if "prone" in piece.causes and gun.blow.harmful and shot.target_strength_bonus is None:
             yield NO_KNOCKDOWN()
     if volley.pinning and shot.willpower is None:
-        yield NO_FIGURE(flag="willpower", cause=PINNING)
+        yield NO_FIGURE(figure=CHARACTERISTICS("WP"), cause=PINNING)
     if shot.dodge is not None and volley.dodge is None:
         yield NO_REACTION()
     if volley.dodge and gun.firing.covers_an_area and volley.half_move is None:

@@ -28,53 +28,74 @@ from rangecard.core.forms import Form
 from rangecard.core.measures import Length
 from rangecard.core.readers import SWITCH, TEXT, length, many, whole
 from rangecard.systems.attack import Bonuses
-from rangecard.systems.d100 import names, profile, scores
+from rangecard.systems.d100 import flag, names, profile, say, scores
 from rangecard.systems.d100.profile import Damage, Quality, RateOfFire, Reload
 from rangecard.systems.d100.scores import NONE, Scores, Skill
 from rangecard.systems.units import Unit
 
-Notes = Annotated[tuple[str, ...], many(scores.NOTE)]
-Count = Annotated[int | None, whole(0, 1000)]
+MORE = say.label("More")
+NOTES = many(scores.NOTE)
+COUNT = whole(0, 1000)
+Notes = Annotated[tuple[str, ...], NOTES, flag("Notes", "Any other text.", MORE)]
 
 
 class Weapon(Form):
-    name: Annotated[str, TEXT]
-    class_: Annotated[str | None, names.CLASSES.reader, Field(alias="class")] = None
-    range: Annotated[Length | None, length("m")] = None
-    strength_range: Count = None
-    """For a range like `SBx3`: the metres for each point of Strength bonus."""
-    rof: Annotated[RateOfFire | None, profile.RATE_OF_FIRE] = None
-    damage: Annotated[Damage | None, profile.DAMAGE] = None
-    pen: Count = None
-    clip: Annotated[int | None, whole(1, 100_000)] = None
-    reload: Annotated[Reload | None, profile.RELOAD] = None
-    qualities: Annotated[tuple[Quality, ...], profile.QUALITY_LIST] = ()
-    craftsmanship: Annotated[str, names.CRAFTSMANSHIP.reader] = "common"
-    sights: Annotated[tuple[str, ...], many(names.SIGHTS.reader)] = ()
-    untrained: Annotated[bool, SWITCH] = False
-    weight: Annotated[str | None, TEXT] = None
+    name: Annotated[str, TEXT, flag("Name", "What the weapon is called.")]
+    class_: Annotated[str | None, names.CLASSES.reader, flag("Class", "The weapon's class."), Field(alias="class")] = (
+        None
+    )
+    range: Annotated[Length | None, length("m"), flag("Weapon's range", "The range in its profile.")] = None
+    strength_range: Annotated[
+        int | None, COUNT, flag("Range by Strength", "For a range like SBx3: the metres for each point of bonus.", MORE)
+    ] = None
+    rof: Annotated[RateOfFire | None, profile.RATE_OF_FIRE, flag("Rate of fire", "Such as S/3/10 or S/-/-.")] = None
+    damage: Annotated[Damage | None, profile.DAMAGE, flag("Damage", "With its type: '1d10+3 E'.")] = None
+    pen: Annotated[int | None, COUNT, flag("Penetration", "The armour that a hit ignores.")] = None
+    clip: Annotated[int | None, whole(1, 100_000), flag("Clip", "The rounds that it holds.")] = None
+    reload: Annotated[Reload | None, profile.RELOAD, flag("Reload time", "Half, full, or a number like 2 full.")] = None
+    qualities: Annotated[
+        tuple[Quality, ...],
+        profile.QUALITY_LIST,
+        flag("Qualities", "Such as Tearing or 'Felling(4)'. Give as many as it has."),
+    ] = ()
+    craftsmanship: Annotated[
+        str, names.CRAFTSMANSHIP.reader, flag("Craftsmanship", "How well the weapon is made.", MORE)
+    ] = "common"
+    sights: Annotated[tuple[str, ...], many(names.SIGHTS.reader), flag("Sights", "What is fitted to it.", MORE)] = ()
+    untrained: Annotated[bool, SWITCH, flag("Untrained", "The character has no training in it.", MORE)] = False
+    weight: Annotated[str | None, TEXT, flag("Weight", "As the sheet gives it.", MORE)] = None
     bonus: Bonuses = ()
     notes: Notes = ()
 
 
 class Character(Unit):
-    characteristics: Annotated[Scores, scores.CHARACTERISTIC_TABLE] = NONE
-    unnatural: Annotated[Scores, scores.CHARACTERISTIC_TABLE] = NONE
-    wounds: Count = None
-    fate: Count = None
-    psy_rating: Count = None
-    size: Annotated[str, names.SIZES.reader] = "average"
-    minor: Annotated[bool, SWITCH] = False
-    """A minor enemy, who gets no Righteous Fury."""
-    armour: Annotated[Scores | None, scores.ARMOUR] = None
-    sealed: Annotated[bool, SWITCH] = False
-    """Wears a respirator or sealed armour."""
-    skills: Annotated[tuple[Skill, ...], scores.SKILL_TABLE] = ()
-    talents: Notes = ()
-    gear: Notes = ()
+    characteristics: Annotated[
+        Scores, scores.CHARACTERISTIC_TABLE, flag("Characteristics", "Such as 'BS 41, T 35, Ag 38'.")
+    ] = NONE
+    unnatural: Annotated[
+        Scores, scores.CHARACTERISTIC_TABLE, flag("Unnatural characteristics", "Their ratings, such as 'T 2'.", MORE)
+    ] = NONE
+    wounds: Annotated[int | None, COUNT, flag("Wounds", "Its Wounds when unhurt.")] = None
+    fate: Annotated[int | None, COUNT, flag("Fate points", "Those that it starts with.")] = None
+    psy_rating: Annotated[int | None, COUNT, flag("Psy rating", "A psyker's strength. It changes no shot.", MORE)] = (
+        None
+    )
+    size: Annotated[str, names.SIZES.reader, flag("Size", "A name, or 1 to 10.", MORE)] = "average"
+    minor: Annotated[
+        bool, SWITCH, flag("Minor enemy", "It gets no Righteous Fury, and falls at any critical damage.")
+    ] = False
+    armour: Annotated[Scores | None, scores.ARMOUR, flag("Armour", "One number, or by location: 'body 4, arms 2'.")] = (
+        None
+    )
+    sealed: Annotated[bool, SWITCH, flag("Sealed", "It has a respirator or sealed armour.", MORE)] = False
+    skills: Annotated[
+        tuple[Skill, ...], scores.SKILL_TABLE, flag("Skills", "With their ranks: 'Dodge II, Trade (Armourer) I'.")
+    ] = ()
+    talents: Annotated[tuple[str, ...], NOTES, flag("Talents", "Kept as text, with no effect.", MORE)] = ()
+    gear: Annotated[tuple[str, ...], NOTES, flag("Gear", "Kept as text, with no effect.", MORE)] = ()
     notes: Notes = ()
     bonus: Bonuses = ()
-    grenades: Annotated[Scores, scores.GRENADE_TABLE] = NONE
+    grenades: Annotated[Scores, scores.GRENADE_TABLE, flag("Grenades", "How many of each: 'frag 2, smoke 1'.")] = NONE
     weapon: tuple[Weapon, ...] = ()
 
     def score(self, characteristic: str) -> int | None:

@@ -25,6 +25,7 @@ NO_RATING = say("no_rating", "{quality} has no rating, and so no effect. Write o
 LACKS_MODE = say("lacks_mode", "A weapon with the rate of fire {rof} cannot fire a {mode}.")
 LACKS_QUALITY = say("lacks_quality", "The weapon does not have the {quality} quality.")
 CALLED_BURST = say("called_burst", "A called shot is a single shot, and not a burst or a spray.")
+SPRAY_SUPPRESSES = say("spray_suppresses", "A spray cannot lay suppressing fire.")
 MELEE = say("melee", "This is a melee weapon. rangecard resolves only ranged attacks.")
 EMPTY = say("empty", "The weapon has too little ammunition: {left} left, and {needed} needed.")
 
@@ -206,6 +207,8 @@ def _objections(
         yield LACKS_MODE(rof=shot.rof, mode=MODES[mode])
     if shot.location and (situation.burst or firing.spray):
         yield CALLED_BURST()
+    if firing.spray and situation.mode.startswith("suppress"):
+        yield SPRAY_SUPPRESSES()
     for id in ("maximal", "indirect"):
         if getattr(shot, id) and all(quality.id != id for quality in shot.quality):
             yield LACKS_QUALITY(quality=QUALITIES(id))

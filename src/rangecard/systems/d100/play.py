@@ -1,6 +1,7 @@
 """A d100 fight: a turn at a time, in the order of initiative."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from math import prod
 from typing import Any
 
 from rangecard.core.measures import Length
@@ -9,9 +10,9 @@ from rangecard.core.numerals import Exact
 from rangecard.dice import Chance, dice
 from rangecard.systems.attack import Fact
 from rangecard.systems.d100 import say, spillover, suffering, tactics
-from rangecard.systems.d100.actions import Turn, as_ordered
+from rangecard.systems.d100.actions import Turn, as_ordered, gun_in
 from rangecard.systems.d100.assumptions import class_of
-from rangecard.systems.d100.character import Character
+from rangecard.systems.d100.character import Character, Weapon
 from rangecard.systems.d100.criticals import level_at
 from rangecard.systems.d100.description import LABELS, armour_told
 from rangecard.systems.d100.gun import THROWN, Gun, gun_of
@@ -47,7 +48,7 @@ class D100Fight(Play[Character, Standing]):
     effect_fields = (
         *("hits", "damage", "dead", "cover_lost", "corroded", "smoke", "reacted", "target_fate"),
         *("stunned", "hallucinating", "fatigue", "prone", "burning", "pinned", *_LINGERING),
-        *("rounds", "jam", "overheat", "fate"),
+        *("rounds", "jam", "overheat", "fate", "backfire", "landing", "bursts", "strays"),
     )
     secrets: Mapping[str, Secret] = {
         # The number against a spray is the target's own Agility.
@@ -182,13 +183,32 @@ class D100Fight(Play[Character, Standing]):
     def tactic(self, fighter: InFight, enemy: InFight, between: Between, rules: Rules) -> dict[str, Any]:
         return tactics.tactic(fighter, between.straight, rules)
 
+    def shooter_view(self, fighter: InFight, rules: Rules) -> Hashable:
+        state = fighter.state
+        held = [arm.weapon for arm in arms_of(fighter.unit.weapon, fighter.unit.grenades) if arm.name == state.ready]
+        rounds = min(state.ammo.get(state.ready or "", 0), _most_rounds(held[0], rules)) if held and held[0] else None
+        return state.ready, rounds, state.aim, state.pinned, state.braced, state.in_melee, bool(state.smoke)
+
+    def target_view(self, fighter: InFight, rules: Rules) -> Hashable:
+        state = fighter.state
+        exposure = (state.unaware, bool(state.stunned), state.prone, state.running, state.in_melee, state.is_helpless)
+        protection = (state.armour_lost, state.cover, state.covered, bool(state.smoke), state.can_react)
+        return state.damage, bool(state.fate), exposure, protection
+
     def _gun(self, engagement: Engaged, rules: Rules) -> Gun:
-        return gun_of(self.shot(engagement, rules), rules)
+        return gun_in(engagement.shooter.unit, _arm(engagement), engagement.order, rules)
 
 
 def _arm(engagement: Engaged) -> Arm:
     unit = engagement.shooter.unit
     return next(arm for arm in arms_of(unit.weapon, unit.grenades) if arm.name == engagement.strike.detail)
+
+
+def _most_rounds(weapon: Weapon, rules: Rules) -> int:
+    """No fewer than any one attack with it spends: a clip that holds more is as good as full."""
+    factors = {"storm": 2, "twin_linked": 2, "maximal": rules.qualities.maximal.ammunition}
+    rate = max(1, weapon.rof.semi or 0, weapon.rof.full or 0) if weapon.rof else 1
+    return rate * prod(factors.get(quality.id, 1) for quality in weapon.qualities)
 
 
 def _suppresses(engagement: Engaged) -> bool:

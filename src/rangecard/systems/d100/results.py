@@ -80,7 +80,8 @@ def _questions(volley: Volley) -> Iterator[Question]:
             yield _whether("death_test")
         yield _whether("dead")
     yield from map(_whether, _conditions(volley))
-    yield from (Question(location, name, location, shown=False) for location, name in LOCATIONS.terms.items())
+    if blow.harmful or not firing.covers_an_area:
+        yield from (Question(location, name, location, shown=False) for location, name in LOCATIONS.terms.items())
 
 
 def amounts(volley: Volley) -> tuple[Amount, ...]:

@@ -30,6 +30,8 @@ _RANK_OF = {
     for spelling in (numeral, str(rank), f"+{rank * 10 - 10}", str(rank * 10 - 10))
 }
 _BRACKETED = re.compile(r"([^(]*[^(\s])\s*\((.+)\)", re.DOTALL)
+_SKILL_IN_A_LINE = re.compile(r"(?:[^,(]|\([^()]*\)|\()+")
+_RANKED = re.compile(r"(.*?)(?:\s*[=:]\s*|\s+)([IV]+|[-+]?[0-9]+)")
 _POINTS_AT = re.compile(r"\s*([^\d=:]*?)\s*[=:]?\s*(\d+)\s*")
 _POINTS = whole(0, 1000)
 
@@ -102,6 +104,8 @@ def read_armour(value: object) -> Scores:
     """One number for every location, or numbers by location. `arms` and `legs` name two, and `all` the rest."""
     if isinstance(value, Scores):
         return value
+    if value == {}:
+        return NONE
     pairs = list(value.items()) if isinstance(value, Mapping) else _pairs_in(value)
     # Whatever the order, a location overrides its pair, and a pair overrides `all`.
     layers: dict[int, dict[str, int]] = {6: {}, 2: {}, 1: {}}
@@ -170,13 +174,19 @@ def _write_armour(armour: Scores) -> int | dict[str, int]:
     return armour["body"] if len(set(armour.values())) == 1 else {at: points for at, points in armour.items() if points}
 
 
+def _ranked(value: object) -> list[tuple[str, str]]:
+    """Skills as a list or a line of text, each followed by its rank unless that is I."""
+    items = value if isinstance(value, list) else _SKILL_IN_A_LINE.findall(read_note(value))
+    limits.LIST_LENGTH.check(len(items))
+    texts = [read_text(item) for item in items if str(item).strip()]
+    return [(found[1], found[2]) if (found := _RANKED.fullmatch(text)) else (text, "I") for text in texts]
+
+
 def _read_skills(value: object) -> tuple[Skill, ...]:
     if isinstance(value, tuple) and all(isinstance(skill, Skill) for skill in value):
         value = {skill.text(): skill.rank for skill in value}
-    if not isinstance(value, Mapping):
-        raise Malformed(NOT_A_TABLE(value=Quoted(value)))
     skills: dict[str, Skill] = {}
-    for name, rank in _entries(value):
+    for name, rank in _entries(value) if isinstance(value, Mapping) else _ranked(value):
         with located(field=Quoted(name).text()):
             skill = read_skill(name, rank)
             if skills.setdefault(fold(skill.text()), skill) is not skill:
@@ -189,6 +199,9 @@ CHARACTERISTIC_TABLE = table_of(CHARACTERISTICS.read, whole(0, 1000))
 GRENADE_TABLE = table_of(lambda name: GRENADES.find(name) or name, whole(0, 1000))
 ARMOUR = Reader("armour", read_armour, _write_armour, {"type": ["integer", "string", "object"]})
 SKILL_TABLE = Reader(
-    "text", _read_skills, lambda skills: {skill.text(): RANKS[skill.rank - 1] for skill in skills}, {"type": "object"}
+    "text",
+    _read_skills,
+    lambda skills: {skill.text(): RANKS[skill.rank - 1] for skill in skills},
+    {"type": ["object", "array", "string"]},
 )
 NOTE = Reader("text", read_note, schema={**TEXT.schema, "maxLength": LONGEST_NOTE})

@@ -42,6 +42,17 @@ SHOOTER_STATES = say.terms(
     {"pinned": "pinned", "unbraced": "heavy weapon not braced", "untrained": "untrained", "off_hand": "off hand"},
 )
 FATES = say.terms("fate", {"reroll": "fate reroll", "bonus": "fate bonus", "degree": "fate degree"})
+COVERS = names.Words(
+    "cover",
+    {
+        "planks": "planks",
+        "thin_metal": "thin metal",
+        "sandbags": "sandbags",
+        "barricade": "barricade",
+        "stone": "stone",
+        "bulkhead": "bulkhead",
+    },
+)
 TARGETS_TESTS = say.label("The target's tests")
 
 FIGURE = whole(0, 1000)
@@ -89,7 +100,9 @@ Fate = Annotated[
 ]
 Light = Annotated[tuple[str, ...], many(choice(LIGHTS)), flag("Poor light", "What hides the target.", SITUATION)]
 Cover = Annotated[
-    str | None, TEXT, flag("Cover", "The cover's armour, or its kind, such as sandbags.", SITUATION, known_cover)
+    str | None,
+    TEXT,
+    flag("Cover", "The cover's armour, or its kind, such as sandbags.", SITUATION, known_cover, COVERS.terms),
 ]
 
 
@@ -130,7 +143,9 @@ class D100Shot(Shot):
     sight: Annotated[tuple[str, ...], many(names.SIGHTS.reader), flag("Sights", "What is fitted to it.", WEAPON)] = ()
     ammo: Annotated[int | None, whole(0, 100_000), flag("Ammunition", "The rounds left in the clip.", WEAPON)] = None
     grenade: Annotated[
-        str | None, TEXT, flag("Grenade", "Throw this grenade, such as frag.", WEAPON, known_grenades)
+        str | None,
+        TEXT,
+        flag("Grenade", "Throw this grenade, such as frag.", WEAPON, known_grenades, names.GRENADES.terms),
     ] = None
     maximal: Maximal = False
     indirect: Indirect = False

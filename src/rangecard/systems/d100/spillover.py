@@ -15,6 +15,7 @@ from rangecard.systems.d100.hits import Dodge, dodged
 from rangecard.systems.d100.places import AT_THE_TARGET, Offset, way_out_of_cone
 from rangecard.systems.d100.records import UNHARMED, Harm, Wound
 from rangecard.systems.d100.rules import Rules
+from rangecard.systems.d100.scores import NONE
 from rangecard.systems.d100.skills import dodge_of
 from rangecard.systems.d100.standing import MOST, InFight, Standing
 from rangecard.systems.d100.suffering import armour_of, damaged, harmed, victim_in
@@ -78,7 +79,7 @@ def smoked(state: Standing, harm: Harm) -> Standing:
 
 def burnt(shooter: InFight, harm: Harm, rules: Rules) -> Chance[Standing]:
     """An overheated weapon that is not dropped burns the arm that holds it."""
-    armour = (armour_of(shooter) or {}).get("right_arm", 0)
+    armour = (armour_of(shooter) or NONE).get("right_arm", 0)
     wound = Wound("arm", max(0, harm.backfire - armour - (shooter.unit.bonus_of("T") or 0)))
     return damaged(shooter.unit, shooter.state, wound, "E", rules)
 

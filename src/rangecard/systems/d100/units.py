@@ -72,11 +72,15 @@ def arm_named(text: str | None, arms: Sequence[Arm], rules: Rules) -> Arm:
 
     def spelled(arm: Arm) -> str:
         """A grenade goes by the spelling that was typed, so that a part of it in any language will do."""
-        spellings = [word(arm.label, language) for language in LANGUAGES]
-        spellings += [spelling for spelling, id in GRENADES.also.items() if id == arm.name and not arm.weapon]
+        spellings = [arm.weapon.name] if arm.weapon else _spellings(arm.name)
         return next((spelling for spelling in spellings if fold(text) in fold(spelling)), spellings[0])
 
     return pick(text, arms, spelled)
+
+
+def _spellings(grenade: str) -> list[str]:
+    names = [word(GRENADES(grenade), language) for language in LANGUAGES]
+    return [*names, grenade, *(spelling for spelling, id in GRENADES.also.items() if id == grenade)]
 
 
 def can_fire(arm: Arm, rules: Rules) -> bool:
@@ -162,8 +166,10 @@ class Characters(Units):
         remarks = (NO_ARMOUR(),) if unit.armour is None and "armour" not in given else ()
         return Filled(D100Shot.write(**as_target(unit, rules)), remarks)
 
-    def check_weapon(self, unit: Character, written: str, rules: Rules) -> None:
-        arm_named(written, arms_of(unit.weapon, unit.grenades), rules)
+    def armament(self, unit: Character) -> list[str]:
+        """A grenade goes by each of its names, as a player may use any."""
+        grenades = (spelling for id in unit.grenades for spelling in _spellings(id))
+        return [*(weapon.name for weapon in unit.weapon), *dict.fromkeys(grenades)]
 
     def describe(self, unit: Character, rules: Rules) -> Findings:
         from rangecard.systems.d100.description import described
