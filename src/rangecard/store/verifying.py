@@ -170,6 +170,8 @@ class _Replay:
             _compare(f"event {place}", record, substance(event))
         _compare("events", len(recorded), len(events))
         self.verdict.shots += sum(isinstance(event, Fired) for event in events)
+        # A fight is stored and read back between commands, so its replay is too.
+        self.fight = restored(saved(self.fight), self.system, self.ruleset)
         self._check_state("after", entry.get("after"))
         if before and "before" in entry and entry["number"] > 1:
             self._check_state("before", patched(saved(self.fight), entry["before"]), before)

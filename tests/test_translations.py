@@ -1,0 +1,71 @@
+"""Every message is in every language, with the same gaps, and the compiled catalogues are fresh."""
+
+import gettext
+import io
+import re
+from string import Formatter
+
+import pytest
+
+from rangecard.core.messages import Phrasebook
+from rangecard.dice.sources import WRONG_COUNT
+from tests.support.command_line import printed, refusal
+from tools import translate
+
+PACKAGES = translate.phrases_by_package()
+CATALOGUES = pytest.mark.parametrize(("package", "language"), [(p, n) for p in PACKAGES for n in translate.TRANSLATED])
+OWN_LETTERS = {"ru": "[а-яА-ЯёЁ]", "ja": "[ぁ-ヿ一-鿿]"}
+
+
+def gaps(text):
+    return {(name, style) for _, name, style, _ in Formatter().parse(text) if name is not None}
+
+
+def forms(value):
+    return [value] if isinstance(value, str) else list(value)
+
+
+@CATALOGUES
+def test_no_message_is_untranslated(package, language):
+    faults = []
+    for message in filter(lambda message: message.id, translate.catalogue(package, language, PACKAGES[package])):
+        english = forms(message.id)[-1]
+        is_a_sentence = len(re.findall("[a-z]{3,}", re.sub("{.*?}", "", english))) >= 3
+        for text in forms(message.string):
+            still_english = is_a_sentence and not re.search(OWN_LETTERS[language], text)
+            if not text or still_english or gaps(text) - {("count", "")} != gaps(english) - {("count", "")}:
+                faults.append((english, text))
+    assert faults == [], f"run tools/translate.py {package}, and fill in locales/{language}.po"
+
+
+@CATALOGUES
+def test_the_compiled_catalogue_is_fresh(package, language):
+    def messages(data):
+        return {key: text for key, text in vars(gettext.GNUTranslations(io.BytesIO(data)))["_catalog"].items() if key}
+
+    stored = translate.source_of(package, language).with_suffix(".mo").read_bytes()
+    assert messages(stored) == messages(translate.compiled(translate.catalogue(package, language, PACKAGES[package])))
+
+
+@pytest.mark.parametrize(
+    ("count", "ending"), [(1, "значение."), (3, "значения."), (11, "значений."), (21, "значение.")]
+)
+def test_russian_plurals(count, ending):
+    assert WRONG_COUNT(draw="", count=count).text("ru").endswith(f"{count} {ending}")
+
+
+def test_one_id_cannot_have_two_wordings():
+    say = Phrasebook("tests")
+    say("greeting", "Hello")
+    with pytest.raises(KeyError):
+        say("greeting", "Good day")
+
+
+def test_the_language_comes_from_the_flag_or_else_the_locale(monkeypatch):
+    for name in ("RANGECARD_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "ru_RU.UTF-8")
+    assert "Среднее   10,5" in printed("dice 3d6")
+    assert "平均" in printed("dice 3d6 --lang ja")
+    assert "Параметра --nope нет" in refusal("dice 3d6 --nope")
+    assert "使い方" in printed("odds space --help --lang=ja")
