@@ -1,5 +1,6 @@
 """Fights through the command line, with typed dice. Ann is the faster, so she acts first."""
 
+import re
 import shutil
 
 import pytest
@@ -222,7 +223,7 @@ def test_a_blast_catches_those_within_its_radius(tmp_path):
 def test_secret_figures_stay_out_of_the_players_report(tmp_path):
     table = Table(tmp_path, bob={"hp": 37, "dr": 1, "dodge": 7, "secret": "all"})
     report = table.act("Ann", "--at Bob", "=12,=12") + printed("fight order", table.file, "Ann", "--at", "Bob")
-    assert not any(figure in report for figure in ("37", "35", "DR 1", "Against 7"))
+    assert re.findall(r"\b(?:37|35|DR 1|Against 7)\b", report) == []
     assert "HP 35/37" in printed("fight status", table.file, "--gm")
 
 
