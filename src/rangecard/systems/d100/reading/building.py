@@ -27,7 +27,7 @@ _USUAL_CHARACTERISTIC = (10, 100)
 
 
 def character_on(page: Page, rules: Rules, spare_name: str) -> Character | None:
-    """Nothing, if the page has neither Ballistic Skill, nor three other figures, nor a weapon to fire."""
+    """Nothing, if the page has neither Ballistic Skill, nor four other figures, nor a weapon to fire."""
     mark_sections(page)
     name = labelled_name(page)
     set_aside(page)
@@ -37,7 +37,7 @@ def character_on(page: Page, rules: Rules, spare_name: str) -> Character | None:
     grenades = read_grenades(page)
     armour = read_armour(page)
     weapons = list(weapons_of(page, list(read_profiles(page)), grenades, rules))
-    if not ("BS" in values or len(values) > 2 or any(gun.damage and (gun.range or gun.rof) for gun in weapons)):
+    if not ("BS" in values or len(values) > 3 or any(gun.damage and (gun.range or gun.rof) for gun in weapons)):
         return None
     tables = {
         "characteristics": {id: values[id] for id in CHARACTERISTICS.terms if id in values},

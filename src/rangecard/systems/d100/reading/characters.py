@@ -1,6 +1,7 @@
 """Divides a text that holds several characters, such as a game master's list of enemies."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from rangecard.systems.d100.reading.figures import paired
 from rangecard.systems.d100.reading.page import Page
@@ -20,7 +21,7 @@ def characters_in(page: Page) -> Iterator[Sequence[Token]]:
                 sets.append({})
             sets[-1].setdefault(figure, place)
     start = 0
-    for earlier, later in zip(sets, sets[1:], strict=False):
+    for earlier, later in pairwise(sets):
         if len(later) >= _A_SET and (cut := _heading_above(page, min(later.values()), max(earlier.values()))):
             yield page.tokens[start:cut]
             start = cut

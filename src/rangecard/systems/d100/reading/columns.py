@@ -25,19 +25,28 @@ def lined_up(headers: Headers, header: Header, row: Row) -> tuple[str, list[str]
             return caption, numbers
         if not header.columns[0].takes_a_number and len(numbers) == count - 1:
             return "", [caption, *numbers]
-    if header.row.spaced and row.spaced and header.has_own_cells:
-        return "", _under(spans_of(header.row.spaced), row.spaced, by_words=header.lists == "weapons")
+    if header.row.spaced and row.spaced and len(cells) > 1:
+        words = [word.span() for word in _WORD.finditer(header.row.spaced)]
+        spans = spans_of(header.row.spaced) if header.has_own_cells else words
+        if len(spans) == count:
+            return "", _under(spans, row.spaced, by_words=header.lists == "weapons" or not header.has_own_cells)
     return "", []
 
 
 def _numbers(headers: Headers, row: Row) -> tuple[str, list[str]]:
-    """The words that open a row of numbers, and the numbers. A dash is one that is left out."""
+    """The words that open a row of numbers, and the numbers. A dash is one left out, and `32 (6)` is one value."""
     tokens = [token for cell in row.cells for token in headers.tokens(cell)]
     start = next((place for place, token in enumerate(tokens) if token.kind != "word"), 0)
     if any(token.kind not in ("number", "mark") for token in tokens[start:]):
         return "", []
-    values = [token for token in tokens[start:] if token.kind == "number" or (token.text == "-" and token.spaced)]
-    return text_of(tokens[:start]), [value.text for value in values]
+    values: list[str] = []
+    is_boxed = tokens[start].text == "("
+    for before, token in pairwise([tokens[start], *tokens[start:]]):
+        if token.kind == "number" and values and before.text == "(" and not is_boxed:
+            values[-1] += f" ({token.text})"
+        elif token.kind == "number" or (token.text == "-" and token.spaced):
+            values.append(token.text)
+    return text_of(tokens[:start]), values
 
 
 def _under(headings: Sequence[tuple[int, int]], line: str, by_words: bool) -> list[str]:

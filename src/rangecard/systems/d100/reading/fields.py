@@ -8,6 +8,7 @@ from rangecard.systems.d100.reading.tokens import BREAKS, CLOSING, OPENING
 MODES = ("single", "semi", "full")
 
 _COUNTED = ("range", "pen", "clip", "count", "weight", "semi", "full")
+_LENGTHS = ("m", "km", "ft", "yd")
 _TO_VALUE = (*JOINERS, "", "(", "[", "->")
 _LONGEST_CHAIN = 8
 
@@ -38,11 +39,16 @@ def shaped(page: Page, place: int) -> Piece | None:
     if token.kind == "dice":
         return _damage(page, place)
     if token.kind == "rate":
-        return Piece("rate", token.text, place, place + 1)
+        has_two_modes = token.text.replace("\\", "/").count("/") == 1
+        return Piece("rate", token.text + "/-" * has_two_modes, place, place + 1)
+    if token.kind == "throw":
+        return Piece("strength_range", "".join(filter(str.isdecimal, token.text)), place, place + 1)
     # In `Mk 4 M36`, the letter belongs to what follows.
-    if token.kind == "number" and unit in ("m", "kg") and (page[place + 2].spaced or page[place + 2].kind != "number"):
-        return Piece("range" if unit == "m" else "weight", token.text.replace(",", "."), place, place + 2)
-    return _strength_range(page, place)
+    if token.kind != "number" or not (page[place + 2].spaced or page[place + 2].kind != "number"):
+        return None
+    if unit == "kg":
+        return Piece("weight", token.figure, place, place + 2)
+    return Piece("range", f"{token.slip_for or token.text} {unit}", place, place + 2) if unit in _LENGTHS else None
 
 
 def labelled(page: Page, place: int) -> Piece | None:
@@ -78,7 +84,14 @@ def value_first(page: Page, place: int) -> Piece | None:
             return None
         ahead = page.past(labels[-1] + 1, (".", "", "(", "-"))
     field = page[labels[0]].senses["field"] if labels else ""
-    return Piece(field, page[place].text, place, labels[0] + 1) if field in _COUNTED and field != "full" else None
+    return Piece(field, page[place].figure, place, labels[0] + 1) if field in _COUNTED and field != "full" else None
+
+
+def rounds_left(page: Page, place: int) -> Piece | None:
+    """A clip written as `45/60`."""
+    left, slash, most = page[place].whole, page[place + 1], page[place + 2].whole
+    is_pair = left is not None and most and slash.text == "/" and not slash.spaced
+    return Piece("clip", f"{left}/{most}", place, place + 3) if is_pair else None
 
 
 def reload_time(page: Page, place: int) -> Piece | None:
@@ -109,16 +122,10 @@ def _value(page: Page, place: int, field: str) -> Piece | None:
     token = page[place]
     if (value := shaped(page, place)) and value.field.removeprefix("strength_") == field:
         return value
-    if (
-        field == "clip"
-        and token.whole
-        and page[place + 1].text == "/"
-        and page[place + 2].whole
-        and not page[place + 1].spaced
-    ):
-        return Piece("clip", f"{token.whole}/{page[place + 2].whole}", place, place + 3)
+    if field == "clip" and (loaded := rounds_left(page, place)):
+        return loaded
     if field in _COUNTED and token.kind == "number" and not token.taken and not value:
-        return Piece(field, token.text.replace(",", "."), place, place + 1)
+        return Piece(field, token.figure if token.whole is None else str(token.whole), place, place + 1)
     if field == "reload":
         return reload_time(page, place)
     if field == "single" and (token.surely("yes") or token.text in ("S", "s", "О", "1")):
@@ -161,14 +168,3 @@ def _damage(page: Page, place: int) -> Piece:
         return Piece("damage", dice, place, place + 1)
     closed = page[start - 1].text in OPENING and following.text in CLOSING
     return Piece("damage", f"{dice} {type}", place, start + 1 + closed)
-
-
-def _strength_range(page: Page, place: int) -> Piece | None:
-    """`SBx3` or `3 x SB`."""
-    times = page[place + 1]
-    if times.kind in BREAKS or not (times.means("unit") == "times" or times.text == "*"):
-        return None
-    for bonus, number in ((page[place], page[place + 2]), (page[place + 2], page[place])):
-        if bonus.means("bonus") == "S" and number.whole:
-            return Piece("strength_range", str(number.whole), place, place + 3 + (page[place + 3].means("unit") == "m"))
-    return None

@@ -93,7 +93,7 @@ def _runs(page: Page) -> Iterator[Run]:
 def _stands_alone(page: Page, place: int, run: Run) -> bool:
     """Not the number in `M36`, `30m` or `Clip 30`."""
     before, after = page[place - 1], page[place + 1]
-    if after.means("unit") in ("m", "kg"):
+    if after.means("unit") not in (None, "times"):
         return False
     return bool(run) or not (before.kind == "word" and (not page[place].spaced or "field" in before.senses))
 
@@ -125,10 +125,14 @@ def _paired(run: Run) -> Iterator[Reading]:
     # `Weapon Skill (WS)` is one label.
     run = [item for at, item in enumerate(run) if not (at and _same_label(run[at - 1], item))]
     groups = [list(group) for _, group in groupby(run, type)]
-    if len(groups) == 2 and len(groups[0]) == len(groups[1]) > 1 and isinstance(run[0], Label):
-        for label, number in zip(*groups, strict=True):
-            yield from _label_first([label, number._replace(lead="") if isinstance(number, Number) else number])
-        return
+    if len(groups) == 2 and isinstance(run[0], Label) and len(groups[0]) > 1 and len(groups[1]) > 1:
+        labels = [item for item in run if isinstance(item, Label)]
+        numbers = [item._replace(lead="") for item in run if isinstance(item, Number)]
+        # The first edition has no Influence. With any other number missing, nothing shows which.
+        if len(numbers) in (len(labels), len(labels) - (labels[-1].figure == "INF")):
+            yield from (_reading(label, [number]) for label, number in zip(labels, numbers, strict=False))
+        if len(labels) > 2 or len(numbers) == 2:
+            return
     start = 0
     for stop in range(1, len(run) + 1):
         if stop == len(run) or (isinstance(run[stop - 1], Label) and isinstance(run[stop], Label)):
@@ -173,16 +177,16 @@ def _reading(label: Label, numbers: Sequence[Number]) -> Reading:
 
 
 def _may_be_meant(page: Page, reading: Reading) -> bool:
-    """Not the label of `Per +10`, `T1(3)`, `Dodge (Ag) 43` or `SB x 3`."""
+    """Not the label of `Per +10`, `T1(3)` or `Dodge (Ag) 43`."""
     first, label, before = reading.numbers[0], page[reading.place], page[reading.place - 1]
     is_modifier = first.lead in ("+", "x") and not first.part
     is_code = len(label.text) == 1 and first.value < 10 and label.section == "weapons"
     is_in_skill = before.text == "(" and "skill" in page[reading.place - 2].senses
     is_in_skill |= before.text == "(" and label.section == "skills" and page[reading.place - 2].text == ")"
-    is_range = first.part == "bonus" and (first.lead == "x" or before.means("unit") == "times")
-    return not (is_modifier or is_code or is_in_skill or is_range)
+    return not (is_modifier or is_code or is_in_skill)
 
 
 def _fills_cell(page: Page, reading: Reading) -> bool:
     first, last = min(reading.place, reading.numbers[0].place), max(reading.place, reading.numbers[-1].place)
-    return page.opens_cell(first) and page[page.past(last + 1, (*CLOSING, *QUOTES, ",", ";", "."))].kind in BREAKS
+    after = page[page.past(last + 1, (*CLOSING, *QUOTES, "."))]
+    return page.opens_cell(first) and (after.kind in BREAKS or after.text in (",", ";"))

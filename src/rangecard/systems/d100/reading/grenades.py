@@ -1,6 +1,7 @@
 """Grenades that are named and counted: `Frag (2)`, `3x krak`, `two smoke grenades`."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from rangecard.core.errors import Quoted
 from rangecard.systems.d100.reading import say
@@ -9,6 +10,7 @@ from rangecard.systems.d100.reading.tokens import CLOSING, OPENING, Token
 
 ONE_GRENADE = say("one_grenade", "“{text}” has no count, and was read as one grenade.")
 MORE_GRENADES = say("more_grenades", "“{text}” is listed again. The counts were added up, to {total}.")
+NOT_A_QUALITY = say("grenade_not_quality", "“{text}” was read as grenades, and not as a quality of the weapon before.")
 
 _BETWEEN_ITEMS = (",", "/", ";", "", *CLOSING)
 
@@ -45,6 +47,8 @@ def _mentions(page: Page) -> Iterator[tuple[str, int, int | None]]:
             is_listed = page[place].section in ("weapons", "gear")
             if _is_quality(page, place) or not (is_listed or count) or (page[place].slip_for and count is None):
                 continue
+            if page[place].means("quality") and _follows_profile(page, place):
+                page.note(NOT_A_QUALITY(text=Quoted(page.text(first, end))), page[place])
         page.take(first, end)
         last = end
         yield kind, place, count
@@ -60,28 +64,28 @@ def _amount(token: Token) -> int | None:
 
 def _counted(page: Page, start: int, stop: int) -> tuple[int | None, int, int]:
     """The count, and where the whole mention starts and ends."""
-    times = page[start - 1].means("unit") == "times"
-    before = start - 1 - times
-    earlier = page[page.past(before - 1, ("-", "."), -1)]
-    # The last number of a weapon's profile is not a count.
-    is_free = (
-        times
-        or earlier.taken
-        or not (earlier.kind in ("number", "dice") or earlier.senses.keys() & {"field", "damage_type"})
-    )
-    is_free = is_free or (page[before].kind == "word") or page[before - 1].text == "."
+    before = _count_before(page, start)
     ahead = page.past(stop, (*JOINERS, *OPENING, ""))
-    if page[label := page.past(stop, (*QUOTES, ",", "", "("))].kind == "end":
-        label = page.past(label + 1, QUOTES)
-    if page[label].means("field") == "count":
+    if page[label := page.next_item(page.past(stop, ("(",)))].means("field") == "count":
         ahead = page.past(label + 1, (*JOINERS, ""))
     ahead += page[ahead].means("unit") == "times"
-    leads = _amount(page[before]) is not None and is_free
-    is_measure = page[ahead + 1].means("unit") in ("m", "kg") or page[ahead + 1].kind == "rate"
-    if page[ahead].whole is not None and not is_measure and not (leads and ahead == stop):
-        end = ahead + 1 + (page[ahead + 1].means("unit") == "times" and page[ahead + 2].kind != "number")
+    unit = page[ahead + 1].means("unit")
+    is_measure = unit not in (None, "times") or page[ahead + 1].kind == "rate"
+    # In `2 frag 1 smoke`, the 1 is the next grenade's.
+    if page[ahead].whole is not None and not is_measure and not (before is not None and ahead == stop):
+        end = ahead + 1 + (unit == "times" and page[ahead + 2].kind != "number")
         return page[ahead].whole, start, end + (page[end].text in (")", "]"))
-    return (_amount(page[before]), before, stop) if leads else (None, start, stop)
+    return (None, start, stop) if before is None else (_amount(page[before]), before, stop)
+
+
+def _count_before(page: Page, start: int) -> int | None:
+    """The place of the count in `2 frag`. The last number of a weapon's profile is none."""
+    has_times = page[start - 1].means("unit") == "times"
+    place = start - 1 - has_times
+    earlier = page[page.past(place - 1, ("-", "."), -1)]
+    ends_profile = earlier.kind in ("number", "dice") or not earlier.senses.keys().isdisjoint(("field", "damage_type"))
+    is_free = has_times or earlier.taken or page[place].kind == "word" or not ends_profile
+    return place if is_free and _amount(page[place]) is not None else None
 
 
 def _has_profile(page: Page, place: int) -> bool:
@@ -92,7 +96,7 @@ def _has_profile(page: Page, place: int) -> bool:
     is_label = token.surely("field") in ("class", "range", "damage", "rate", "pen")
     is_range = token.kind == "number" and (page[place + 1].kind == "rate" or page[place + 1].means("unit") == "m")
     is_range = is_range and token.section != "gear"
-    return is_label or is_range or token.kind in ("dice", "rate") or token.means("class") == "thrown"
+    return is_label or is_range or token.kind in ("dice", "rate", "throw") or token.means("class") == "thrown"
 
 
 def _is_quality(page: Page, place: int) -> bool:
@@ -100,13 +104,11 @@ def _is_quality(page: Page, place: int) -> bool:
     if not page[place].means("quality"):
         return False
     before = page[page.past(place - 1, (*_BETWEEN_ITEMS, *JOINERS, "["), -1)]
-    if before.means("field") == "qualities":
+    if before.means("field") == "qualities" or page[place - 1].kind == "dice" or page[place - 2].kind == "dice":
         return True
-    if page[place - 1].text not in (",", ";", "/"):
-        return False
-    for back in range(place - 1, max(place - 40, -1), -1):
-        if page[back].kind == "end":
-            break
-        if page[back].kind in ("dice", "rate") or page[back].surely("quality"):
-            return True
-    return False
+    return page[place - 1].text in (",", ";", "/") and _follows_profile(page, place)
+
+
+def _follows_profile(page: Page, place: int) -> bool:
+    earlier = takewhile(lambda token: token.kind != "end", reversed(page.tokens[max(0, place - 40) : place]))
+    return any(token.kind in ("dice", "rate") or token.surely("quality") for token in earlier)

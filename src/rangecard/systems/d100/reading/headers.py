@@ -72,7 +72,8 @@ class Headers:
         # `Type | I` and `Reload | Full` are a label and its value.
         is_pair = len(known) == 2 and known[0].weapon_field in ("reload", "type", "rate")
         is_skill = any("skill" in token.senses for cell in row.cells[:2] for token in self.tokens(cell)[:1])
-        if is_pair or is_skill or len(known) * 2 <= sum(bool(column.text) for column in columns):
+        is_lone = len(known) == 1 < len(columns)
+        if is_pair or is_skill or is_lone or len(known) * 2 <= sum(bool(column.text) for column in columns):
             return None
         fields = tuple(field for column in columns if (field := column.weapon_field))
         return Header(row, columns, fields, _listed(known, fields))

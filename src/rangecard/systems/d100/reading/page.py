@@ -106,4 +106,4 @@ class Page:
 
 
 def _says_something(run: Iterable[Token]) -> bool:
-    return any(token.kind in ("word", "number", "dice", "rate") and not token.is_small_word for token in run)
+    return any(token.kind not in (*BREAKS, "mark") and not token.is_small_word for token in run)

@@ -66,10 +66,12 @@ class Pieces:
         may_count_actions = (token.whole or 10) < 10 and (self.after_damage >= 2 or is_apart)
         if may_count_actions and (reload := fields.reload_time(page, place)):
             return reload
+        if self.after_damage == 1 and (clip := fields.rounds_left(page, place)):
+            return clip
         is_before_rate = page[page.past(place + 1, _SEPARATORS)].kind == "rate"
         if is_before_rate and self.last.field in ("text", "class") and not token.row.order:
-            return Piece("range", token.text, place, place + 1)
-        return fields.value_first(page, place) or Piece("number", token.text.replace(",", "."), place, place + 1)
+            return Piece("range", token.figure, place, place + 1)
+        return fields.value_first(page, place) or Piece("number", token.figure, place, place + 1)
 
     def _known_word(self, place: int) -> Piece | None:
         page, token, after = self.page, self.page[place], self.page[place + 1]

@@ -61,7 +61,7 @@ class Profile:
         if "damage" in found:
             has_type = " " in self.figures["damage"].value
             return len(found) > 1 or is_named or has_type
-        return bool(self.name) and ("rate" in found or (is_named and bool(found)))
+        return bool(self.name) and ("rate" in found or (is_named and len(found) > 1))
 
     def take(self, page: Page) -> None:
         name = Quoted(self.name.value if self.name else "?")
@@ -75,7 +75,7 @@ class Profile:
             if piece.field == "notes":
                 page.note(KEPT_AS_TEXT(text=Quoted(piece.value), weapon=name), page[piece.start])
             if piece.field != "number":
-                is_as_written = piece.value == page.text(piece.start, piece.stop)
+                is_as_written = piece.field in _REPEATED and piece.value == page.text(piece.start, piece.stop)
                 (page.keep if is_as_written else page.take)(piece.start, piece.stop)
         if self.name:
             page.keep(self.name.start, self.name.stop)
@@ -91,7 +91,8 @@ class Profile:
         ranges = [number for number in numbers if _leads_to(page, number, first) and "range" not in self.figures]
         last = self.figures.get("damage", first)
         after = [number for number in numbers if number.start > last.start and number not in ranges[:1]]
-        free = [key for key in (("pen", "clip") if "damage" in self.figures else ("clip",)) if key not in self.figures]
+        keys = ("pen", "clip") if "damage" in self.figures or len(after) > 1 else ("clip",)
+        free = [key for key in keys if key not in self.figures]
         if len(after) == 1 and len(free) == 2 and float(after[0].value) > _HIGHEST_PEN:
             free = ["clip"]
             page.note(LONE_NUMBER(number=after[0].value, weapon=name), page[after[0].start])

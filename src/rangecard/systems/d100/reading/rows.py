@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from rangecard.systems.d100.reading.markup import Line
 
 _SPACED_CELL = re.compile(r"\S+(?: \S+)*")
 _QUOTED = re.compile(r'"[^"]*"')
-_TIGHT = {mark: re.compile(rf"{mark}(?! )") for mark in ",;"}
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,9})?[Ee]\+0?[0-4]")
 _KEYED = re.compile(r'"\s{0,3}:\s{0,3}["\d\[{]')
 _LONGEST_RECORD = 20_000
 
@@ -30,13 +31,14 @@ def rows_of(lines: Sequence[Line]) -> Iterator[Row]:
         if "|" in text:
             cells = text.strip().removeprefix("|").removesuffix("|").split("|")
         elif delimiter and len(text) < _LONGEST_RECORD and (delimiter != "\t" or '"' in text):
-            cells = next(csv.reader([text.replace("\r", " ").replace("\n", " ")], delimiter=delimiter), [])
+            record = [text.replace("\r", " ").replace("\n", " ")]
+            cells = next(csv.reader(record, delimiter=delimiter, skipinitialspace=True), [])
         elif "\t" in text.strip() or (delimiter and "\t" in text):
             cells = text.split("\t")
         else:
             yield Row(number, tuple(_SPACED_CELL.findall(text)), text)
             continue
-        tidy = tuple(" ".join(cell.split()) for cell in cells)
+        tidy = tuple(map(_tidy, cells))
         yield Row(number, tidy if any(tidy) else ())
 
 
@@ -45,16 +47,28 @@ def spans_of(spaced: str) -> list[tuple[int, int]]:
     return [cell.span() for cell in _SPACED_CELL.finditer(spaced)]
 
 
+def _tidy(cell: str) -> str:
+    text = " ".join(cell.split())
+    return f"{float(text.replace(',', '.')):g}" if _EXPONENT.fullmatch(text) else text
+
+
 def _delimiter(lines: Sequence[Line]) -> str | None:
-    """The mark between cells, if the text is a spreadsheet's export. Only people put a space after a comma."""
+    """The mark between cells, if most of the text is a spreadsheet's export."""
     written = [line.text for line in lines[:500] if line.text.strip()]
     if any(_KEYED.search(text) for text in written):
         return None
     bare = [_QUOTED.sub("q", text) for text in written]
-    shares = {"\t": sum("\t" in text for text in bare)}
-    shares |= {mark: sum(bool(_TIGHT[mark].search(text)) and f"{mark} " not in text for text in bare) for mark in ";,"}
+    shares = {"\t": sum(len(text) for text in bare if "\t" in text)}
+    for mark in ";,":
+        # People put a space after a comma, and do not put the same number of commas on every line.
+        alike = Counter(text.count(mark) for text in bare if ":" not in text and text.count(mark) > 3)
+        shares[mark] = sum(
+            len(text)
+            for text in bare
+            if text.count(mark) > 2 * text.count(f"{mark} ") or alike[text.count(mark)] * 2 > max(len(bare), 2)
+        )
     best = max(shares, key=shares.__getitem__)
-    return best if shares[best] * 2 > len(bare) else None
+    return best if shares[best] * 2 > sum(map(len, bare)) else None
 
 
 def _whole_records(lines: Sequence[Line]) -> Iterator[Line]:

@@ -64,8 +64,8 @@ def _heading(page: Page, place: int) -> str | None:
         return None
     if page.has_colon(place):
         return section
-    # `Weapon Training` is a talent, and `Armour Plating` a trait.
-    is_singular = "field" in token.senses and token.text.isascii() and not token.text.lower().endswith("s")
+    # `Weapon Training` is a talent, and `Grenade launcher` a name.
+    is_singular = section in ("weapons", "skills") and token.text.isascii() and not token.text.lower().endswith("s")
     if is_singular or (section == "armour" and before.text == ","):
         return None
     return section if before.kind == "end" or token.text[0].isupper() else None
@@ -81,12 +81,13 @@ def _is_label(token: Token) -> bool:
 
 
 def _end_of_value(page: Page, place: int) -> int:
-    is_number = page[place].kind == "number"
+    start, is_number = place, page[place].kind == "number"
     while page[place].kind not in BREAKS and not page[place].taken and page[place].text != "}":
         token = page[place]
         if _is_label(token) and page.has_colon(place):
             break
-        if token.surely("figure") and page[page.past(place + 1, (*JOINERS, "("))].kind == "number":
+        is_prose = place > start + 4 and token.text.islower()
+        if token.surely("figure") and not is_prose and page[page.past(place + 1, (*JOINERS, "("))].kind == "number":
             break
         if token.text == ";" or (is_number and token.text == ","):
             break

@@ -37,9 +37,12 @@ class Tables:
                 unused = []
                 yield record
             else:
+                # A row of units may stand under a header, and a long cell may run on between two weapons.
+                if header and unused and len(row.cells) == len(header.columns) > 3 and not _has_digit(*row.cells):
+                    yield row
+                    continue
                 yield from (*unused, row)
                 unused = []
-                # Between the rows of a table of weapons, a long cell may run on.
                 if header and (header.lists != "weapons" or self._label(row.cells[0]).senses):
                     header = None
         yield from unused
@@ -78,47 +81,50 @@ class Tables:
             return row._replace(order=header.fields) if header.lists == "weapons" and has_profile else None
         if header.lists == "skills":
             return Row(row.line, (self._skill(pairs), *values[len(header.columns) :]))
-        numbers = [any(map(str.isdigit, value)) for column, value in pairs if column.takes_a_number]
+        numbers = [_has_digit(value) for column, value in pairs if column.takes_a_number]
         fewest = 3 if header.lists == "weapons" and not (first or has_profile) else 2
         if sum(numbers) * 2 < len(numbers) or len(pairs) < min(fewest, len(header.columns) - first):
             return None
         return Row(row.line, (*self._labelled(header, caption, pairs), *values[len(header.columns) :]))
 
     def _is_outside(self, header: Header, row: Row) -> bool:
-        """Whether the row has labels of its own, or lacks the one that this table's rows start with."""
+        """Whether the row has labels of its own, or lacks the one that this table's rows have."""
         cells = [cell for cell in row.cells if cell]
         first = self._label(cells[0])
         if header.lists == "skills":
             return "skill" not in self._headers.tokens(cells[0])[0].senses
         if header.lists == "figures":
             captions = sum(column.is_a("caption") for column in header.columns)
-            return not first.takes_a_number or sum(self._label(cell).takes_a_number for cell in cells) > max(
-                captions, 1
-            )
-        if first.is_a("section", "name", "aside") and not first.is_a("part"):
-            return True
-        for cell in cells:
-            word, *rest = self._headers.tokens(cell)
-            is_figure = word.surely("figure") and len(word.text) > 1 and len(rest) < 4
-            if is_figure or (":" in cell and self._headers.label_of(cell).senses):
-                return True
-        return False
+            return not 1 <= sum(self._label(cell).takes_a_number for cell in cells) <= max(captions, 1)
+        if first.is_a("part"):
+            # A row of totals, unless the table's rows are the parts of its figures.
+            return any(column.is_a("name", "field") for column in header.columns)
+        return first.is_a("section", "name", "aside") or any(map(self._has_label, cells))
+
+    def _has_label(self, cell: str) -> bool:
+        word, *rest = self._headers.tokens(cell)
+        is_figure = word.surely("figure") and len(word.text) > 1 and len(rest) < 4
+        return bool(is_figure or (":" in cell and self._headers.label_of(cell).senses))
 
     def _labelled(self, header: Header, caption: str, pairs: Pairs) -> Iterator[str]:
-        of_weapons = header.lists == "weapons"
-        if not of_weapons and (not pairs[0][0].senses or pairs[0][0].is_heading) and not pairs[0][1].isdigit():
-            caption, pairs = pairs[0][1], pairs[1:]
+        """What the row is about comes first, whichever column it is in."""
+        if header.lists == "weapons":
+            pairs = [(self._over_weapons(column), value) for column, value in pairs]
+        uncaptioned = [(column, value) for column, value in pairs if not column.senses or column.is_heading]
+        captions = [value for _, value in uncaptioned if self._label(value).is_a("part", "figure", "location")]
+        caption = caption or next(iter(captions), "")
         part = caption if self._label(caption).is_a("part") else ""
         if caption and not part:
             yield caption
-        for column, value in pairs:
-            label = column.text
-            if of_weapons:
-                label = "Weapon" if column.is_a("name") else _IN_WEAPONS.get(column.senses.get("section", ""), label)
-            if not label or column.is_a("caption"):
-                yield value
-            elif value.strip("-") and label not in _NUMBERING:
-                yield f"{label}: {part} {value}"
+        has_one_name = sum(column.weapon_field == "name" for column, _ in pairs) == 1 and header.lists == "weapons"
+        for column, value in sorted(pairs, key=lambda pair: has_one_name and pair[0].weapon_field != "name"):
+            if value == caption or not value.strip("-") or column.text in _NUMBERING:
+                continue
+            yield f"{column.text}: {part} {value}" if column.text and not column.is_a("caption") else value
+
+    def _over_weapons(self, column: Label) -> Label:
+        meant = "Weapon" if column.is_a("name") else _IN_WEAPONS.get(column.senses.get("section", ""))
+        return self._label(meant) if meant else column
 
     def _skill(self, pairs: Pairs) -> str:
         """A row of a table of skills, as `Dodge +10`. Its other columns follow from the rank."""
@@ -130,3 +136,7 @@ class Tables:
             elif not (rank or self._label(value).is_a("figure")):
                 rank = value
         return f"{name} {rank}"
+
+
+def _has_digit(*cells: str) -> bool:
+    return any(map(str.isdigit, "".join(cells)))

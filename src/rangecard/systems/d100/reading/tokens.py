@@ -8,16 +8,19 @@ from functools import lru_cache
 from rangecard.systems.d100.reading.lexicon import LETTERS, LONGEST_PHRASE, Lexicon, Senses, key_of
 from rangecard.systems.d100.reading.rows import Row
 
-_MODE = r"(?:\d{1,2}(?!\d)|-{1,2}|[xх](?![^\W\d]))"
+_MODE = r" ?[/\\] ?(?:\d{1,2}(?!\d)|-{1,2}|[xх](?![^\W\d]))"
+_SHAPES = {
+    "dice": r"(?<![^\W_])(?:\d{1,3}[dкдk]\d{1,4}|[dкд](?:10|5)|\d [dкд] ?10)(?!\d)"
+    r"(?: ?[+-] ?(?:\d{0,2}[dкд](?:10|5)|\d{1,4}(?![\d/]| ?[mм]\b)|(?:sb|бс)\b)){0,4}",
+    "rate": rf"(?<![^\W\d])(?:(?:[sоoс]|-{{1,2}}|単|(?<![\d/])[01](?=/)){_MODE}{_MODE}(?!/\d)|s/[2-9](?![\d/]))",
+    "throw": r"\b(?:(?:sb|бс) ?[x×х*] ?\d{1,2}(?:[mм]\b)?|\d{1,2} ?[x×х*] ?(?:sb|бс)\b)",
+    # A comma is a decimal or a thousands mark only where it cannot be dividing two values.
+    "number": r"[1-9][oо](?![\w/])|\d{1,9}(?:[.,]\d{1,3}(?= ?(?:kg|кг|[mм]\b))|,\d$|,00?(?![\d,])|\.\d{1,3}(?![\d.]))?",
+    "word": LETTERS,
+    "mark": r"->|=>|\S",
+}
 _TOKEN = re.compile(
-    r"(?P<space>\s*)(?:"
-    r"(?P<dice>(?<![^\W_])(?:\d{1,3}[dкдk]\d{1,4}|[dкд](?:10|5)|\d [dкд] ?10)(?!\d)"
-    r"(?: ?[+-] ?(?:\d{0,2}[dкд](?:10|5)|\d{1,4}(?![\d/]| ?[mм]\b)|(?:sb|бс)\b)){0,4})"
-    rf"|(?P<rate>(?<![^\W\d])(?:[sоoс]|-{{1,2}}|単|(?<![\d/])[01](?=/)) ?[/\\] ?{_MODE} ?[/\\] ?{_MODE}(?!/\d+/))"
-    r"|(?P<number>\d{1,9}(?:[.,]\d{1,2}(?= ?(?:kg|кг|[mм]\b))|,\d$|[.,]00?(?![\d,])|\.\d{1,3}(?![\d.]))?)"
-    rf"|(?P<word>{LETTERS})"
-    r"|(?P<mark>->|=>|\S))",
-    re.IGNORECASE,
+    rf"(?P<space>\s*)(?:{'|'.join(f'(?P<{kind}>{shape})' for kind, shape in _SHAPES.items())})", re.IGNORECASE
 )
 # Mending a word costs as much as reading a hundred. Past this many, a slip is reported and not mended.
 _MOST_MENDED = 3_000
@@ -30,7 +33,7 @@ OPENING, CLOSING = ("(", "[", "{"), (")", "]", "}")
 @dataclass(slots=True, eq=False)
 class Token:
     kind: str
-    """`word`, `number`, `dice`, `rate` or `mark`; `gap` between two cells; `end` after a row."""
+    """`word`, `number`, `dice`, `rate`, `throw` (`SBx3`) or `mark`; `gap` between two cells; `end` after a row."""
     text: str
     spaced: bool = True
     senses: Senses = field(default_factory=dict)
@@ -55,8 +58,13 @@ class Token:
         """Its value, if it is a whole number that nothing has taken."""
         if self.kind != "number" or self.taken:
             return None
-        digits, _, decimals = self.text.replace(",", ".").partition(".")
-        return None if decimals.strip("0") else int(digits)
+        digits, _, decimals = self.figure.partition(".")
+        return int(digits) if decimals in ("", "0", "00") else None
+
+    @property
+    def figure(self) -> str:
+        """A number's text as Python would write it."""
+        return (self.slip_for or self.text).replace(",", ".")
 
 
 def text_of(tokens: Iterable[Token]) -> str:
@@ -97,6 +105,8 @@ class Tokeniser:
             token, size = self._phrase(plain, place) if plain[place].kind == "word" else (plain[place], 1)
             if token.text == "×":
                 token.senses = {"unit": "times"}
+            elif token.kind == "number" and token.text[-1].isalpha():
+                token.slip_for = token.text[0] + "0"
             tokens.append(token)
             place += size
         return tokens

@@ -80,6 +80,10 @@ def one_after_another(headers: Headers, rows: Sequence[Row]) -> Iterator[Row]:
 
 def _across(headers: Headers, row: Row) -> list[str]:
     """One label's values, each with the label: from `Range | 100 | 30`, or from `Range: 100   Range: 30`."""
+    corner, *names = map(headers.label, row.cells[: WIDEST + 1])
+    is_plain = all(name.text[:1].isalpha() and not name.senses and ":" not in name.text for name in names)
+    if len(names) > 1 and is_plain and (not corner.text or corner.is_a("caption")):
+        return [f"Name: {name.text}" for name in names]
     cells = row.cells[next((place for place, cell in enumerate(row.cells) if cell), 0) :]
     label = headers.label_of(cells[0])
     if not (2 <= len(cells) <= WIDEST and label.is_a("field", "name", "figure", "aside")):

@@ -14,7 +14,11 @@ SPENT = say("spent", "{label} was read as {left} left out of {most}. {most} is u
 WRONG_BONUS = say("wrong_bonus", "The bonus {bonus} does not go with {label} {value}, and is not used.")
 UNNATURAL = say("unnatural_from_bonus", "The bonus {bonus} beside {label} {value} was read as Unnatural ({extra}).")
 
+MINUS = say("minus_as_dash", "The minus before {label} {value} was read as a dash.")
+
 POOLS = ("wounds", "fate", "psy_rating")
+
+_SUM_LENGTH = 12
 
 
 @dataclass
@@ -41,6 +45,9 @@ class _Settling:
         if not (chosen := self._value()):
             return
         figures.values[self.figure], figures.places[self.figure] = chosen.value, chosen.place
+        token, before = self.page[chosen.place], self.page[chosen.place - 1]
+        if before.text == "-" and before.spaced and not token.spaced:
+            self.page.note(MINUS(label=self.label, value=chosen.value), token)
         for number in self.numbers:
             if number.part == "unnatural" and self.figure not in POOLS:
                 times = number.lead == "x"
@@ -73,27 +80,25 @@ class _Settling:
         return None
 
     def _value(self) -> Number | None:
-        def having(*parts: str | None) -> list[Number]:
-            return [number for number in self.numbers if number.part in parts]
-
-        plain, advances = having(None, "base"), having("advance")
+        plain, advances, totals = self._having(None, "base"), self._having("advance"), self._having("total")
         if self.figure not in POOLS:
-            plain = [number for number in plain if number.value >= 10] or plain
-            large = [number for number in plain[1:2] if plain[0].lead == "(" != number.lead and plain[0].value < 20]
-            plain = large or plain
-        if totals := having("total"):
-            self.numbers = (
-                [number for number in self.numbers if number not in plain[:1]]
-                if plain and (plain[0].place < totals[0].place <= plain[0].place + 12)
-                else self.numbers
-            )
+            # A bonus may come first, and an Unnatural one has brackets.
+            likely = [number for number in plain if number.value >= (20 if number.lead == "(" and plain[1:] else 10)]
+            plain = likely or plain
+        if totals:
+            if plain and 0 < totals[0].place - plain[0].place <= _SUM_LENGTH:
+                self.numbers.remove(plain[0])
             return totals[0]
         if plain and any(number.value for number in advances):
-            parts = [plain[0].value, *(number.value for number in advances[:20])]
+            parts = [number.value for number in (plain[0], *advances)]
             self.numbers.remove(plain[0])
-            self.page.note(SUMMED(label=self.label, parts=parts, total=sum(parts)), self.page[plain[0].place])
+            summed = SUMMED(label=self.label, parts=Quoted(" + ".join(map(str, parts))), total=sum(parts))
+            self.page.note(summed, self.page[plain[0].place])
             return plain[0]._replace(value=sum(parts))
-        return next(iter(plain or having("current")), None)
+        return next(iter(plain or self._having("current")), None)
+
+    def _having(self, *parts: str | None) -> list[Number]:
+        return [number for number in self.numbers if number.part in parts]
 
     def _check(self, number: Number, value: int, figures: Figures) -> None:
         token = self.page[number.place]

@@ -1,0 +1,127 @@
+"""What is fuzzed, where the search starts, and what must hold. Each target imports its parsers when it is chosen."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+class Target(NamedTuple):
+    check: Callable[[bytes], None]
+    seeds: Sequence[bytes]
+    longest: int
+
+
+@contextmanager
+def _or_a_clear_error() -> Iterator[None]:
+    from rangecard.core.errors import RangecardError
+    from rangecard.core.messages import LANGUAGES
+
+    try:
+        yield
+    except RangecardError as error:
+        assert all(error.text(language).encode() for language in LANGUAGES)
+
+
+def _values(readers: Sequence[Any], seeds: str, also: Sequence[Callable[[str], object]] = ()) -> Target:
+    """Each reader is given the text. What it takes, it must write so that it reads back the same."""
+
+    def check(data: bytes) -> None:
+        text = data.decode(errors="ignore")
+        for reader in readers:
+            values = []
+            with _or_a_clear_error():
+                values.append(reader.read(text))
+            for value in filter(lambda value: value is not None, values):
+                assert reader.read(reader.write(value)) == value, (reader.kind, text, reader.write(value))
+        for parse in also:
+            with _or_a_clear_error():
+                parse(text)
+
+    # Well under the limit on a value's length, so that writing a value out in full does not pass it.
+    return Target(check, [seed.encode() for seed in seeds.split("|")], longest=48)
+
+
+def dice() -> Target:
+    from rangecard.dice.notation import DICE
+
+    return _values([DICE], "3d6+2|2d-1|6dx3|6d×3|d%|1к10+3|４ｄ６ｋｈ３|2d10+1d5-4|(2d+1)x2|4d6kl1")
+
+
+def measures() -> Target:
+    from rangecard.core.points import POINT
+    from rangecard.core.readers import length, number, speed, whole
+
+    seeds = "8m|1,5 км|1 200 yd|5'11\"|3万m|時速90キロ|60mph|30 m/s|1½ mi|-3/4|1e3|1,000.5|10, 20, 3"
+    return _values([length("m", signed=True), speed("m"), number(), whole(), POINT], seeds)
+
+
+def gurps() -> Target:
+    from rangecard.systems.gurps import weapon_notation as weapon
+    from rangecard.systems.gurps.damage_notation import DAMAGE, read_damage_and_notes
+
+    readers = [DAMAGE, weapon.BURST, weapon.RATE_OF_FIRE, weapon.RECOIL, weapon.REACH, weapon.STRENGTH, weapon.MAGAZINE]
+    seeds = (
+        "5d+1(2) pi+|6dx3(10) cr ex [2d]|thr+2 imp|sw-1 cut|3x9|12!|2/1|500/3,100|x15/x20|10†|11B|30+1(3)|T(1)|7(3i)"
+    )
+    return _values(readers, seeds, [read_damage_and_notes])
+
+
+def ground() -> Target:
+    from rangecard.systems.ground.figures import AP, SAVE, SKILL
+    from rangecard.systems.ground.weapons import read_type_text, read_weapon
+
+    seeds = '3+|4++|-|AP 2|Heavy 2, Twin-linked, Blast|Assault D6|Rapid Fire, Gets Hot!|Autocannon 48" S7 AP4 Heavy 2'
+    return _values([AP, SAVE, SKILL], seeds, [read_type_text, read_weapon])
+
+
+def d100() -> Target:
+    from rangecard.systems.d100 import profile, scores
+
+    readers = [profile.RATE_OF_FIRE, profile.DAMAGE, profile.QUALITY_LIST, profile.RELOAD]
+    seeds = "S/3/10|О/–/–|1d10+3 E|1к10+5 В|1d5+SB R|Felling(4)|Надёжная|2 Full|body 4, arms 2|BS 41, Ag 38|frag 2"
+    return _values([*readers, scores.ARMOUR, scores.CHARACTERISTIC_TABLE, scores.GRENADE_TABLE], seeds)
+
+
+def _files(name: str, paths: Sequence[Path], system: str | None) -> Target:
+    """What is read must be shown in every language, and its roster must read back as the same units."""
+    import rangecard
+    from rangecard.core.files import UserFile
+    from rangecard.core.messages import LANGUAGES
+
+    def check(data: bytes) -> None:
+        sheets = []
+        with _or_a_clear_error():
+            sheets.append(rangecard.sheet(UserFile(name, data), system=system))
+        for sheet in sheets:
+            assert all(notice.placed.text(language) for notice in sheet.warnings for language in LANGUAGES)
+            assert sheet.blocks()
+            assert rangecard.sheet(UserFile.of_text("again.toml", sheet.roster())).units == sheet.units
+
+    return Target(check, [path.read_bytes() for path in paths], longest=4096)
+
+
+def sheets() -> Target:
+    return _files("sheet.txt", sorted((ROOT / "tests/systems/d100/reading/files/layouts").iterdir()), "d100")
+
+
+def rosters() -> Target:
+    return _files("roster.toml", sorted(ROOT.glob("src/rangecard/systems/*/example.toml")), None)
+
+
+def rules() -> Target:
+    from rangecard.core.files import UserFile
+    from rangecard.systems.registry import all_systems
+
+    def check(data: bytes) -> None:
+        for system in all_systems().values():
+            with _or_a_clear_error():
+                system.rulebook.load(UserFile("rules.toml", data))
+
+    texts = [path.read_bytes() for path in sorted(ROOT.glob("src/rangecard/systems/*/rules.toml"))]
+    return Target(check, [b"[" + table[:1000] for text in texts for table in text.split(b"\n[")[1:]], longest=1024)
+
+
+TARGETS = {target.__name__: target for target in (dice, measures, rosters, rules, sheets, gurps, ground, d100)}
