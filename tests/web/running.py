@@ -1,7 +1,9 @@
 """A real server on a free loopback port, in a thread of the test's own process."""
 
+import asyncio
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -32,6 +34,12 @@ def running(data, **settings):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def run_apart(coroutine):
+    """Like `asyncio.run`, in another thread: Playwright keeps an event loop of its own in the main one."""
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def serious_faults(page):

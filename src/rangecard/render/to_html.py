@@ -16,6 +16,7 @@ _BROKEN_BAR = (
     '<td><svg aria-hidden="true" class="broken"><rect width="88%" height="100%" rx="2"/>'
     '<rect x="90%" width="3%" height="100%"/><rect x="95%" width="5%" height="100%" rx="2"/></svg></td>'
 )
+_SHORT_FRACTION = 9
 _SHORT = 16
 """In characters. A column of such cells is kept from wrapping."""
 
@@ -54,11 +55,19 @@ class _Writer:
         rows = [
             self._tag("th", label, ' scope="row"')
             + self._tag("td", value, kind)
-            + (self._tag("td", aside[0] if aside else "", ' class="aside"') if has_asides else "")
+            + (self._aside(aside[0] if aside else "") if has_asides else "")
             for label, value, *aside in figures.rows
         ]
         total = f"<tfoot>{_rows([rows.pop()])}</tfoot>" if figures.totalled else ""
         return f'<table class="figures"><tbody>{_rows(rows)}</tbody>{total}</table>'
+
+    def _aside(self, cell: Cell) -> str:
+        """A long fraction is set on two lines, to leave the label its room."""
+        text = self._text(cell)
+        if len(text) <= _SHORT_FRACTION:
+            return f'<td class="aside">{text}</td>'
+        kind = "stacked" if is_numeric([text]) else "long"
+        return f'<td class="aside {kind}">{text.replace("/", "/<wbr>")}</td>'
 
     def _table(self, table: Table) -> str:
         kinds = [self._alignment([row[place] for row in table.rows]) for place in range(len(table.columns))]

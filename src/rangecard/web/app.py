@@ -48,6 +48,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         docs_url=None,  # Both of FastAPI's viewers load their scripts from the internet.
         redoc_url=None,
         redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         lifespan=_with_workers,
     )
     app.state.settings = settings or Settings()

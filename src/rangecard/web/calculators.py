@@ -17,9 +17,10 @@ from rangecard.web import words
 from rangecard.web.api import options
 from rangecard.web.navigation import systems_in_order
 from rangecard.web.templating import Pages
+from rangecard.web.view_inputs import advice_inputs, card_inputs
 
 _GUESSES = (10, 1, "1d6", 100)
-_PAGES = Pages(spoken=words.CALCULATOR_SPOKEN, options=options)
+_PAGES = Pages(spoken=words.CALCULATOR_SPOKEN, card_inputs=card_inputs, advice_inputs=advice_inputs)
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,12 @@ class Calculator:
             "system": self.system and self.system.name,
             "asks": self.asks,
             "roles": self.roles,
-            "example": dict(getattr(self.form, "example", {}))
-            or {f.name: _guess(f) for f in self.form.fields() if f.required},
+            "example": dict(self.form.example) or {f.name: _guess(f) for f in self.form.fields() if f.required},
         }
 
 
 def page_routes() -> Iterator[Route]:
-    systems = [system for system in systems_in_order() if system._has("shot") and system._has("attack")]  # TEMPORARY
+    systems = systems_in_order()
     shots = [_for_shots(system) for system in systems]
     dice = Calculator("/dice", words.DICE, options.PlainDice, _asks("/api/dice", True), about=words.ABOUT_DICE)
     commands = [
@@ -77,9 +77,7 @@ def _for_command(system: System, command: Command) -> Calculator:
     path = f"/{system.name}/{command.name}"
     roles = ("character",) if command.takes_sheet else ()
     asks = _asks(f"/api{path}", command.rolls)
-    return Calculator(
-        path, getattr(command, "title", None) or command.name, command.form, asks, system, command.help, roles
-    )
+    return Calculator(path, command.title or command.name, command.form, asks, system, command.help, roles)
 
 
 def _asks(path: str, rolls: bool) -> dict[str, str]:

@@ -67,11 +67,15 @@ class Guards:
         if not self._answers_to(_name_in(host)):
             raise Denied(UNKNOWN_HOST(host=Quoted(host)))
         origin = request.headers.get("origin")
-        if origin is not None and origin.lower() not in (f"http://{host}", self.settings.public_url):
+        if origin is not None and origin.lower() not in self._own_origins(host):
             raise Denied(OTHER_ORIGIN(origin=Quoted(origin)))
         length = request.headers.get("content-length", "")
         if length.isdecimal() and int(length) > limits.REQUEST_BYTES.most:
             raise _too_large()
+
+    def _own_origins(self, host: str) -> tuple[str | None, ...]:
+        public = self.settings.public_url
+        return (public,) if public and public.partition("://")[2] == host else (public, f"http://{host}")
 
     def _answers_to(self, name: str) -> bool:
         """Another site can point a name of its own at this machine, but it cannot own a bare address."""

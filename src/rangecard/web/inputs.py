@@ -11,7 +11,8 @@ from rangecard.core.messages import Phrase
 @dataclass(frozen=True)
 class Input:
     field: Field
-    suggestions: tuple[str, ...] = ()
+    suggestions: Mapping[str, object]
+    """Values to offer as one types, each with its label or `None`."""
 
     @property
     def choices(self) -> Mapping[str, object]:
@@ -57,7 +58,7 @@ def groups_of(form: type[Form], rules: Any = None, without: Collection[str] = ()
         if field.name not in without:
             suggest = field.flag.suggest if rules is not None else None
             group = None if field.required else field.flag.group
-            groups.setdefault(group, []).append(Input(field, tuple(suggest(rules)) if suggest else ()))
+            groups.setdefault(group, []).append(Input(field, dict.fromkeys(suggest(rules) if suggest else ())))
     # Ticks sit best together, after the fields that are typed in.
     last = ("switch", "ticks")
     return [

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import logging
 import os
 import socket
 from collections.abc import Iterator
@@ -36,6 +37,9 @@ def serve(settings: Settings, language: str) -> None:
         server = server_for(settings)
         lines = announcement(settings, listener.getsockname()[1])
         print("\n".join(word(line, language) for line in lines), flush=True)
+        logging.getLogger("uvicorn.error").addFilter(
+            lambda _: not server.should_exit
+        )  # A request cut short is no fault.
         with suppress(KeyboardInterrupt):
             server.run([listener])
 

@@ -68,7 +68,7 @@ CALCULATOR_SPOKEN = (
     say("type_faces", "Type the faces, with spaces between them."),
     say("type_faces_or_total", "Type the faces, with spaces between them, or their total."),
     say("type_face", "Type what the die shows."),
-    say("roll_for", "Roll for {draw}"),
+    say("next_roll", "Next roll: {draw}"),
     say("all_together", "All of them together"),
     say("carried", "Carried"),
     say("armoury", "From the armoury"),

@@ -1,5 +1,6 @@
 """A worker process: it takes one job at a time from a socket, and sends back what came of it."""
 
+import gc
 import pickle
 import signal
 import socket
@@ -45,6 +46,9 @@ def work(connection: socket.socket, systems: Sequence[System], prepare: Callable
             import_module(system.package)
             register(system)
     prepare()
+    # The odds make many small objects and few cycles, so the collector would mostly search in vain.
+    gc.freeze()
+    gc.set_threshold(20_000)
     connection.setblocking(True)
     with suppress(ConnectionError), connection, connection.makefile("rb") as jobs:
         connection.sendall(framed((None, None)))

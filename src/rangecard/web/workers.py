@@ -8,6 +8,7 @@ import asyncio
 import multiprocessing
 import pickle
 import socket
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar, TypeVarTuple
@@ -28,8 +29,9 @@ Arguments = TypeVarTuple("Arguments")
 
 _KEPT = 2
 _MOST = 3
-_HEAVY_AFTER_SECONDS = 2.0
-_RETIRED_AT_BYTES = 66 * 2**20
+HEAVY_AFTER_SECONDS = 2.0
+_GROWTH_BYTES = 16 * 2**20
+_WEIGHED_EVERY_SECONDS = 0.01
 
 
 class Workers:
@@ -93,7 +95,7 @@ class Workers:
                 refusal = Busy(BUSY)
                 deadline.reschedule(loop.time())
 
-        check = loop.call_later(_HEAVY_AFTER_SECONDS, turn_heavy)
+        check = loop.call_later(HEAVY_AFTER_SECONDS, turn_heavy)
         try:
             async with asyncio.timeout(self._seconds.most) as deadline:
                 await worker.send(job)
@@ -129,13 +131,14 @@ class _Worker:
         self._socket.setblocking(False)
         self._watched = psutil.Process(self.process.pid)
         self._received = bytearray()
-        self._is_ready = False
+        self._weighed_at = 0.0
+        self._size_when_ready: int | None = None
 
     async def ready(self) -> None:
         """Starting up does not count against a job's time."""
-        if not self._is_ready:
+        if self._size_when_ready is None:
             await self.receive()
-            self._is_ready = True
+            self._size_when_ready = self._watched.memory_info().rss
 
     async def send(self, job: bytes) -> None:
         await asyncio.get_running_loop().sock_sendall(self._socket, job)
@@ -148,8 +151,11 @@ class _Worker:
 
     def is_fit(self) -> bool:
         """Python seldom gives memory back, so a worker that has grown is replaced."""
+        if (now := time.monotonic()) < self._weighed_at + _WEIGHED_EVERY_SECONDS:
+            return True
+        self._weighed_at = now
         try:
-            return bool(self._watched.memory_info().rss < _RETIRED_AT_BYTES)
+            return bool(self._watched.memory_info().rss < (self._size_when_ready or 0) + _GROWTH_BYTES)
         except psutil.Error:
             return False
 

@@ -72,7 +72,7 @@ class _Describer:
     def operation(self, operation: Operation) -> Schema:
         id = operation.path.removeprefix("/api/").replace("/", "_").replace("-", "_")
         body: Schema = {"schema": self._body(operation)}
-        if example := getattr(operation.form or operation.options[0], "example", None):
+        if example := (operation.form or operation.options[0]).example:
             body["example"] = dict(example)
         return self.route(id, operation.summary, operation.reply, operation.formats) | {
             "tags": [operation.system.name] if operation.system else [],

@@ -75,8 +75,7 @@ def all_operations() -> dict[str, Operation]:
         ),
     ]
     for system in all_systems().values():
-        if system._has("shot") and system._has("attack"):  # TEMPORARY
-            operations += [*_about_shots(system), *(_own(system, command) for command in system.commands.values())]
+        operations += [*_about_shots(system), *(_own(system, command) for command in system.commands.values())]
     return {operation.path: operation for operation in operations}
 
 

@@ -82,12 +82,10 @@ class SheetToRead(Form):
 
 class CardOptions(Form):
     sweep: Annotated[
-        tuple[str, ...],
-        many(_TYPED),
-        flag("Vary", "A field and its values: skill=6..25, range=10m,50m or range=..500m. Two give rows and columns."),
+        tuple[str, ...], many(_TYPED), _about("One or two keys to vary: skill=6..25, range=10m,50m, range=..500m.")
     ] = ()
     show: Annotated[
-        tuple[str, ...], many(TEXT), flag("Show", "What the cells hold: target, hit, lands, hits, damage or down.")
+        tuple[str, ...], many(TEXT), _about("What the cells hold: target, down, or any chance or mean of the odds.")
     ] = ()
 
 

@@ -28,6 +28,7 @@ const update = oneAtATime(refresh);
 let carried = Object.fromEntries(Object.entries(opening).filter(([name]) => unshown.includes(name)));
 let view = "odds";
 let edition = 0; // Counts the changes, so that an answer to an older shot is never shown.
+let oddsGist;
 let refusalTimer;
 let typedAt = -Infinity;
 
@@ -39,7 +40,12 @@ function body(kind) {
   const { box, inputs } = options.get(kind) ?? {};
   const weapon = units.shooter?.weapons[units.shooter.chosen]?.weapon;
   if (weapon && !box?.querySelector("[data-compare] input").checked) sent.weapon = [weapon];
-  return { ...sent, ...inputs?.values };
+  return { ...sent, ...(kind === "card" ? cardKeys(inputs.values) : inputs?.values) };
+}
+
+function cardKeys({ rows = "range", rows_values, columns, columns_values, show }) {
+  const sweeps = [[rows, rows_values], [columns, columns_values]].filter(([name]) => name);
+  return { sweep: sweeps.map((parts) => parts.filter(Boolean).join("=")), show };
 }
 
 /** The server's view of the shot. It never settles in favour of a shot that has been changed since. */
@@ -64,10 +70,12 @@ async function refresh() {
     if (!odds) return;
     save(hasSheets() ? odds.shot : null);
     mark(null);
+    oddsGist = odds;
     if (!rolling()) showGist(odds);
     if (view === "odds") showAnswer(odds);
   } catch (refusal) {
     if (asked !== edition) return;
+    oddsGist = undefined;
     save();
     refuse(refusal, true);
   }
@@ -94,14 +102,17 @@ function mark(refusal) {
   const forms = [shot, ...[...options.values()].map(({ inputs }) => inputs)];
   const [field] = forms.map((inputs) => inputs.mark(refusal)).filter(Boolean);
   rules?.mark(refusal);
-  return field ? say("in_field", { field: field.label.textContent.trim(), problem: refusal.problem }) : refusal?.message;
+  return field ? say("in_field", { field: field.label.textContent.trim(), problem: refusal.problem }) : unplaced(refusal);
 }
+
+/** The API's key would mean nothing to someone who chose the rows and columns from lists. */
+const unplaced = (refusal) => (refusal?.field === "sweep" ? refusal.problem : refusal?.message);
 
 function refuse(refusal, ofOdds = false) {
   const show = () => {
     const message = mark(refusal);
-    if (ofOdds) showGist({ headline: message, figures: [] }, true);
-    if (!ofOdds || view === "odds") showRefusal(message);
+    if (ofOdds) showGist({ headline: message, figures: [] }, refusal.id === "missing" ? "waiting" : "refused");
+    if (!ofOdds || view === "odds") showRefusal(ofOdds && message !== refusal.message ? "" : message);
   };
   const waiting = typedAt + PAUSE_MS - performance.now();
   clearTimeout(refusalTimer);
@@ -135,6 +146,7 @@ async function open(chosen) {
   choose(chosen);
   typedAt = -Infinity;
   if (other || chosen === "throws") showAnswer(null);
+  if (oddsGist && chosen !== "roll") showGist(oddsGist);
   bringIntoView();
   const asked = edition;
   showBusy(true);
@@ -164,7 +176,9 @@ async function bring(role, unit) {
   dropCarried();
   showUnits();
   const without = (unwanted) => Object.fromEntries(Object.entries(shot.values).filter((entry) => !unwanted(...entry)));
-  if (role === "shooter") shot.values = without((name, value) => name !== "range" && `${value}` === `${example[name]}`);
+  // No sheet gives a range, nor says which test to make.
+  const stays = (name) => name === "range" || (role === "character" && shot.fields.get(name).required);
+  shot.values = without((name, value) => !stays(name) && `${value}` === `${example[name]}`);
   if (asks.figures) {
     const others = Object.values(SHEET_KEYS).filter((key) => key !== SHEET_KEYS[role]);
     const alone = { ...body(), ...Object.fromEntries([...others, ...(role === "target" ? ["weapon"] : [])].map((key) => [key])) };

@@ -27,6 +27,10 @@ class Field {
     return [...this.box.querySelectorAll("input, select")];
   }
 
+  get required() {
+    return this.controls[0].hasAttribute("aria-required");
+  }
+
   assume(value) {
     const given = this.value;
     this.usual = value ?? this.default;

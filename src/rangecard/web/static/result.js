@@ -8,11 +8,11 @@ const part = (id) => document.getElementById(id);
 const [glance, panel, answer, copying] = ["glance", "result", "answer", "copying"].map(part);
 let copies = {};
 
-export function showGist({ headline, figures }, refused = false) {
+export function showGist({ headline, figures }, mood = "answered") {
   part("headline").textContent = headline ?? "";
   const pair = ({ label, value }) => element("div", {}, element("dt", {}, label), element("dd", {}, value));
   part("figures").replaceChildren(...figures.map(pair));
-  glance.classList.toggle("refused", refused);
+  glance.dataset.mood = mood;
 }
 
 /** The server has escaped every name in `view.html`. With no view, the panel is emptied. */

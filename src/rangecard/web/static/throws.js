@@ -48,7 +48,7 @@ export class Throws {
     Object.assign(this, { needed, made });
     const lines = made.map(({ label, faces }) => element("li", {}, `${label}: `, element("strong", {}, faces)));
     form.querySelector("ol").replaceChildren(...lines);
-    form.querySelector("label").textContent = say("roll_for", { draw: needed.label });
+    form.querySelector("label").textContent = say("next_roll", { draw: needed.label });
     const hint = needed.number === 1 ? "type_face" : needed.total_will_do ? "type_faces_or_total" : "type_faces";
     document.getElementById("throw-hint").textContent = say(hint);
     // A number pad has no space bar.

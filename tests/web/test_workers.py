@@ -1,0 +1,77 @@
+"""Work that can be stopped, and that holds nobody else up."""
+
+import asyncio
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from rangecard.core import limits
+from rangecard.core.errors import Malformed, OverLimit
+from rangecard.web import workers as pool
+from rangecard.web.refusals import Busy
+from rangecard.web.worker import WorkerFault
+from tests.web import jobs
+from tests.web.running import run_apart
+
+
+def with_workers(test, **options):
+    async def run():
+        workers = pool.Workers(jobs.nothing, **options)
+        try:
+            await test(workers)
+        finally:
+            workers.stop()
+
+    run_apart(run())
+
+
+def test_errors_come_back_and_the_worker_goes_on():
+    async def test(workers):
+        first = await workers.run(jobs.pid)
+        with pytest.raises(Malformed, match="“far” is not a length") as refused:
+            await workers.run(jobs.misread)
+        assert refused.value.message.id == "not_a_length"
+        with pytest.raises(WorkerFault, match="ZeroDivisionError"):
+            await workers.run(jobs.divide)
+        assert await workers.run(jobs.pid) == first
+
+    with_workers(test)
+
+
+def test_work_past_the_limit_is_stopped():
+    async def test(workers):
+        first = await workers.run(jobs.pid)
+        with pytest.raises(OverLimit, match="Seconds of work"):
+            await workers.run(jobs.sleep, 600)
+        assert not psutil.pid_exists(first)
+        assert await workers.run(jobs.sleep, 0) == 0
+
+    with_workers(test, seconds=replace(limits.REQUEST_SECONDS, most=1))
+
+
+def test_heavy_work_never_takes_the_last_worker(monkeypatch):
+    monkeypatch.setattr(pool, "HEAVY_AFTER_SECONDS", 0.5)
+
+    async def test(workers):
+        heavy = [asyncio.create_task(workers.run(jobs.sleep, 600)) for _ in range(3)]
+        (refused,), working = await asyncio.wait(heavy, return_when=asyncio.FIRST_COMPLETED)
+        assert isinstance(refused.exception(), Busy)
+        assert await asyncio.gather(*(workers.run(jobs.sleep, 0) for _ in range(20))) == [0] * 20
+        assert not any(task.done() for task in working)
+        for task in working:
+            task.cancel()
+        await asyncio.wait(working)
+
+    with_workers(test, seconds=replace(limits.REQUEST_SECONDS, most=600))
+
+
+def test_a_worker_that_has_grown_or_died_is_replaced():
+    async def test(workers):
+        grown = await workers.run(jobs.grow, 64)
+        assert not psutil.pid_exists(grown)
+        with pytest.raises(WorkerFault):
+            await workers.run(jobs.die)
+        assert await workers.run(jobs.pid) != grown
+
+    with_workers(test)
