@@ -1,0 +1,177 @@
+"""The keys that requests take. The library would open a str as a path; these forms let none through."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+
+from rangecard.api.output import message_size
+from rangecard.core import limits
+from rangecard.core.errors import Malformed, Quoted
+from rangecard.core.files import UserFile
+from rangecard.core.forms import NOT_A_TABLE, Form
+from rangecard.core.readers import NOT_TEXT, SWITCH, TEXT, Reader, many, one_of, whole
+from rangecard.play.fight import LEFT
+from rangecard.web.api.options import _FACES as FACES
+from rangecard.web.bodies import RULES, UPLOAD, UPLOAD_SCHEMA, read_upload
+
+
+def _read_table(value: object) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise Malformed(NOT_A_TABLE(value=Quoted(value)))
+    return value
+
+
+def _read_roster(value: object) -> UserFile | Mapping[str, Any]:
+    table = _read_table(value)
+    return read_upload(table) if table.keys() & {"text", "base64"} else table
+
+
+def _read_lines(value: object) -> str:
+    if not isinstance(value, str):
+        raise Malformed(NOT_TEXT(value=Quoted(value)))
+    limits.TEXT_BYTES.check(len(data := value.encode(errors="replace")))
+    return data.decode()
+
+
+def _about(description: str, alias: str | None = None) -> Any:
+    return Field(description=description, alias=alias)
+
+
+_TABLE = Reader("table", _read_table, schema={"type": "object"})
+_ROSTER = Reader("roster", _read_roster, schema={"anyOf": [UPLOAD_SCHEMA, {"type": "object"}]})
+_LINES = Reader("text", _read_lines, schema={"type": "string"})
+_SIZE = Reader("text", message_size, schema={"type": "string", "examples": ["discord", "telegram", "1000"]})
+
+Unit = Annotated[str, TEXT, _about("The unit: any clear part of its name.")]
+Order = Annotated[Any, _TABLE, _about("The order, with the keys of `rangecard fight order`'s flags.")]
+Roster = Annotated[Any, _ROSTER, _about("A roster file, or the same keys as a JSON object.")]
+Files = Annotated[tuple[UserFile, ...], many(UPLOAD), _about("The files that the roster points at.")]
+Rules = Annotated[Any, RULES, _about("The name of a built-in set, a house-rules file, or its settings.")]
+Reason = Annotated[str | None, TEXT, _about("Why, for the log and the report.")]
+
+
+class Nothing(Form):
+    pass
+
+
+class Split(Form):
+    split: Annotated[
+        int | None, _SIZE, _about("Answer in JSON with `parts`, each in `format` and within a chat message's size.")
+    ] = None
+
+
+class Readers(Split):
+    gm: Annotated[bool, SWITCH, _about("Show everything, secrets too. For the game master.")] = False
+    players: Annotated[bool, SWITCH, _about("Show only what every player may know.")] = False
+    side: Annotated[str | None, TEXT, _about("Show what this side may know.", alias="for")] = None
+
+
+class WhichReport(Readers):
+    round: Annotated[int | None, whole(0), _about("Which round; 0 opens the fight. The latest, if not given.")] = None
+
+
+class WhichUnit(Form):
+    unit: Unit
+
+
+class WhichExport(Form):
+    players: Annotated[bool, SWITCH, _about("Leave out all that the players may not know yet.")] = False
+
+
+class NewFight(Form):
+    example: ClassVar = {"name": "patrol", "roster": {"name": "patrol.toml", "text": 'system = "…"'}}
+
+    name: Annotated[str | None, TEXT, _about("The file's name, without .fight. One is chosen if not given.")] = None
+    roster: Roster = None
+    files: Files = ()
+    sample: Annotated[str | None, TEXT, _about("A system, to start from its example roster.", alias="example")] = None
+    source: Annotated[UserFile | None, UPLOAD, _about("A fight file, or an export of one.", alias="from")] = None
+    rules: Rules = None
+    seed: Annotated[str | None, TEXT, _about("Make a practice fight, whose dice follow from this word.")] = None
+
+
+class RosterToRead(Form):
+    system: Annotated[str | None, TEXT, _about("The system, if the files should be for one in particular.")] = None
+    files: Annotated[tuple[UserFile, ...], many(UPLOAD), _about("Character, army and roster files.")] = ()
+    units: Annotated[tuple[Any, ...], many(_TABLE), _about("Units as a roster holds them, to be checked.")] = ()
+    sample: Annotated[bool, SWITCH, _about("Read the system's example roster.", alias="example")] = False
+    rules: Rules = None
+
+
+class Joining(Form):
+    roster: Roster
+    files: Files = ()
+
+
+class Ordering(Form):
+    example: ClassVar = {"unit": "Kestrel", "order": {"at": "Anvil"}}
+
+    unit: Unit
+    order: Order = None
+
+
+class OrderingOrStanding(Ordering):
+    defence: Annotated[str | None, TEXT, _about("The unit's standing answer to attacks, which may be `ask`.")] = None
+
+
+class Posting(Form):
+    example: ClassVar = {"text": "Kestrel: evasion, fire at Anvil"}
+
+    text: Annotated[str, _LINES, _about("Orders as players post them, one a line.")]
+
+
+class RealDice(Form):
+    dice: Annotated[str | None, FACES, _about("The game master's real dice: faces in order, like 3,4,5.")] = None
+    throws: Annotated[
+        tuple[str, ...] | None,
+        many(FACES),
+        _about("The same roll by roll: each entry is one roll's faces or total. Start with an empty list."),
+    ] = None
+
+
+class Resolving(RealDice):
+    example: ClassVar = {"round": 1}
+
+    round: Annotated[int | None, whole(1), _about("The round. With it, sending twice resolves once.")] = None
+    side: Annotated[str | None, TEXT, _about("The side whose turn it is, where sides take turns.")] = None
+
+
+class Acting(RealDice, Ordering):
+    pass
+
+
+class Defending(RealDice):
+    example: ClassVar = {}
+
+    unit: Unit
+    answer: Annotated[str, TEXT, _about("One of the status's `asked.answers`.")]
+
+
+class Adjusting(Form):
+    example: ClassVar = {"unit": "Anvil", "changes": {"hull-": 200}, "reason": "Rammed"}
+
+    unit: Annotated[str | None, TEXT, _about("The unit. With none, the changes are to the scene.")] = None
+    changes: Annotated[Any, _TABLE, _about("New values by key. A key that ends in + or - adds or takes off.")]
+    reason: Annotated[str, TEXT, _about("Why, for the log and the report.")]
+
+
+class Leaving(Form):
+    unit: Unit
+    how: Annotated[str, one_of(*LEFT), _about("How it goes.")] = "removed"
+    reason: Reason = None
+
+
+class Word(Form):
+    word: Annotated[str, TEXT, _about("Anything that the player likes.")]
+
+
+class Undoing(Form):
+    revision: Annotated[
+        int | None, whole(0), _about("The revision that was last seen. With it, sending twice undoes once.")
+    ] = None
+
+
+class NewLink(Form):
+    side: Annotated[str, TEXT, _about("The side that the link commands.")]
+    label: Annotated[str | None, TEXT, _about("Whose it is, to tell links apart by.")] = None

@@ -1,0 +1,79 @@
+"""Players' links. Only a hash of each is kept, and not in the fight's file, which a game master may pass round."""
+
+from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
+from secrets import token_hex
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from rangecard.core.errors import Unavailable
+from rangecard.core.files import CANNOT_READ, save
+from rangecard.web.fights import say
+from rangecard.web.refusals import NotFound
+from rangecard.web.settings import new_token
+
+NO_SUCH_LINK = say("no_such_link", "This fight has no such link. It may have been revoked already.")
+LINKS_DAMAGED = say("links_damaged", "The list of players' links is damaged. Delete it, and give out new links.")
+
+FILE_NAME = "links.json"
+
+
+class Link(BaseModel):
+    id: str
+    """What the game master revokes it by. It opens nothing."""
+    fight: str
+    fight_id: str
+    """Another fight that takes the same name later is not opened by this link."""
+    side: str
+    label: str | None
+    made: datetime
+
+
+_BY_HASH = TypeAdapter(dict[str, Link])
+
+
+class Links:
+    """The file is read for each request, so a link that is revoked in any way stops working at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / FILE_NAME
+
+    def opened_by(self, token: str, fight: str) -> Link | None:
+        link = self._read().get(_hashed(token))
+        return link if link and link.fight == fight else None
+
+    def of(self, fight: str, fight_id: str) -> list[Link]:
+        return [link for link in self._read().values() if (link.fight, link.fight_id) == (fight, fight_id)]
+
+    def add(self, fight: str, fight_id: str, side: str, label: str | None) -> tuple[Link, str]:
+        """The new link, and its token, which cannot be had again."""
+        token, now = new_token(), datetime.now(UTC).replace(microsecond=0)
+        link = Link(id=token_hex(4), fight=fight, fight_id=fight_id, side=side, label=label, made=now)
+        self._write(self._read() | {_hashed(token): link})
+        return link, token
+
+    def revoke(self, fight: str, id: str) -> None:
+        links = self._read()
+        kept = {hash: link for hash, link in links.items() if (link.fight, link.id) != (fight, id)}
+        if len(kept) == len(links):
+            raise NotFound(NO_SUCH_LINK)
+        self._write(kept)
+
+    def _read(self) -> dict[str, Link]:
+        try:
+            return _BY_HASH.validate_json(self._file.read_bytes())
+        except FileNotFoundError:
+            return {}
+        except OSError as error:
+            raise Unavailable(CANNOT_READ(reason=error.strerror), file=FILE_NAME) from None
+        except ValidationError:
+            raise Unavailable(LINKS_DAMAGED, file=FILE_NAME) from None
+
+    def _write(self, links: dict[str, Link]) -> None:
+        save(self._file, _BY_HASH.dump_json(links, indent=2))
+
+
+def _hashed(token: str) -> str:
+    """A token is 192 random bits, so a plain hash is as hard to reverse as the token is to guess."""
+    return sha256(token.encode(errors="replace")).hexdigest()

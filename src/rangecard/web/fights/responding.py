@@ -1,0 +1,93 @@
+"""A worker's side of a request about fights: from the query and the body's bytes to the answer's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rangecard.api.fights.ordering import OrderAnswer
+from rangecard.api.fights.report import Report
+from rangecard.api.fights.status import Status
+from rangecard.api.output import to_json, to_parts, to_text
+from rangecard.core.errors import RangecardError
+from rangecard.render.markup import MARKUPS
+from rangecard.render.to_html import html_of
+from rangecard.render.to_json import json_value
+from rangecard.web.api.responding import MEDIA_TYPES
+from rangecard.web.bodies import json_bytes, read_body
+from rangecard.web.fights.board import board_of
+from rangecard.web.fights.commands import COMMANDS, SQLITE
+from rangecard.web.fights.folder import Folder
+from rangecard.web.fights.playing import Download
+from rangecard.web.fights.seat import Player, Seat
+
+
+class Job(NamedTuple):
+    command: str
+    folder: Folder
+    name: str | None
+    player: Player | None
+    """`None` for the game master."""
+    query: dict[str, str]
+    body: bytes
+    format: str
+    language: str
+
+
+class Content(NamedTuple):
+    data: bytes
+    media_type: str
+    file_name: str | None = None
+
+
+def respond(job: Job) -> Content:
+    command = COMMANDS[job.command]
+    with _paths_unsaid(job.folder):
+        place = job.folder if job.name is None else Seat.taken(job.folder, job.name, job.player)
+        asked = command.query.read(job.query)
+        sent = [command.body.read(given_in(job.body))] if command.body else []
+        answer = command.run(place, asked, *sent)
+    if isinstance(answer, Download):
+        return Content(answer.data, MEDIA_TYPES["json"] if command.reply else SQLITE, answer.name)
+    return _written(answer, job.format, getattr(asked, "split", None), job.language)
+
+
+def fight_and_side(folder: Folder, name: str, side: str | None) -> tuple[str, str | None]:
+    """What a link is tied to: the fight's id, and the side as the fight spells it."""
+    with _paths_unsaid(folder):
+        seat = Seat.taken(folder, name, None)
+        return seat.fight_id, side and seat.file.side(side).side
+
+
+def given_in(body: bytes) -> dict[str, Any]:
+    return {key: value for key, value in read_body(body).items() if value is not None}
+
+
+def _written(answer: Any, format: str, split: int | None, language: str) -> Content:
+    if split:
+        parts = to_parts(answer, split, format if format in MARKUPS else "text", language)
+        return Content(json_bytes(to_json(answer, language) | {"parts": parts}), MEDIA_TYPES["json"])
+    if format in MARKUPS:
+        return Content(to_text(answer, format, language).encode(errors="replace"), MEDIA_TYPES[format])
+    data = _view(answer, language) if format == "view" else to_json(answer, language)
+    return Content(json_bytes(data), MEDIA_TYPES[format])
+
+
+def _view(answer: Any, language: str) -> Any:
+    if isinstance(answer, Status):
+        return json_value(board_of(answer) | {"remarks": answer.footnotes.warnings}, language)
+    html = html_of(answer.blocks(), language, top_level=3)
+    if isinstance(answer, Report):
+        return json_value({"html": html, "round": answer.round, "remarks": answer.footnotes.warnings}, language)
+    return json_value({"html": html, "summary": answer.summary() if isinstance(answer, OrderAnswer) else ()}, language)
+
+
+@contextmanager
+def _paths_unsaid(folder: Folder) -> Iterator[None]:
+    """An error names a fight's file, but not where the server keeps it, nor the files beside it."""
+    try:
+        yield
+    except RangecardError as error:
+        if error.file and Path(error.file).parent == folder.path:
+            error.file, error.suggestion = Path(error.file).name, None
+        raise

@@ -1,0 +1,79 @@
+"""The fight pages. None holds anything of a fight: its script asks the API, with the token from the link."""
+
+from pathlib import Path
+from typing import Any, get_args
+
+from fastapi import APIRouter
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from rangecard.core.forms import Form
+from rangecard.core.measures import Length
+from rangecard.core.messages import word
+from rangecard.play.fight import LEFT
+from rangecard.play.orders import ASKING
+from rangecard.systems.registry import System, all_systems
+from rangecard.web.errors import NOTHING_HERE
+from rangecard.web.fights import api, words
+from rangecard.web.language import language_of
+from rangecard.web.navigation import systems_in_order
+from rangecard.web.refusals import NotFound
+from rangecard.web.templating import Pages
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_LIST, _ROSTER, _FIGHT = (
+    Pages(_TEMPLATES, spoken=(*words.SPOKEN, *spoken), our=words)
+    for spoken in (words.LIST_SPOKEN, words.ROSTER_SPOKEN, words.FIGHT_SPOKEN)
+)
+
+router = APIRouter()
+router.include_router(api.router)
+
+
+@router.get("/fights", include_in_schema=False)
+async def fights_page(request: Request) -> Response:
+    return _LIST.page(request, "fights.html", section="fights", systems=systems_in_order())
+
+
+@router.get("/fights/new/{system}", include_in_schema=False)
+async def roster_page(request: Request, system: str) -> Response:
+    return _ROSTER.page(request, "roster.html", section="fights", **_forms_of(system, language_of(request)))
+
+
+@router.get("/fights/forms/{system}", include_in_schema=False)
+async def system_forms(request: Request, system: str) -> Response:
+    """A fight's page learns its system only once its link has been checked."""
+    language = language_of(request)
+    return HTMLResponse(_FIGHT.fragment("fight-forms.html", language, **_forms_of(system, language)))
+
+
+@router.get("/fights/{name}", include_in_schema=False)
+async def fight_page(request: Request) -> Response:
+    return _FIGHT.page(request, "fight.html", section="fights")
+
+
+def _forms_of(name: str, language: str) -> dict[str, Any]:
+    if (system := all_systems().get(name)) is None:
+        raise NotFound(NOTHING_HERE)
+    defences = system.play.defences
+    return {
+        "system": system,
+        "rules": system.rulebook.standard.values,
+        "weapon": _weapon_form(system),
+        "secrets": {name: word(_hides(system, name), language) for name in system.play.secrets},
+        "scale": Length(1, system.play.unit_of_length),
+        "leaving": LEFT,
+        "defences": defences | ASKING if defences else {},
+    }
+
+
+def _weapon_form(system: System) -> type[Form]:
+    item, _ = get_args(system.units.model.model_fields["weapon"].annotation)
+    form: type[Form] = next(iter(get_args(item)), item)
+    return form
+
+
+def _hides(system: System, secret: str) -> list[object]:
+    """A secret is shown by the labels of the figures that it covers."""
+    labels = {field.attribute: field.flag.label for field in system.units.model.fields()} | {"weapon": words.WEAPONS}
+    return [labels[attribute] for attribute in system.play.secrets[secret].unit if attribute in labels] or [secret]

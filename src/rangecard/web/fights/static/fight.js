@@ -1,0 +1,101 @@
+// A fight's page, for its game master or a player. The server decides what each is sent, and what each may do.
+
+import { say, toast } from "../page.js";
+import { Refusal, oneAtATime, request } from "../server.js";
+import { Adjusting, Staging } from "./adjusting.js";
+import { part } from "./controls.js";
+import { call, keepAsGameMaster, pageAt, showTrouble } from "./link.js";
+import { Ordering, Posting } from "./ordering.js";
+import { RealDice } from "./real-dice.js";
+import { Reports } from "./reports.js";
+import { Tools } from "./tools.js";
+import { Turn } from "./turn.js";
+import { Units } from "./units.js";
+
+const POLL_MS = 1000;
+
+/** What every part of the page is given. */
+class Fight {
+  path = `/${location.pathname.split("/")[2]}`;
+  name = decodeURIComponent(this.path.slice(1));
+  refresh = oneAtATime(() => this.load());
+
+  /** The answer to a route of this fight, as the page draws it. */
+  view(route, { query, ...options } = {}) {
+    return call(this.path + route, { ...options, query: { format: "view", ...query } });
+  }
+
+  /** Changes the fight, and shows the change. */
+  async change(route, body) {
+    try {
+      const answer = await this.view(route, { body });
+      if (answer.remarks?.length) toast(answer.remarks.join(" "));
+      return answer;
+    } finally {
+      await this.refresh().catch(showTrouble);
+    }
+  }
+
+  /** Plays a turn, with real dice if the game master wants them. */
+  async play(route, body) {
+    this.playing = true;
+    try {
+      if (part("real-dice").checked && this.board.game_master) {
+        if (!(await this.dice.ask((throws) => this.view(route, { body: { ...body, throws } })))) return;
+        await this.refresh();
+      } else {
+        await this.change(route, body);
+      }
+      if (!this.board.asked) await this.reports.bringIntoView();
+    } finally {
+      this.playing = false;
+    }
+  }
+
+  async load() {
+    const board = await this.view("");
+    if (!this.parts) await this.build(board);
+    this.board = board;
+    part("name").textContent = this.name;
+    part("about").textContent = `${board.title} · ${board.over ? say("is_over") : say("round", board)}`;
+    part("role").textContent = board.game_master ? say("game_master") : say("your_side", board);
+    document.title = `${this.name} · rangecard`;
+    for (const each of document.querySelectorAll("[data-game-master], [data-open]")) {
+      each.hidden = ("gameMaster" in each.dataset && !board.game_master) || ("open" in each.dataset && board.over);
+    }
+    part("content").hidden = false;
+    await Promise.all(this.parts.map((each) => each.show(board)));
+    this.shown = board.revision;
+  }
+
+  async build(board) {
+    part("system-forms").innerHTML = await (await request(`/fights/forms/${board.system}`)).text();
+    if (board.game_master) keepAsGameMaster();
+    part("join").href = pageAt(`/fights/new/${board.system}?${new URLSearchParams({ join: this.name })}`);
+    this.dice = new RealDice();
+    this.reports = new Reports(this);
+    this.ordering = new Ordering(this);
+    this.adjusting = new Adjusting(this);
+    this.parts = [new Turn(this), new Units(this), new Posting(this), new Staging(this), new Tools(this), this.reports];
+  }
+
+  /** Short requests, and not one held open: a browser allows only six to a server, across all its tabs. */
+  async watch() {
+    for (;;) {
+      try {
+        const isBehind = async () => (await call(`${this.path}/revision`)).revision !== this.shown;
+        if (!this.parts || (!document.hidden && (await isBehind()))) await this.refresh();
+        if (this.troubled) part("trouble").textContent = "";
+        this.troubled = false;
+      } catch (refusal) {
+        if (!(refusal instanceof Refusal)) throw refusal;
+        if (!this.troubled || refusal.kind === "denied") showTrouble(refusal);
+        if (refusal.kind === "denied") return;
+        this.troubled = true;
+      }
+      await new Promise((resolve) => setTimeout(resolve, this.troubled ? 3 * POLL_MS : POLL_MS));
+    }
+  }
+}
+
+new Fight().watch();
