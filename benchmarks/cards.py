@@ -1,4 +1,7 @@
-"""A real GURPS card beside icepool on the same rules, and advice as a whole command beside `rangecard table`."""
+"""A real GURPS card beside icepool on the same rules, and advice as a whole command beside `rangecard table`.
+
+The cells hold mean injury. rangecard finds a mean without the burst's distribution, which icepool has to work out.
+"""
 
 from benchmarks import gurps_in_icepool as peer
 from benchmarks.problems import ARMOURS, SKILLS

@@ -33,10 +33,11 @@ SWEEPS = {
 
 
 def roster(system):
-    """The flags that set the best-armed unit of a system's example on another, and its weapons."""
+    """The flags that set the best-armed unit of a system's example on another, and its weapons' names."""
     game = find_system(system)
     units = rangecard.sheet(game.example).units
     shooter = max(units, key=lambda unit: len(game.units.weapons(unit)))
     target = next(unit for unit in units if unit is not shooter)
     files = {"sheet": game.example, "unit": shooter.name, "target_unit": target.name}
-    return files, list(game.units.weapons(shooter))
+    shots = (rangecard.odds(system, **files, weapon=weapon, range=10) for weapon in game.units.weapons(shooter))
+    return files, [shot.data()["weapon"] for shot in shots]

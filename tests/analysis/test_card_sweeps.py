@@ -3,6 +3,7 @@
 import pytest
 
 from rangecard.api.cards import card
+from rangecard.api.output import to_json
 from tests.support.command_line import refusal
 
 SHOT = {"skill": 50, "range": "1 km"}
@@ -77,3 +78,8 @@ def test_a_sweep_that_cannot_be_used(flags, said):
     error = refusal(f"card space --skill 50 --range 1km {flags}")
     assert "--sweep" in error
     assert said in error
+
+
+def test_a_suggested_value_is_labelled_with_its_name():
+    rows = to_json(card("space", sweep="terrain", **SHOT))["rows"]
+    assert [row["label"] for row in rows] == ["open space", "gas cloud", "asteroid field"]

@@ -187,16 +187,12 @@ def _place(label: Cell) -> Exact | None:
 
 def label_of(field: Field, value: Any, given: Any) -> Cell:
     """A flag's value in a few words. A plain number stays one, though it be read as armour on each of six places."""
-    terms = field.reader.choices
     if field.reader.many:
-        written = given if isinstance(given, list | tuple) else [given]
-        labels = [_as_typed(one) for one in written]
+        labels = [field.worded(_as_typed(one)) for one in (given if isinstance(given, list | tuple) else [given])]
         return labels[0] if len(labels) == 1 else tuple(labels)
-    if terms and isinstance(value, str):
-        return terms(value)
-    return (
-        value if isinstance(value, bool | Length | Speed) or not isinstance(_as_typed(given), int) else _as_typed(given)
-    )
+    typed = _as_typed(given)
+    is_plain_number = isinstance(typed, int) and not isinstance(value, bool | Length | Speed)
+    return typed if is_plain_number and not field.reader.choices else field.worded(value)
 
 
 def _as_typed(given: Any) -> int | str:
