@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rangecard.play import say
 from rangecard.play.events import Event, FightDice, Told
 from rangecard.play.fight import Asked, Combatant, Fight
-from rangecard.play.turn import AttackRule, DefenceNeeded, Turn
+from rangecard.play.turn import DefenceNeeded, Turn
 from rangecard.systems.turns import Pace
 
 WAITS_FOR_DEFENCE = say(
@@ -42,13 +42,12 @@ def take_turn(
     units: Sequence[int],
     dice: FightDice,
     answers: Mapping[int, str] | None = None,
-    attack: AttackRule | None = None,
 ) -> Played:
     """Plays one turn, and ends the round if it was the last. A turn that needs a defender's answer is not begun."""
     first = fight.combatants[units[0]]
     held = first.holding and first.ordered and first.id not in [each.id for each in next_up(fight)]
     try:
-        turn = Turn(fight, dice, answers, attack).play(units, held=held)
+        turn = Turn(fight, dice, answers).play(units, held=held)
     except DefenceNeeded as needed:
         names = {"shooter": fight.combatants[needed.shooter].name, "defender": fight.combatants[needed.defender].name}
         asked = Asked(needed.shooter, needed.defender, tuple((answers or {}).items()))
@@ -57,12 +56,12 @@ def take_turn(
     return Played(after if next_up(after) else round_ended(after), turn.events)
 
 
-def play_round(fight: Fight, dice: FightDice, attack: AttackRule | None = None) -> Played:
+def play_round(fight: Fight, dice: FightDice) -> Played:
     """Plays the rest of the round, or as far as a turn that needs a defender's answer."""
     round, events = fight.round, []
     while fight.round == round and not fight.asked:
         if units := [each.id for each in next_up(fight)]:
-            fight, happened = take_turn(fight, units, dice, attack=attack)
+            fight, happened = take_turn(fight, units, dice)
             events += happened
         else:
             fight = round_ended(fight)

@@ -1,7 +1,8 @@
 """One turn, in the steps that `systems/turns.py` lays down."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from rangecard.core.errors import Forbidden, RangecardError
@@ -22,8 +23,6 @@ TARGET_OUT = say("target_out", "{target} is out of the fight: {reason}.")
 IS_OUT = say("is_out", "{unit}: {reason}.")
 WAITS = say("waits", "{unit} waits, and may act later.")
 
-AttackRule = Callable[[Any, Any], Attack]
-
 
 class DefenceNeeded(Exception):
     """The turn cannot go on until this unit has answered."""
@@ -40,20 +39,30 @@ class Acting(NamedTuple):
 
 
 def engagement(fight: Fight, shooter: Combatant, target: Combatant, order: Any, strike: Strike) -> Engagement[Any, Any]:
+    between, others = fight.between(shooter, target), partial(bystanders, fight, shooter, target)
+    defence = _standing_answer(fight, target)
+    return Engagement(strike, order, shooter.fighter, target.fighter, between, fight.scene, defence, others)
+
+
+def bystanders(fight: Fight, shooter: Combatant, target: Combatant) -> Iterator[Bystander]:
+    """Everyone in the fight but the target, always in the same order."""
+    start, end = shooter.position, target.position
+    for other in list(fight.active()):
+        if other.id != target.id:
+            left = bool(other.position and start and end and other.position.is_left_of(start, end))
+            from_target, from_shooter = fight.between(other, target), fight.between(other, shooter)
+            yield Bystander(other.fighter, from_target, from_shooter, _standing_answer(fight, other), left)
+
+
+def _standing_answer(fight: Fight, defender: Combatant) -> str | None:
     defences = fight.play.defences
-    defence = target.defence if target.defence not in (None, ASK) else next(iter(defences)) if defences else None
-    return Engagement(
-        strike, order, shooter.fighter, target.fighter, fight.between(shooter, target), fight.scene, defence
-    )
+    return defender.defence if defender.defence not in (None, ASK) else next(iter(defences)) if defences else None
 
 
 class Turn:
     """Works on its own copy of a fight. `play` leaves the new state in `fight`, and what happened in `events`."""
 
-    def __init__(
-        self, fight: Fight, dice: FightDice, answers: Mapping[int, str] | None = None, attack: AttackRule | None = None
-    ) -> None:
-        """A simulation passes an `attack` that remembers the shots that it has seen."""
+    def __init__(self, fight: Fight, dice: FightDice, answers: Mapping[int, str] | None = None) -> None:
         self._combatants = dict(fight.combatants)
         self.fight = replace(fight, combatants=self._combatants)
         self.events: list[Event] = []
@@ -61,7 +70,6 @@ class Turn:
         self._pace = self._play.pace(self._rules)
         self._dice = dice
         self._answers = answers or {}
-        self._attack = attack or fight.system.attack
         self._out_at_start = {id for id, combatant in fight.combatants.items() if combatant.out}
         self._slot = ""
 
@@ -103,7 +111,7 @@ class Turn:
     def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
         """A strike's shot and its attack. A simulation remembers those that it has seen."""
         shot = self._play.shot(engaged, self._rules)
-        return shot, self._attack(shot, self._rules)
+        return shot, self.fight.system.attack(shot, self._rules)
 
     def _planned(self, unit: int) -> Acting:
         me = self._combatants[unit]
@@ -163,21 +171,9 @@ class Turn:
     def _spill(
         self, effect: Any, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant, slot: str
     ) -> None:
-        ids: dict[int, int] = {}
-
-        def bystanders() -> Iterator[Bystander]:
-            for other in list(self.fight.active()):
-                if other.id != target.id:
-                    ids[id(other.unit)] = other.id
-                    yield Bystander(
-                        other.fighter,
-                        self.fight.between(other, target),
-                        self.fight.between(other, shooter),
-                        other.defence,
-                    )
-
-        for bystander, chance in list(self._play.spill(effect, engaged, bystanders(), self._rules)):
-            caught = ids[id(bystander.fighter.unit)]
+        others = bystanders(self.fight, shooter, target)
+        for bystander, chance in list(self._play.spill(effect, engaged, others, self._rules)):
+            caught = next(id for id, other in self._combatants.items() if other.unit is bystander.fighter.unit)
             rolled = self._dice.roll(chance, self.fight.round, shooter, f"{slot}/spill/{caught}")
             if rolled.steps:
                 self.events.append(Deed(caught, (), f"{slot}/spill/{caught}", rolled.steps, by=shooter.id))
