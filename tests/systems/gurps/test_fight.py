@@ -176,6 +176,14 @@ def test_only_a_turn_of_exertion_needs_a_roll_to_stay_conscious(table):
     assert (table.unit("Ann")["condition"], table.unit("Ann")["ammunition"]) == ("unconscious", 5)
 
 
+def test_a_dodge_forfeits_the_rest_only_once_the_unit_is_lying_low(table):
+    table.adjust("Bob", "hp=1")
+    table.act("Ann", "--at Bob", "=12,=12")
+    assert "staying conscious" not in table.act("Bob")
+    table.act("Ann", "--at Bob", "=12,=4")
+    assert "staying conscious" in table.act("Bob", dice="=10")
+
+
 def test_a_crippled_leg_cannot_be_stood_on(tmp_path):
     table = Table(tmp_path, ann={"weapon": [PISTOL | {"damage": "9 pi"}]})
     table.act("Ann", "--at Bob --location leg", "=10,=12,=10")
@@ -222,7 +230,9 @@ def test_a_blast_catches_those_within_its_radius(tmp_path):
 
 def test_secret_figures_stay_out_of_the_players_report(tmp_path):
     table = Table(tmp_path, bob={"hp": 37, "dr": 1, "dodge": 7, "secret": "all"})
-    report = table.act("Ann", "--at Bob", "=12,=12") + printed("fight order", table.file, "Ann", "--at", "Bob")
+    report = table.act("Ann", "--at Bob", "=12,=12") + printed(
+        "fight order", table.file, "Ann", "--at", "Bob", "--for", "A"
+    )
     assert re.findall(r"\b(?:37|35|DR 1|Against 7)\b", report) == []
     assert "HP 35/37" in printed("fight status", table.file, "--gm")
 

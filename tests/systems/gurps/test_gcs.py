@@ -109,6 +109,20 @@ def test_an_unusable_figure_is_kept_and_reported(key, field, text):
     assert_reads_back(read)
 
 
+def test_a_target_says_what_could_not_be_used_until_a_flag_replaces_it():
+    def spoil(sheet):
+        sheet["settings"]["body_type"]["locations"][5]["calc"]["dr"] = {"all": "thick"}
+        sheet["traits"] = [{"name": "Injury Tolerance (Damage Reduction, 2)"}]
+
+    def remarks(**flags):
+        answer = rangecard.odds("gurps", skill=12, range=2, damage="2d pi", target_sheet=changed(spoil), **flags)
+        return " ".join(map(str, answer.remarks))
+
+    assert "dr (torso) “thick”" in remarks()
+    assert "damage reduction" in remarks()
+    assert "cannot be used" not in remarks(dr=3, damage_reduction=2)
+
+
 def test_a_spell_asks_for_its_energy():
     read = rangecard.sheet(changed(lambda sheet: rifle(sheet)["calc"].update(damage="1d burn ex/2 points")))
     assert read.units[0].weapon[0].damage is None

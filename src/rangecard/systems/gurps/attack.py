@@ -49,7 +49,7 @@ def attack(shot: GurpsShot, rules: Rules) -> Attack:
         amounts=tuple(outcomes.amounts(shot)),
         result=lambda record: list(outcomes.facts(record, shot, rules)),
         remarks=tuple(remarks.remarks(shot, fired, receiving, dodge, rules)),
-        readings=tuple(remarks.readings(shot, fired, receiving, dodge, rules)),
+        readings=tuple(remarks.readings(shot, skill, fired, receiving, dodge, rules)),
         bcdice=f"3D6<={skill}",
         forbidden=forbidden,
     )

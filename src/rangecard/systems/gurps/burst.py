@@ -129,6 +129,7 @@ def _landed(scored: Scored, dodger_fell: bool | None, receiving: Receiving, rule
         defended=dodger_fell is not None,
         falls=bool(dodger_fell),
         hits=scored.hits,
+        explosions=scored.hits * payload.explodes,
     )
     if not scored.hits or (payload.blow is None and payload.resist is None):
         return certain(start)

@@ -110,6 +110,7 @@ class Character(Unit):
     damage_reduction: fields.Reduction = None
     bonus: Bonuses = ()
     dodge_includes_reeling: Switch = False
+    unread: tuple[Unread, ...] = ()
     weapon: tuple[Weapon, ...] = ()
     body: Body | None = None
 

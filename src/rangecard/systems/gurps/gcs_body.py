@@ -52,7 +52,7 @@ def _part(location: Json, reading: Reading, rules: Rules, depth: int) -> Part:
     stored = calc.get("dr")
     by_key = stored if isinstance(stored, dict) else {"all": stored}
     unstated = None if stored is None else 0
-    dr = reading.figure(by_key.get("all", unstated), DR.read, owner, "DR")
+    dr = reading.figure(by_key.get("all", unstated), DR.read, owner, f"dr ({id})")
     figures = {
         "name": None if name == id else name,
         "penalty": reading.figure(location.get("hit_penalty"), whole(-100, 100).read, owner, "hit_penalty"),
@@ -67,7 +67,7 @@ def _part(location: Json, reading: Reading, rules: Rules, depth: int) -> Part:
 def _typed_armour(by_key: Json, dr: int, owner: str, reading: Reading) -> Iterator[Armour]:
     """Each key but `all` adds to it."""
     for key, value in by_key.items():
-        if key != "all" and (amount := reading.figure(value, _ADDED_DR.read, owner, text_of(key))):
+        if key != "all" and (amount := reading.figure(value, _ADDED_DR.read, owner, f"dr ({text_of(key)})")):
             types = [type_named(name.strip()) for name in re.split(r"[/,&]| and ", key)]
             if None in types:
                 reading.warn(OTHER_DR(amount=amount, key=text_of(key)))

@@ -59,6 +59,7 @@ def character_in(sheet: Json, file_name: str, reading: Reading, rules: Rules) ->
         if text_of(profile.get("gender")).lower() in ("female", "f", "woman", "女", "女性", "жен", "женский")
         else None,
         "body": body_in(sheet, reading, rules),
+        "unread": reading.kept() or None,
         "weapon": tuple(weapons_in(sheet, reading)) or None,
     }
     for key, label in (("hp", "HP"), ("ht", "HT"), ("dodge", "Dodge")):
@@ -101,3 +102,4 @@ def _traits(sheet: Json, reading: Reading) -> Iterator[tuple[str, object]]:
             yield from (_TRAITS[word] for word in re.split(r"\s*[(),;:]\s*", each.strip()) if word in _TRAITS)
             if "damage reduction" in each:
                 reading.warn(REDUCTION(trait=each.strip()))
+                reading.keep("damage_reduction", each)

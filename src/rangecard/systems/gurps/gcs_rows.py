@@ -8,6 +8,7 @@ from rangecard.core.errors import Quoted, RangecardError
 from rangecard.core.messages import Message
 from rangecard.core.readers import read_switch
 from rangecard.systems.gurps import say
+from rangecard.systems.gurps.character import Unread
 from rangecard.systems.units import Notice
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ class Reading:
 
     def __init__(self) -> None:
         self._warnings: dict[Message, None] = {}
+        self._unread: list[Unread] = []
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -37,14 +39,23 @@ class Reading:
     def warn(self, message: Message) -> None:
         self._warnings[message] = None
 
+    def keep(self, field: str, value: object) -> None:
+        self._unread.append(Unread.of(field=text_of(field), text=text_of(value) or "?"))
+
+    def kept(self) -> tuple[Unread, ...]:
+        """The figures that could not be used since this was last asked."""
+        unread, self._unread = tuple(self._unread), []
+        return unread
+
     def figure(self, value: object, read: Callable[[Any], T], owner: str, field: str) -> T | None:
         """`None` for a value that is missing, and with a warning for one that cannot be used."""
-        if value is None or value == "":
+        if not text_of(value):
             return None
         try:
             return read(value)
         except RangecardError:
             self.warn(UNUSABLE(owner=owner, field=field, text=Quoted(text_of(value))))
+            self.keep(field, value)
             return None
 
     def entries(self, table: Json, key: str) -> list[Json]:

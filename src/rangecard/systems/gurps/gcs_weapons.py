@@ -8,7 +8,7 @@ from rangecard.core.readers import whole
 from rangecard.dice import read_dice
 from rangecard.systems.gurps import say, situation
 from rangecard.systems.gurps import weapon_notation as notation
-from rangecard.systems.gurps.character import Unread, Weapon
+from rangecard.systems.gurps.character import Weapon
 from rangecard.systems.gurps.damage_notation import Damage, read_damage_and_notes
 from rangecard.systems.gurps.gcs_rows import Json, Reading, Row, enabled, is_set, table_at, text_of
 
@@ -48,7 +48,6 @@ class _Entry:
         self.item = text_of(row.values.get("name") or row.values.get("description")) or "?"
         self.usage = text_of(entry.get("usage"))
         self.name = text_of(f"{self.item} ({self.usage})") if self.usage else self.item
-        self.unread: list[Unread] = []
 
     def weapon(self, innate: bool) -> Weapon:
         skills = [text_of(default.get("name")) for default in self.reading.entries(self.entry, "defaults")]
@@ -79,7 +78,7 @@ class _Entry:
             "item": self.item if self.usage or len(self.row.values["weapons"]) > 1 else None,
             "ready": self.row.active,
             "rider": rider,
-            "unread": tuple(self.unread),
+            "unread": self.reading.kept(),
         }
         if skill is None and not rider and not self.calc.get("level"):
             self.reading.warn(NO_SKILL(weapon=self.name))
@@ -94,10 +93,7 @@ class _Entry:
         return None if text_of(value) in ("-", "–") else value
 
     def _read(self, field: str, value: object, read: Callable[[Any], Any]) -> Any:
-        figure = self.reading.figure(value, read, self.name, field)
-        if figure is None and text_of(value):
-            self.unread.append(Unread.of(field=field, text=text_of(value)))
-        return figure
+        return self.reading.figure(value, read, self.name, field)
 
     def _damage(self) -> Damage | None:
         text = text_of(self.calc.get("damage"))
@@ -105,7 +101,7 @@ class _Entry:
             self.reading.warn(NO_DAMAGE(weapon=self.name))
             return None
         if _PER_ENERGY.search(text):
-            self.unread.append(Unread.of(field="damage", text=text))
+            self.reading.keep("damage", text)
             self.reading.warn(NEEDS_ENERGY(weapon=self.name, text=text))
             return None
         damage: Damage | None = self._read("damage", text, self._rollable)

@@ -21,6 +21,8 @@ class Harm(Tally):
     defended: bool = any_hit()
     """Whether the target tried to dodge."""
     hits: int = summed()
+    explosions: int = summed()
+    """The hits that land and can harm others too."""
     damage: int = summed()
     fatigue: int = summed()
     doubly_painful: int = summed()

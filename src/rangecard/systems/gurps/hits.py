@@ -66,6 +66,10 @@ class Payload(NamedTuple):
     fragment_modifier: int = 0
     """The target's size and posture."""
 
+    @property
+    def explodes(self) -> bool:
+        return any(damage.explodes or damage.fragments for _, damage in _charges(self))
+
 
 class Landing(NamedTuple):
     part: Part

@@ -65,7 +65,8 @@ def plan(fighter: InFight, order: CharacterOrder, rules: Rules) -> Plan[State]:
         remarks += (CHANGES_POSTURE(posture=terms.POSTURES[after.posture]),)
     if not taken.strikes and taken.manoeuvre not in ("aim", "wait"):
         after = after.but(aim=0, aim_at=None)
-    after = after.but(manoeuvre=taken.manoeuvre if taken.manoeuvre in _LASTING else None, defended=False)
+    lies_low = taken.manoeuvre == "do_nothing" and state.hp is not None and state.hp <= 0
+    after = after.but(manoeuvre=taken.manoeuvre if taken.manoeuvre in _LASTING or lies_low else None, defended=False)
     # A turn that was held has had its roll to stay conscious.
     exerts = (taken.manoeuvre != "do_nothing" or state.defended) and state.manoeuvre != "wait"
     return Plan(

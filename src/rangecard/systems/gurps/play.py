@@ -81,7 +81,7 @@ class GurpsFight(Play[Character, State]):
         if not (usable := unit.usable()):
             return state
         place = min(usable, key=lambda at: (unit.skill_with(unit.weapon[at]) is None, unit.weapon[at].damage is None))
-        return state.but(weapon=place, ammunition=handling.loaded(unit.weapon[place]))
+        return state.but(weapon=place, ammunition=handling.loaded(unit.weapon[place]), committed=len(unit.weapon) == 1)
 
     def check(self, form: State | Field, rules: Rules) -> None:
         for field in ("covered", "half_covered") if isinstance(form, State) else ():
@@ -154,19 +154,19 @@ class GurpsFight(Play[Character, State]):
         self, effect: Harm, engagement: Engaged, bystanders: Iterable[Bystander], rules: Rules
     ) -> Iterator[tuple[Bystander, Chance[State]]]:
         """Each shot that lands goes off where the target stands."""
-        if not effect.hits:
+        if not effect.explosions:
             return
         shot = GurpsShot.of(**_weapon_figures(engagement, rules), range=Length(0, "yd"))
         charges = [with_strength(damage, shot, rules) or damage for damage in damages(shot)]
         radius = max(
             (reach(charge, rules) for charge in charges for reach in (blast_radius, fragment_radius)), default=0
         )
-        for bystander in bystanders if radius else ():
+        for bystander in bystanders:
             if (distance := max(1, bystander.from_target.straight)) <= radius:
                 fighter = bystander.fighter
                 near = shot.but(**_target_figures(fighter, bystander.defence), blast_distance=Length(distance, "yd"))
                 harmed = partial(wounds.harmed, fighter.unit, fighter.state, dropped_to_dodge=True, rules=rules)
-                yield bystander, blast(near, effect.hits, rules).map(harmed)
+                yield bystander, blast(near, effect.explosions, rules).map(harmed)
 
     def end_turn(self, fighter: InFight, rules: Rules) -> Chance[State]:
         return wounds.turn_ended(fighter, rules)

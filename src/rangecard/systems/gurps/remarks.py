@@ -31,6 +31,9 @@ AIM_LOST = say("aim_lost", "{manoeuvre} allows no aim, so the aim is left out.")
 NOT_AIMED = say("not_aimed", "Bracing, scopes and aiming aids help only an aimed shot.")
 LASER_TOO_FAR = say("laser_too_far", "The target is beyond the reach of the laser sight.")
 UNSEEN_AT_RANDOM = say("unseen_at_random", "A target that is not seen is hit at a random location.")
+BLAST_HAS_NO_LOCATION = say(
+    "blast_has_no_location", "A blast nearby strikes the whole body, so the location is left out."
+)
 NO_MALFUNCTIONS = say("no_malfunctions", "Malfunctions are off. Give the weapon's Malf, or turn them on in the rules.")
 COVER_STOPS = say("cover_stops", "The cover's DR is not given, so it stops any hit that strikes it.")
 COVER_IS_THIN = say("cover_is_thin", "The cover's DR is not given, so it counts as 0.")
@@ -52,7 +55,9 @@ def remarks(shot: GurpsShot, fire: Fire, receiving: Receiving, dodge: Sum | None
         yield UNSEEN_AT_RANDOM()
 
 
-def readings(shot: GurpsShot, fire: Fire, receiving: Receiving, dodge: Sum | None, rules: Rules) -> Iterator[str]:
+def readings(
+    shot: GurpsShot, skill: int, fire: Fire, receiving: Receiving, dodge: Sum | None, rules: Rules
+) -> Iterator[str]:
     """The readings whose other value could have changed this answer."""
     damage, carried, part = shot.damage, damages(shot), receiving.part
     aimed, several = to_hit.is_aimed(shot), fire.shots > 1
@@ -68,6 +73,10 @@ def readings(shot: GurpsShot, fire: Fire, receiving: Receiving, dodge: Sum | Non
         "aim_cap": aimed and (shot.aim > 1 or shot.braced or shot.scope + shot.aids > 0),
         "posture_at_random": part is None and shot.target_posture != "standing",
         "unseen_cap": shot.visibility in ("located", "unseen"),
+        "miss_by_ten": skill + rules.success.critical_failure_margin < rules.success.always_fails,
+        "near_miss_on_17": location is not None
+        and location.near_miss
+        and rules.success.always_fails <= skill + 1 <= 18,
         "malfunctions": shot.tl is not None and shot.malf is None,
         "point_blank": bool(damage and fire.bunched),
         "at_half_damage": fire.distance == fire.half_range,
@@ -126,6 +135,7 @@ def _on_left_out(shot: GurpsShot, fire: Fire, rules: Rules) -> Iterator[Message]
     for remark, applies in (
         (NO_RECOIL, fire.shots > 1 and shot.rcl is None),
         (SLUG_DAMAGE, shot.slug),
+        (BLAST_HAS_NO_LOCATION, to_hit.is_blast(shot) and shot.location != "torso"),
         (NO_ACCURACY, aimed and shot.acc is None),
         (NOT_AIMED, not shot.aim and (shot.braced or shot.scope or shot.aids)),
         (NO_BULK, shot.bulk is None and (shot.close_combat or shot.manoeuvre == "move_and_attack")),

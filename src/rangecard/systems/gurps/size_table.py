@@ -57,8 +57,11 @@ def row_for(length: Exact, rules: Rules) -> int:
 def small_rows(metric: bool, rules: Rules) -> tuple[Length, ...]:
     """The rows under 0, smallest first."""
     if metric:
-        return tuple(Length(row, "cm") for row in rules.table.small_centimetres)
-    return tuple(Length(row, "in") for row in rules.table.small_inches)
+        return tuple(Length(cm, "cm") if cm < 100 else Length(cm / 100, "m") for cm in rules.table.small_centimetres)
+    return tuple(
+        Length(inches, "in") if inches < 12 else Length(inches / 12, "ft") if inches < 36 else Length(inches / 36, "yd")
+        for inches in rules.table.small_inches
+    )
 
 
 def size_row(size: Length, rules: Rules) -> tuple[int, Length]:

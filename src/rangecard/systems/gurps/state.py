@@ -87,7 +87,7 @@ class State(Form):
     manoeuvre: Annotated[str | None, MANOEUVRE] = None
     """One that lasts until its next turn."""
     defended: Switch = False
-    """Whether it has defended at 0 HP or less, which calls for a roll to stay conscious."""
+    """Whether it has dodged while doing nothing at 0 HP or less, which calls for the roll that it was spared."""
     fresh_injury: Count = 0
     fresh_doubled: Count = 0
     shock_now: Count = 0

@@ -53,7 +53,9 @@ class Characters(Units):
         if "dr" in given:
             figures["armour"] = ()
         derived = unit.dodge is None and unit.basic_speed is not None and "dodge" not in given
-        return Filled(GurpsShot.write(**figures), (NO_DODGE(name=unit.name),) * derived)
+        unread = [kept for kept in unit.unread if kept.field.partition(" ")[0] not in given]
+        remarks = [UNREAD(weapon=unit.name, field=kept.field, text=kept.text) for kept in unread]
+        return Filled(GurpsShot.write(**figures), (*remarks, *[NO_DODGE(name=unit.name)] * derived))
 
     def describe(self, unit: Character, rules: Rules) -> Findings:
         values = {"hp": None, "dodge": None, **unit.written()}

@@ -20,7 +20,7 @@ RECOVERY_DUE = say("recovery_due", "An HT roll to recover from the stun is due."
 
 EFFECT_FIELDS = (
     *("damage", "fatigue", "doubly_painful", "defended", "falls", "drops", "loses_turn", "crippled_arm"),
-    *("crippled_leg", "stunned", "unconscious", "mortal_wound", "dead", "malfunction"),
+    *("crippled_leg", "stunned", "unconscious", "mortal_wound", "dead", "malfunction", "explosions"),
 )
 
 
@@ -30,7 +30,7 @@ def harmed(character: Character, state: State, harm: Harm, dropped_to_dodge: boo
     if harm.fatigue:
         state = state.but(fatigue=min(state.fatigue + harm.fatigue, MOST_INJURY))
     if harm.defended:
-        state = state.but(aim=0, aim_at=None, aim_shaken=False, defended=state.hp is not None and state.hp <= 0)
+        state = state.but(aim=0, aim_at=None, aim_shaken=False, defended=state.manoeuvre == "do_nothing")
     if harm.stunned or harm.falls or harm.crippled_leg or (harm.defended and dropped_to_dodge):
         state = state.but(posture="prone", crippled_leg=state.crippled_leg or harm.crippled_leg)
     if harm.stunned or harm.drops or harm.crippled_arm:
