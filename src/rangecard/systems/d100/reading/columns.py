@@ -15,8 +15,11 @@ def lined_up(headers: Headers, header: Header, row: Row) -> tuple[str, list[str]
     """The row's own caption, if the header has no column for it, and its values. None, if it does not fit."""
     count, cells = len(header.columns), list(row.cells)
     if len(cells) > 1 and row.spaced is None and header.row.spaced is None and header.has_own_cells:
-        has_caption = len(cells) == count + 1 and headers.label(cells[0]).is_a("part")
-        return (cells[0], cells[1:]) if has_caption else ("", cells)
+        if len(cells) == count + 1 and headers.label(cells[0]).is_a("part"):
+            return cells[0], cells[1:]
+        return "", cells if len(cells) == count and _is_in_step(header, cells) else _without_padding(
+            headers, header, cells
+        )
     if len(cells) == count:
         return "", cells
     if all(column.takes_a_number for column in header.columns[1:]):
@@ -31,6 +34,21 @@ def lined_up(headers: Headers, header: Header, row: Row) -> tuple[str, list[str]
         if len(spans) == count:
             return "", _under(spans, row.spaced, by_words=header.lists == "weapons" or not header.has_own_cells)
     return "", []
+
+
+def _is_in_step(header: Header, cells: list[str]) -> bool:
+    return all(column.text or not cell for column, cell in zip(header.columns[1:], cells[1:], strict=True))
+
+
+def _without_padding(headers: Headers, header: Header, cells: list[str]) -> list[str]:
+    """Typists line columns up with as many tabs as it takes."""
+    filled = [cell for cell in cells if cell]
+    if len(filled) == sum(bool(column.text) for column in header.columns):
+        values = iter(filled)
+        return [next(values) if column.text else "" for column in header.columns]
+    with_dice = [at for at, cell in enumerate(cells) if any(token.kind == "dice" for token in headers.tokens(cell))]
+    damages = [at for at, column in enumerate(header.columns) if column.weapon_field == "damage"]
+    return cells if with_dice[:1] in ([], damages[:1]) else []
 
 
 def _numbers(headers: Headers, row: Row) -> tuple[str, list[str]]:

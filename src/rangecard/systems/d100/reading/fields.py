@@ -27,7 +27,13 @@ def title(page: Page, place: int) -> Piece | None:
         return None
     last = page.past(place + 1, ("#",))
     last = last if page[last].kind == "number" and len(page[last].text) == 1 else place
-    is_alone = page.opens_cell(place) and (page[last + 1].kind in BREAKS or page[last + 1].text in ("-", "]"))
+    # `weapon 1 range` is only a longer label.
+    after = page[page.past(last + 1, ("",))]
+    if after.surely("field") not in (None, "name", *MODES) or after.surely("name"):
+        return Piece("label", "", place, last + 1)
+    is_alone = (page.opens_cell(place) or page[place - 1].kind == "number") and (
+        page[last + 1].kind in BREAKS or page[last + 1].text in ("-", "]")
+    )
     return Piece("title", "", place, last + 1) if is_alone or page.has_colon(last) else None
 
 
@@ -56,7 +62,7 @@ def labelled(page: Page, place: int) -> Piece | None:
     field = token.means("field")
     if not field or field in ("name", "qualities") or (page[place - 1].text == "-" and not token.spaced):
         return None
-    start = page.past(place + 1, _TO_VALUE)
+    start = page.past(_end_of_label(page, place), _TO_VALUE)
     if page[start].kind == "end" and (page.opens_cell(place) or page.has_colon(place)):
         start = page.past(start + 1, QUOTES)
     while start < place + 5 and _is_filler(page, start):
@@ -68,6 +74,15 @@ def labelled(page: Page, place: int) -> Piece | None:
         stop = start + 1 if page[start].surely("nothing") else place + 1
         return Piece(field, "-", place, stop) if field in MODES else Piece("label", "", place, stop)
     return None
+
+
+def _end_of_label(page: Page, place: int) -> int:
+    """Past the rest of `Range (m)`, `Clip (rounds)` or `Damage / type`."""
+    mark, word = page[place + 1].text, page[place + 2]
+    is_label = word.senses.get("unit") in ("m", "kg") or ("field" in word.senses and "action" not in word.senses)
+    if is_label and mark in OPENING and page[place + 3].text in CLOSING:
+        return place + 4
+    return place + 3 if is_label and mark == "/" and page.has_colon(place + 2) else place + 1
 
 
 def _is_filler(page: Page, place: int) -> bool:

@@ -1,13 +1,12 @@
 """Pairs the labels of characteristics, wounds, fate points and psy rating with their numbers."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rangecard.systems.d100.reading.page import JOINERS, QUOTES, Page
-from rangecard.systems.d100.reading.tokens import BREAKS, CLOSING, OPENING
+from rangecard.systems.d100.reading.tokens import BREAKS, CLOSING
 
-_BETWEEN = (*JOINERS, *OPENING, *CLOSING, "", "/", "\\", "+", "%", "->", "=>", "<", ">")
 _NEAR = 14
 
 
@@ -81,13 +80,22 @@ def _runs(page: Page) -> Iterator[Run]:
             if not _opens_part(page, page.past(place + 1 + (page[place + 1].kind == "end"), QUOTES), of_label=False):
                 yield from [run] if run else []
                 run, part, lead = [], None, ""
-        elif not token.taken and (token.text in _BETWEEN or token.surely("filler") or token.means("unit") == "times"):
+        elif _is_between(page, place):
             if token.text not in (*QUOTES, *CLOSING):
                 lead = "/" if token.text.lower() in ("of", "из") else "x" if token.means("unit") else token.text or "|"
         else:
             yield from (run, []) if run else [[]]
             run, part, lead = [], None, ""
     yield run
+
+
+def _is_between(page: Page, place: int) -> bool:
+    """What may stand between a label and its number: `BS: 40`, `BS? 40`, `BS is a solid 40`."""
+    token, before, after = page[place], page[place - 1], page[place + 1]
+    if token.taken or (token.text in ("?", "!") and after.kind == "end"):
+        return False
+    is_adjective = not token.senses and token.text.islower() and before.text in ("a", "an") and after.kind == "number"
+    return token.kind in ("mark", "gap") or is_adjective or token.is_small_word or token.means("unit") == "times"
 
 
 def _stands_alone(page: Page, place: int, run: Run) -> bool:
@@ -108,17 +116,17 @@ def _opens_part(page: Page, place: int, of_label: bool = True) -> bool:
 
 
 def _joined(runs: Sequence[Run]) -> Iterator[Run]:
-    """Labels alone on a line, or before a comma, go with the bare numbers that follow."""
+    """A label that is left waiting at a comma or at the end of a line takes the number that comes next."""
     held: Run = []
+    is_waiting = False
     for run in runs:
-        labels = sum(isinstance(item, Label) for item in run)
-        if held and run and not labels:
-            run = held + run
-        elif held:
-            yield held
-        held = run if run and labels == len(run) else []
-        if run and not held:
-            yield run
+        if not (is_waiting and run and isinstance(run[0], Number)):
+            yield from [held] if held else []
+            held = []
+        held += run
+        turns_round = any(isinstance(one, Number) and isinstance(other, Number) for one, other in pairwise(run))
+        is_waiting = bool(run) and isinstance(held[0], Label) and isinstance(run[-1], Label) and not turns_round
+    yield from [held] if held else []
 
 
 def _paired(run: Run) -> Iterator[Reading]:

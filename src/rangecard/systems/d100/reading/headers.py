@@ -91,6 +91,8 @@ class Headers:
         if _RANK.fullmatch(cell):
             return Label(cell, {"rank": cell})
         words = [token for token in self.tokens(_NUMBERING.sub("", cell)) if token.kind != "mark"]
+        if len(words) == 2 and words[0].senses.get("field") == "name" and words[1].kind == "number":
+            del words[1]
         if not words or not all(_goes_with(word, words[0]) for word in words[1:]):
             return Label(cell, {})
         senses = {kind: meaning for word in words[::-1] for kind, meaning in word.senses.items() if kind in _KINDS}

@@ -28,7 +28,7 @@ _LIKENESS = 0.8
 @lru_cache(maxsize=4096)
 def key_of(word: str) -> str:
     """The same for two forms of one word."""
-    key = (word.lower() if word.isascii() else fold(word)).replace(".", "")
+    key = (word.lower() if word.isascii() else fold(word)).replace(".", "").removesuffix("'s")
     if len(key) < 5:
         return key
     return key.removesuffix("s") if sum(map(str.isascii, word)) * 2 > len(word) else _ENDING.sub("", key)

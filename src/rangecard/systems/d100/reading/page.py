@@ -15,7 +15,7 @@ LEFT_OUT = say("left_out", "“{text}” was left out. {problem}")
 NOT_UNDERSTOOD = say("not_understood", "Not understood: “{text}”.")
 
 QUOTES = ('"', "'")
-JOINERS = (":", "=", "-", ".", *QUOTES)
+JOINERS = (":", "=", "-", ".", "?", *QUOTES)
 """The marks between a label and its value."""
 
 _EDGE = Token("end", "")
@@ -58,7 +58,8 @@ class Page:
         return self[self.past(place - 1, (*QUOTES, "{", "["), -1)].kind in BREAKS
 
     def has_colon(self, place: int) -> bool:
-        return self[self.past(place + 1, (*QUOTES, "."))].text in (":", "=")
+        mark = self.past(place + 1, (*QUOTES, ".", ""))
+        return self[mark].text in (":", "=") or (self[mark].text == "?" and self[mark + 1].kind != "end")
 
     def after_bracket(self, place: int) -> int:
         """The place after the bracket that opens here, or `place` itself if none opens or it is never closed."""

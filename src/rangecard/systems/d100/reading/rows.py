@@ -12,6 +12,7 @@ _SPACED_CELL = re.compile(r"\S+(?: \S+)*")
 _QUOTED = re.compile(r'"[^"]*"')
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,9})?[Ee]\+0?[0-4]")
 _KEYED = re.compile(r'"\s{0,3}:\s{0,3}["\d\[{]')
+_FRAMED = re.compile(r"\s{0,40}\|[^|]*\|\s*")
 _LONGEST_RECORD = 20_000
 
 
@@ -28,6 +29,8 @@ class Row(NamedTuple):
 def rows_of(lines: Sequence[Line]) -> Iterator[Row]:
     delimiter = _delimiter(lines)
     for number, text in _whole_records(lines) if delimiter else lines:
+        # A frame round a line divides nothing.
+        text = text.replace("|", " ") if _FRAMED.fullmatch(text) else text
         if "|" in text:
             cells = text.strip().removeprefix("|").removesuffix("|").split("|")
         elif delimiter and len(text) < _LONGEST_RECORD and (delimiter != "\t" or '"' in text):

@@ -40,7 +40,7 @@ def set_aside(page: Page) -> None:
     for place, _ in page.meaning("aside"):
         token, before = page[place], page[page.past(place - 1, QUOTES, -1)]
         value = page.past(place + 1, (*JOINERS, "", "(", "["))
-        if token.slip_for or (before.kind == "word" and not page.has_colon(place)):
+        if token.slip_for or (before.kind == "word" and "unit" not in before.senses and not page.has_colon(place)):
             continue
         if "rank_label" in token.senses and token.section == "skills":
             continue
@@ -50,7 +50,12 @@ def set_aside(page: Page) -> None:
             page.take(place)
         elif page[value].kind == "end" and page.opens_cell(place):
             _report(page, place, _end_of_paragraph(page, value))
-        elif page.has_colon(place) or page[value].kind == "number" or page[value - 1].text in ("", "-"):
+        elif (
+            page.has_colon(place)
+            or token.text.isupper()
+            or page[value].kind == "number"
+            or page[value - 1].text in ("", "-")
+        ):
             _report(page, place, _end_of_value(page, value))
 
 

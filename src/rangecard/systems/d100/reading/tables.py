@@ -118,7 +118,7 @@ class Tables:
             yield caption
         has_one_name = sum(column.weapon_field == "name" for column, _ in pairs) == 1 and header.lists == "weapons"
         for column, value in sorted(pairs, key=lambda pair: has_one_name and pair[0].weapon_field != "name"):
-            if value == caption or not value.strip("-") or column.text in _NUMBERING:
+            if value == caption or not value.strip("-[x] " if "[" in value else "-") or column.text in _NUMBERING:
                 continue
             yield f"{column.text}: {part} {value}" if column.text and not column.is_a("caption") else value
 

@@ -30,8 +30,10 @@ def end_of_text(page: Page, start: int) -> int:
 
 def name_in(page: Page, text: Piece) -> Piece:
     """The name in a sentence: `backup is a battered lasgun` gives `battered lasgun`."""
-    spans = [[text.start, text.start]]
-    for place in range(text.start, text.stop):
+    # `The` belongs to a name, except where it only opens a sentence.
+    first = text.start + (page[text.start].is_small_word and page[text.stop].is_small_word)
+    spans = [[first, first]]
+    for place in range(first, text.stop):
         if page[place].text == "(":
             spans[-1][1] = text.stop
             break

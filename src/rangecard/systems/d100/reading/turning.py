@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from rangecard.systems.d100.reading.headers import WIDEST, Headers
+from rangecard.systems.d100.reading.headers import WIDEST, Headers, Label
 from rangecard.systems.d100.reading.rows import Row
 
 _OF_A_PROFILE = frozenset(("damage", "range", "rate", "pen", "clip"))
@@ -50,11 +50,12 @@ def _joined(rows: Sequence[Row]) -> Row:
 def tables_apart(headers: Headers, rows: Sequence[Row]) -> Iterator[list[Row]]:
     """A spreadsheet's tables that stand side by side, with an empty column between them."""
     header = next(filter(None, map(headers.header, rows[:3])), None)
-    labels = [bool(column.senses) for column in header.columns] if header and header.row.spaced is None else []
+    columns = header.columns if header and header.row.spaced is None else []
     cuts = [
         place
-        for place in range(2, len(labels) - 2)
-        if labels[place - 2 : place + 3] == [True, True, False, True, True]
+        for place in range(2, len(columns) - 2)
+        if [bool(column.senses) for column in columns[place - 2 : place + 3]] == [True, True, False, True, True]
+        and columns[place + 1].is_a("name", "caption", "section")
         and not any("".join(row.cells[place : place + 1]) for row in rows)
     ]
     for start, stop in pairwise([0, *(cut + 1 for cut in cuts), None]):
@@ -69,13 +70,20 @@ def one_after_another(headers: Headers, rows: Sequence[Row]) -> Iterator[Row]:
         run, lines = zip(*group, strict=True)
         labels = [headers.label_of(line[0]) for line in lines if line]
         of_weapons = len({label.weapon_field for label in labels} & _OF_A_PROFILE) > 1
-        of_characters = len(labels) > 5 and labels[0].is_a("name")
+        of_characters = len(labels) > 5 and labels[0].is_a("name") and _are_characters(labels, lines)
         if not (of_weapons or of_characters):
             yield from run
             continue
         for column in zip(*lines, strict=True):
-            yield Row(run[0].line, ())
+            yield from (Row(run[0].line, ()), Row(run[0].line, ("Weapons",) * (not of_characters)))
             yield from (Row(row.line, (cell,)) for row, cell in zip(run, column, strict=True) if cell[-1] != ":")
+
+
+def _are_characters(labels: Sequence[Label], lines: Sequence[Sequence[str]]) -> bool:
+    """Each column has a set of scores, and not bonuses or remarks."""
+    scores = [line for label, line in zip(labels, lines, strict=True) if label.is_a("figure")]
+    columns = zip(*scores, strict=True)
+    return bool(scores) and all(sum(cell[-2:].isdigit() for cell in column) > 3 for column in columns)
 
 
 def _across(headers: Headers, row: Row) -> list[str]:
