@@ -12,7 +12,7 @@ from rangecard.core.files import UserFile
 from rangecard.core.forms import NOT_A_TABLE, Form
 from rangecard.core.readers import NOT_TEXT, SWITCH, TEXT, Reader, many, one_of, whole
 from rangecard.play.fight import LEFT
-from rangecard.web.api.options import _FACES as FACES
+from rangecard.web.api.options import FACES
 from rangecard.web.bodies import RULES, UPLOAD, UPLOAD_SCHEMA, read_upload
 
 

@@ -21,13 +21,13 @@ from rangecard.systems.sheets import (
     Entry,
     Neighbours,
     expected,
+    is_roster,
     keyed,
     read_sheet,
     roster_entries,
     sent_with,
     system_of,
 )
-from rangecard.systems.sheets import _is_roster as is_roster
 from rangecard.web.bodies import rules_of
 from rangecard.web.fights import keys, say
 from rangecard.web.fights.folder import Folder
