@@ -78,7 +78,7 @@ def volley_of(shot: D100Shot, gun: Gun, rules: Rules) -> Volley:
     victim, firing = victim_of(shot, rules), gun.firing
     mode, area = rules.modes[gun.situation.mode], firing.covers_an_area
     dodge = None
-    if shot.dodge is not None and _NO_REACTION.isdisjoint(shot.target_state):
+    if shot.dodge is not None and not shot.reaction_spent and _NO_REACTION.isdisjoint(shot.target_state):
         modifier = rules.tests.prone_dodge if "prone" in shot.target_state else 0
         dodge = Dodge(modified(shot.dodge, modifier, rules), shot.unnatural_agility, shot.target_fate)
     suppresses = gun.situation.mode.startswith("suppress") and not firing.spray
@@ -167,7 +167,7 @@ def _about_target(shot: D100Shot, gun: Gun, volley: Volley) -> Iterator[Message]
             yield NO_KNOCKDOWN()
     if volley.pinning and shot.willpower is None:
         yield NO_FIGURE(figure=CHARACTERISTICS("WP"), cause=PINNING)
-    if shot.dodge is not None and volley.dodge is None:
+    if shot.dodge is not None and volley.dodge is None and not shot.reaction_spent:
         yield NO_REACTION()
     if volley.dodge and gun.firing.covers_an_area and volley.half_move is None:
         yield UNKNOWN_MOVE()

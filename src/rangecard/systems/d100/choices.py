@@ -7,12 +7,14 @@ from math import radians, sin
 
 from rangecard.core.measures import Length
 from rangecard.systems.choices import Choices, Option
-from rangecard.systems.d100.accuracy import CALLED
+from rangecard.systems.d100 import say
 from rangecard.systems.d100.attack import victim_of, volley_of
 from rangecard.systems.d100.gun import band_edges, first_mode, gun_of, rate_in, with_grenade
 from rangecard.systems.d100.names import LOCATIONS, QUALITIES, part_of
 from rangecard.systems.d100.rules import Rules
 from rangecard.systems.d100.shot import AIM_HALVES, AIMS, MODES, D100Shot
+
+CALLED = say("called_option", "called shot ({location})")
 
 _UNKNOWN_REACH = Fraction(100)
 

@@ -13,8 +13,8 @@ from rangecard.systems.d100.names import DAMAGE_TYPES, LOCATIONS, PARTS, part_of
 from rangecard.systems.d100.records import Harm, Victim, Wound
 from rangecard.systems.d100.rules import Rules
 
-EFFECT = say("critical_effect", "level {level}, {type}, {location}")
-WORDED = say("critical_worded", "{effect} ({wording})")
+EFFECT = say("critical_effect", "level {level} ({type}, {location})")
+WORDED = say("critical_worded", "{effect} “{wording}”")
 CRITICAL = say("critical_damage", "Critical damage: {effect}.")
 FURY_EFFECT = say("fury_effect", "Righteous Fury's critical effect: {effect}.")
 DIES = say("dies", "Dies.")

@@ -28,7 +28,7 @@ MOST_DICE = 10
 _SINGLE = frozenset(map(fold, ("S", "О", "1", "Single", "Од", "単")))
 _LACKING = frozenset(("", "0"))
 _STRENGTH = re.compile(r"\+\s*(?:SB|БС)\b", re.IGNORECASE)
-_TYPED = re.compile(r"(.*[0-9dкд])(?:[\s,]*[(\[]?\s*([^\W\d]+)\.?\s*[)\]]?)?", re.IGNORECASE)
+_TYPED = re.compile(r"([-+0-9dкд\s]*[0-9dкд])(?:[\s,/]*[(\[]?\s*([^\W\d]+)\.?\s*[)\]]?)?", re.IGNORECASE)
 _RATED = re.compile(r"(.*?\S)\s*(?:[(\[]\s*([0-9]{1,3})\s*[)\]]|[=:]?\s*([0-9]{1,3}))")
 _RELOAD = re.compile(r"([0-9]{1,2})?\s*[x×]?\s*(?:(half|1/2|полу\w*|半\w*)|(f|full|полн\w*|全\w*))\.?(?: \w+)?")
 _RUSSIAN_ENDING = re.compile(r"(?:ый|ий|ой|ая|яя|ые|ие)$", re.IGNORECASE)
@@ -114,18 +114,12 @@ def read_damage(value: object) -> Damage:
         return value
     text, strength = _STRENGTH.subn("", normalise(read_text(value)))
     refusal = Malformed(NOT_DAMAGE(value=Quoted(value), most=MOST_DICE))
-    # A type's name may end in a letter that also stands for dice, as "Rend" does.
-    head, _, last = text.strip().rpartition(" ")
-    if head and (type := DAMAGE_TYPES.find(last)):
-        text = head
-    elif parts := _TYPED.fullmatch(text.strip()):
-        text, type = parts[1], parts[2] and DAMAGE_TYPES.find(parts[2])
-        if parts[2] and not type:
-            raise refusal
-    else:
+    parts = _TYPED.fullmatch(text.strip())
+    type = DAMAGE_TYPES.find(parts[2]) if parts and parts[2] else None
+    if not parts or (parts[2] and not type):
         raise refusal
     try:
-        rolled = read_dice(text.rstrip(", "), bare_sides=10)
+        rolled = read_dice(parts[1], bare_sides=10)
     except Malformed:
         raise refusal from None
     count, kinds = sum(term.number for term in rolled.terms), {term.sides for term in rolled.terms} or {10}

@@ -165,6 +165,9 @@ class D100Shot(Shot):
         flag("Target's state", "What makes it easier or harder to hit.", TARGET),
     ] = ()
     dodge: Annotated[int | None, whole(-1000, 3000), flag("Dodge", "Its Dodge skill, if it dodges.", TARGET)] = None
+    reaction_spent: Annotated[
+        bool, SWITCH, flag("Reaction spent", "It does not dodge, whatever its sheet says.", TARGET)
+    ] = False
     armour: Annotated[
         Scores | None, ARMOUR, flag("Armour", "One number, or by location: 'body 4, arms 2'.", TARGET)
     ] = None
