@@ -33,6 +33,10 @@ def test_encodings_and_line_ends(text, encoding, line_end):
     assert decode(text.replace("\n", line_end).encode(encoding)).text == text
 
 
+def test_a_stray_nul_is_no_sign_of_utf16():
+    assert decode(b"Kay\0\nBS 40 WS 30\n") == ("Kay\nBS 40 WS 30\n", "utf-8")
+
+
 def test_a_picture_is_not_text():
     with pytest.raises(Malformed):
         decode(b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x00\x00\x00\x01\x08\x06\x00\x00\x00")

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from rangecard.api.phrases import known_language as known_language
 from rangecard.core.document import Answer
 from rangecard.core.errors import located
-from rangecard.core.messages import LANGUAGES
 from rangecard.core.readers import whole
 from rangecard.core.spelling import look_up
 from rangecard.render.markup import MARKUPS, marked_up
@@ -33,11 +33,6 @@ def to_json(answer: Answer, lang: str = "en") -> dict[str, Any]:
     """What `--json` prints, as Python values."""
     data: dict[str, Any] = json_value(answer.data(), known_language(lang))
     return data
-
-
-def known_language(lang: str) -> str:
-    with located(field="lang"):
-        return look_up(lang, {language: language for language in LANGUAGES})
 
 
 def _known_format(format: str) -> str:

@@ -1,5 +1,12 @@
-"""The phrasebook of the library's answers."""
+"""The phrasebook of the library's answers, and the choice of their language."""
 
-from rangecard.core.messages import Phrasebook
+from rangecard.core.errors import located
+from rangecard.core.messages import LANGUAGES, Phrasebook
+from rangecard.core.spelling import look_up
 
 say = Phrasebook("rangecard.api")
+
+
+def known_language(lang: str) -> str:
+    with located(field="lang"):
+        return look_up(lang, {language: language for language in LANGUAGES})

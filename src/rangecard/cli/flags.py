@@ -12,7 +12,6 @@ from rangecard.core import limits
 from rangecard.core.files import UserFile
 from rangecard.core.forms import Field, Form, key_of
 from rangecard.core.messages import LANGUAGES, Message, Phrase
-from rangecard.core.toml_files import toml_of
 from rangecard.systems.registry import System, all_systems
 
 FILES = say.label("Files")
@@ -88,6 +87,8 @@ def shot_values(flags: Mapping[str, Any]) -> dict[str, Any]:
     values = given(flags)
     if "shot" not in values:
         return values
+    from rangecard.core.toml_files import toml_of
+
     file = UserFile.open(values.pop("shot"), limits.TEXT_BYTES)
     with toml_of(file) as contents:
         stored = {key_of(key): value for key, value in contents.items()}

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rangecard.api.output import known_language, message_size, to_parts, to_text
+from rangecard.api.phrases import known_language
 from rangecard.cli import say
 from rangecard.cli.language import language, worded
 from rangecard.cli.parsing import Option
@@ -31,7 +31,11 @@ class Output:
         format, json, lang = flags.pop("format", None), flags.pop("json", None), flags.pop("lang", None)
         if lang:
             known_language(lang)
-        split = message_size(size) if (size := flags.pop("split", None)) else None
+        split = None
+        if size := flags.pop("split", None):
+            from rangecard.api.output import message_size
+
+            split = message_size(size)
         if format is None:
             return cls("json" if json else "text" if split else "terminal", split)
         if json:
@@ -42,23 +46,24 @@ class Output:
             return cls(look_up(format, {name: name for name in (*formats, "json")}), split)
 
     def show(self, answer: Answer) -> None:
-        if self.format == "json":
-            parts = {"parts": to_parts(answer, self.split, lang=language())} if self.split else {}
-            write(json_text({**answer.data(), **parts}, language()))
-        elif self.split:
-            texts = to_parts(answer, self.split, self.format, language())
-            marks = (worded(PART(number=number, parts=len(texts))) for number, _ in enumerate(texts, 1))
-            write(
-                "\n\n".join(
-                    f"{mark}\n\n{text}" if len(texts) > 1 else text for mark, text in zip(marks, texts, strict=True)
-                )
-            )
-        elif self.format == "terminal":
+        """Each format's modules are imported only when it is the one asked for."""
+        if self.format == "terminal":
             from rangecard.render.terminal import show
 
             show(answer.blocks(), language())
+        elif self.format == "json":
+            parts = {"parts": self._parts(answer, "text")} if self.split else {}
+            write(json_text({**answer.data(), **parts}, language()))
+        elif len(texts := self._parts(answer, self.format)) == 1:
+            write(texts[0])
         else:
-            write(to_text(answer, self.format, language()))
+            for number, text in enumerate(texts, 1):
+                write(f"{worded(PART(number=number, parts=len(texts)))}\n\n{text}\n\n")
+
+    def _parts(self, answer: Answer, format: str) -> list[str]:
+        from rangecard.api.output import to_parts, to_text
+
+        return to_parts(answer, self.split, format, language()) if self.split else [to_text(answer, format, language())]
 
 
 def write(text: str) -> None:

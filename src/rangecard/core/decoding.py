@@ -18,6 +18,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# So few were left by an export, and are no sign of UTF-16 or of a binary file.
+_STRAY_NULS = 8
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 _WORD = re.compile(r"[^\W\d_]+")
 # What a word with letters outside ASCII looks like when its encoding has been guessed right.
@@ -40,6 +42,8 @@ def decode(data: bytes) -> Decoded:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         raise Malformed(BROKEN_TEXT(encoding=encoding, place=error.start)) from None
+    if text.count("\0") <= _STRAY_NULS:
+        text = text.replace("\0", "")
     if _BINARY.search(text):
         raise Malformed(NOT_TEXT_FILE)
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
@@ -47,7 +51,7 @@ def decode(data: bytes) -> Decoded:
 
 
 def _unmarked(data: bytes) -> str:
-    if b"\0" in data[:4096]:
+    if data[:4096].count(0) > min(_STRAY_NULS, len(data) // 10):
         return "utf-16-be" if data[0:4096:2].count(0) > data[1:4096:2].count(0) else "utf-16-le"
     if _decoded(data, "utf-8") is not None:
         return "utf-8"

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rangecard.core import limits
-from rangecard.core.decoding import Decoded, decode
 from rangecard.core.errors import Unavailable, located
 from rangecard.core.messages import say
 from rangecard.core.spelling import nearest
+
+if TYPE_CHECKING:
+    from rangecard.core.decoding import Decoded
 
 NO_SUCH_FILE = say("no_such_file", "There is no such file.")
 IS_A_FOLDER = say("is_a_folder", "This is a folder. Name a file.")
@@ -43,7 +46,9 @@ class UserFile:
     def of_text(cls, name: str, text: str) -> "UserFile":
         return cls(name, text.encode(errors="replace"))
 
-    def decoded(self, limit: limits.Limit = limits.TEXT_BYTES) -> Decoded:
+    def decoded(self, limit: limits.Limit = limits.TEXT_BYTES) -> "Decoded":
+        from rangecard.core.decoding import decode
+
         with located(file=self.name):
             limit.check(len(self.data))
             return decode(self.data)

@@ -11,18 +11,10 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Protocol, runtime_checkable
 
 from rangecard.core.numerals import decimal_text, percent_text
 
 LANGUAGES = ("en", "ru", "ja")
-
-
-@runtime_checkable
-class Wordable(Protocol):
-    """Anything that can stand in a message and depends on the language."""
-
-    def text(self, language: str = "en") -> str: ...
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -72,9 +64,9 @@ class Message:
         arguments = dict(self.arguments)
         count = arguments.get("count", 1)
         template = self.phrase.template(language, abs(count) if isinstance(count, int) else 2)
+        parts = _parsed(template)
         return "".join(
-            literal + ("" if name is None else word(arguments[name], language, style or ""))
-            for literal, name, style, _ in Formatter().parse(template)
+            [text if gap is None else text + word(arguments[gap], language, style) for text, gap, style in parts]
         )
 
     def __str__(self) -> str:
@@ -93,10 +85,15 @@ class Styled:
 
 
 def word(value: object, language: str = "en", style: str = "") -> str:
-    """Any argument of a message as text. A tuple or list becomes a list with commas."""
+    """Any argument of a message as text. One with a `text(language)` method words itself.
+
+    A tuple or list becomes a list with commas.
+    """
     match value:
         case str():
             return value
+        case _ if callable(own_wording := getattr(value, "text", None)):
+            return str(own_wording(language))
         case None:
             return ""
         case bool():
@@ -105,8 +102,6 @@ def word(value: object, language: str = "en", style: str = "") -> str:
             text = percent_text(value) if style == "%" else decimal_text(value, int(style) if style.isdigit() else 6)
             signed = "+" + text if style == "+" and value >= 0 else text
             return signed.replace(".", ",") if language == "ru" else signed
-        case Wordable():
-            return value.text(language)
         case tuple() | list():
             return ("、" if language == "ja" else ", ").join(word(item, language, style) for item in value)
     return str(value)
@@ -166,6 +161,11 @@ class Phrasebook:
 
 def locales_of(package: str) -> Path:
     return Path(sys.modules[package].__path__[0], "locales")
+
+
+@cache
+def _parsed(template: str) -> list[tuple[str, str | None, str]]:
+    return [(text, gap, style or "") for text, gap, style, _ in Formatter().parse(template)]
 
 
 @cache

@@ -75,12 +75,12 @@ class Chance(Generic[T_co]):
         return InOrder(self, items, start, step, finish, frozenset(adds), each)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Certain(Chance[T]):
     outcome: T
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Dice(Chance[int]):
     count: int
     sides: int
@@ -88,32 +88,32 @@ class Dice(Chance[int]):
     keep: int | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Faces(Chance[tuple[int, ...]]):
     count: int
     sides: int
     purpose: Phrase
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Mapped(Chance[T]):
     source: Chance[Any]
     rule: Callable[[Any], T]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Then(Chance[T]):
     source: Chance[Any]
     rule: Callable[[Any], Chance[T]]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Joint(Chance[T]):
     parts: tuple[Chance[Any], ...]
     rule: Callable[..., T]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Fold(Chance[T]):
     start: T
     items: tuple[Any, ...]
@@ -121,19 +121,19 @@ class Fold(Chance[T]):
     each: Step
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Noted(Chance[T]):
     source: Chance[T]
     detail: Callable[[Any], Detail]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Placed(Chance[T]):
     source: Chance[T]
     steps: tuple[Step, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Times(Chance[T]):
     one: Chance[T]
     count: int | Chance[int]
@@ -142,13 +142,13 @@ class Times(Chance[T]):
     first: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class SumOf(Chance[T]):
     parts: tuple[Chance[T], ...]
     start: T
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Followed(Chance[T]):
     source: Chance[T]
     rule: Callable[[int], Chance[T]]
@@ -157,7 +157,7 @@ class Followed(Chance[T]):
     adds: frozenset[str]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class InOrder(Chance[T]):
     source: Chance[T]
     items: str
@@ -168,7 +168,7 @@ class InOrder(Chance[T]):
     each: Step
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Candidate(Generic[T]):
     """One hit whose lowest die may be the one that is swapped. Make it in a `shared` rule."""
 
@@ -178,10 +178,10 @@ class Candidate(Generic[T]):
     """The lowest die of a draw that may be swapped, if there is one."""
     outcome: Callable[[Any, int | None], Chance[T]]
     """What a draw does, given the value that replaces its lowest die, or `None` if it stays."""
-    working: dict[Any, Any] = field(default_factory=dict, repr=False)
+    working: dict[Any, Any] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class LowestSwapped(Chance[T]):
     candidates: tuple[Candidate[T], ...]
     replacement: int

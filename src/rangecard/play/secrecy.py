@@ -21,11 +21,14 @@ GAME_MASTER = Viewer(is_game_master=True)
 EVERYBODY = Viewer()
 
 
+def keeps_secrets(fight: Fight, unit: int, viewer: Viewer) -> bool:
+    combatant = fight.combatants[unit]
+    return bool(combatant.secret) and not viewer.commands(combatant)
+
+
 def hidden(fight: Fight, unit: int, viewer: Viewer) -> set[Tells]:
-    """What must be kept from the viewer about a unit. One whose joining was undone keeps everything."""
-    combatant = fight.combatants.get(unit)
-    if combatant is None:
-        return set() if viewer.is_game_master else set(Tells)
+    """What must be kept from the viewer about a unit, besides the secret figures themselves."""
+    combatant = fight.combatants[unit]
     if viewer.commands(combatant):
         return set()
     return {tells for name in combatant.secret for tells in fight.play.secrets[name].tells}

@@ -1,7 +1,7 @@
 """The log as a player may know it. Reports and exports for players are made from these records alone."""
 
 from rangecard.play.fight import Fight
-from rangecard.play.secrecy import Viewer, hidden
+from rangecard.play.secrecy import Viewer, hidden, keeps_secrets
 from rangecard.store.records import Record
 from rangecard.systems.turns import Tells
 
@@ -11,7 +11,7 @@ _LINES = ("target", "modifiers", "sum", "to_roll", "chance")
 def is_open(record: Record, fight: Fight, viewer: Viewer) -> bool:
     """Whether no secret of any unit in the record stands in the way of its private part."""
     units = [record["public"].get(key) for key in ("unit", "at", "by")]
-    return not any(hidden(fight, unit, viewer) for unit in units if unit is not None)
+    return not any(keeps_secrets(fight, unit, viewer) for unit in units if unit is not None)
 
 
 def known(record: Record, fight: Fight, viewer: Viewer) -> Record:
@@ -24,7 +24,7 @@ def known(record: Record, fight: Fight, viewer: Viewer) -> Record:
         shooter, target = hidden(fight, public["unit"], viewer), hidden(fight, public["at"], viewer)
         if Tells.OWN_SHOTS not in shooter and Tells.SHOTS_AT not in target:
             if Tells.HARM not in target:
-                return {"kind": "shot", **public, **private}
+                return {"kind": "shot", **public, **{key: part for key, part in private.items() if key != "shot"}}
             seen |= {key: private[key] for key in _LINES}
         # The other facts, and the notes on the dice, speak of margins and armour.
         plain = ("hits",) if Tells.HARM in target else ("hits", "damage")

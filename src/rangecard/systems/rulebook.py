@@ -12,7 +12,6 @@ from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.files import FileSource, UserFile
 from rangecard.core.forms import GIVEN_TWICE, Settings, key_of
 from rangecard.core.spelling import look_up
-from rangecard.core.toml_files import toml_of
 from rangecard.systems.phrases import say
 
 OTHER_SYSTEM = say("rules_of_other_system", "These rules are for “{found}”, and the shot is for “{system}”.")
@@ -82,6 +81,8 @@ class Rulebook:
             return self.house_rules(source)
         if isinstance(source, str) and source.lower() in self.files:
             return self.built_in(source)
+        from rangecard.core.toml_files import toml_of
+
         file = UserFile.open(source, limits.TEXT_BYTES)
         with toml_of(file) as contents:
             return self.house_rules(contents, Path(file.name).name)

@@ -53,7 +53,7 @@ def read_sheet(
     source: FileSource, system: System | None, rules: RulesSource = None, neighbours: Neighbours | None = None
 ) -> Read:
     file = UserFile.open(source)
-    if _is_roster(file):
+    if is_roster(file):
         with toml_of(file) as contents:
             found = expected(system_of(contents, system), system)
             ruleset = found.rulebook.load(rules)
@@ -147,7 +147,7 @@ def _no_further(name: str) -> UserFile:
     raise Malformed(NESTED_ROSTER)
 
 
-def _is_roster(file: UserFile) -> bool:
+def is_roster(file: UserFile) -> bool:
     if file.name.lower().endswith(".toml"):
         return True
     try:

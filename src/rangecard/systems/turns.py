@@ -32,6 +32,15 @@ S = TypeVar("S")
 
 ASK = "ask"
 """The standing defence that makes a turn wait for the defender's answer."""
+SECRETS = say.terms(
+    "secret",
+    {
+        **{id: id for id in ("skill", "characteristics", "weapons", "class", "size", "fate", "dodge")},
+        **{id: id for id in ("shield", "hull", "wounds", "armour")},
+        **{id: id.upper() for id in ("sm", "hp", "ht", "dr")},
+    },
+)
+"""What reports call the keys of `Play.secrets`."""
 LEAVING = say.terms("leave", {"flee": "flee", "surrender": "surrender"})
 
 
@@ -178,6 +187,8 @@ class Play(ABC, Generic[U, S]):
     """The answers that a defender can give, if there is a choice. The first is a unit's standing answer at first."""
     effect_fields: tuple[str, ...]
     """The fields of an attack's record that `land`, `spend` and `spill` read. Duels keep only these."""
+    shooter_fields: tuple[str, ...] | None = None
+    """Those of them that `spend` and `spill` read, if that is not all. It makes duels quicker."""
     tactics: Phrase
     """What `tactic` does, in a sentence or two."""
     unknown_to_the_enemy: tuple[str, ...] = ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from rangecard.api.fights import say
@@ -9,7 +10,7 @@ from rangecard.api.fights.status import COMMITMENT, standing_blocks, standing_da
 from rangecard.api.footnotes import Footnoted
 from rangecard.core.document import Block, Figures, Heading, Items, Paragraph, Verbatim
 from rangecard.core.messages import Message
-from rangecard.play.fight import Fight
+from rangecard.play.fight import LEFT, Fight
 from rangecard.play.order_writing import template
 from rangecard.play.secrecy import Viewer, redacted
 from rangecard.store.commitments import commitment_text
@@ -67,7 +68,7 @@ class Report(Footnoted):
     """For the round that is open afterwards."""
     practice: bool
 
-    @property
+    @cached_property
     def templates(self) -> list[Message]:
         return [] if self.fight.is_over else [template(self.fight, each, self.viewer) for each in self.fight.active()]
 
@@ -177,6 +178,8 @@ def _lines(event: Record) -> list[object]:
             return [DEED(unit=event["unit"], what=what) for what in (*told, *event.get("steps", ()))]
         case "adjust" if event.get("hidden"):
             return [ADJUSTED_SECRETLY(unit=event["unit"])]
+        case "adjust" if event["changes"] == [["left", event["reason"]]]:  # `leave`, with no reason of its own.
+            return [DEED(unit=event["unit"], what=LEFT(event["reason"]))]
         case "adjust":
             changes = tuple(f"{key}={value}" for key, value in event["changes"])
             return [ADJUSTED(unit=event["unit"] or THE_SCENE, changes=changes, reason=event["reason"])]

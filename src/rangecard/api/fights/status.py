@@ -15,7 +15,7 @@ from rangecard.play.order_writing import clauses
 from rangecard.play.rounds import next_up, turn_order
 from rangecard.play.secrecy import Viewer
 from rangecard.systems.attack import Fact
-from rangecard.systems.turns import Pace
+from rangecard.systems.turns import SECRETS, Pace
 
 TITLE = say("status_title", "{system}: round {round}")
 UNIT = say("unit_status", "{unit}: {facts}")
@@ -131,7 +131,7 @@ def unit_line(fight: Fight, combatant: Combatant) -> Message:
     if enemy := fight.nearest_enemy(combatant):
         facts.append(NEAREST(range=fight.length(fight.between(combatant, enemy).straight), enemy=enemy.name))
     facts += [HOLDING] if combatant.holding else []
-    facts += [HAS_SECRETS(names=combatant.secret)] if combatant.secret else []
+    facts += [HAS_SECRETS(names=tuple(map(SECRETS, combatant.secret)))] if combatant.secret else []
     unit = PLACED(unit=combatant.name, position=combatant.position) if combatant.position else combatant.name
     return UNIT(unit=unit, facts=tuple(facts))
 

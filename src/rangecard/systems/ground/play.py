@@ -58,6 +58,7 @@ class GroundFight(Play[GroundUnit, GroundState]):
         *("wounds_lost", "hull_lost", "weapons_lost"),
         *("shaken", "stunned", "immobilised", "wrecked", "explodes", "blast"),
     )
+    shooter_fields = ("explodes", "blast")
     secrets: Mapping[str, Secret] = {
         "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "crew", "bonus")),
         # What a critical result does depends on the weapons that are left.

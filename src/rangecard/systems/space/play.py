@@ -63,6 +63,7 @@ class SpaceFight(Play[Ship, ShipState]):
     moves_first = False
     flies = True
     effect_fields = ("against_shield", "against_hull")
+    shooter_fields = ()
     unknown_to_the_enemy = ("move",)
     tactics = TACTICS
     secrets: Mapping[str, Secret] = {
