@@ -52,6 +52,7 @@ class GurpsFight(Play[Character, State]):
     unit_of_length = "yd"
     defences = terms.DEFENCES
     effect_fields = wounds.EFFECT_FIELDS
+    shooter_fields = ("malfunction", "explosions")
     tactics = TACTICS
     secrets: Mapping[str, Secret] = {
         # A weapon can carry a skill of its own.
