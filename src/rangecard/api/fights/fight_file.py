@@ -151,7 +151,7 @@ class FightFile:
             resolving.check_turn(draft.fight, me)
             if any(value is not None for value in order.values()):
                 _order(draft, me.name, order, viewer)
-            draft.add(Action("turn", {"units": [me.id]}, {}))
+            resolving.act(draft, me.id)
             draft.store()
             return _report(ledger, round, shown_to, latest_only=True).noting(_unused(typed))
 

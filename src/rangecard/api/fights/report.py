@@ -91,9 +91,11 @@ class Report(Footnoted):
     def body(self) -> Iterator[Block]:
         yield from self.story()
         yield from self._dice_blocks()
-        if templates := self.templates:
-            yield Heading(TEMPLATES, level=2)
-            yield Verbatim(templates)
+
+    def blocks(self) -> list[Block]:
+        """The templates come after even the footnotes, as players look for them at the end."""
+        templates: list[Block] = [Heading(TEMPLATES, level=2), Verbatim(self.templates)] if self.templates else []
+        return [*super().blocks(), *templates]
 
     def story(self) -> Iterator[Block]:
         """What happened, and how things stand."""

@@ -22,6 +22,7 @@ OTHER_SIDE = say("other_side", "It is the turn of {side}.")
 NO_SIDES = say("no_sides", "This system is not played a side at a time.")
 NO_TURNS = say("no_turns", "This system is not played a unit at a time. Give orders, then use `fight resolve`.")
 OTHER_UNIT = say("other_unit", "It is the turn of {next}. To have {unit} act when its turn comes, use `fight order`.")
+WAITED = say("waited", "{unit} has been waiting. Say what it does now.")
 MUST_ANSWER = say("must_answer", "The turn waits for {defender}. Give the answer with `fight defend`: {answers}.")
 
 
@@ -49,6 +50,13 @@ def resolve(draft: Draft, round: int | None, side: str | None) -> Message | None
     return _sides(draft, whole_round=round is not None and side is None)
 
 
+def act(draft: Draft, unit: int) -> None:
+    me = draft.fight.combatants[unit]
+    if not me.ordered and me not in next_up(draft.fight):
+        raise Forbidden(WAITED(unit=me.name))
+    draft.add(Action("turn", {"units": [unit]}, {}))
+
+
 def check_turn(fight: Fight, me: Combatant) -> None:
     if fight.play.pace(fight.rules) is not Pace.BY_UNIT:
         raise Forbidden(NO_TURNS)
@@ -67,11 +75,15 @@ def check_open(fight: Fight) -> None:
 
 
 def _sides(draft: Draft, *, whole_round: bool) -> Message | None:
-    """A later side gives its orders after seeing the earlier one's turn, so a whole round waits for them."""
+    """A later side gives its orders after seeing the earlier one's turn, so a whole round waits for them.
+
+    It does not wait if the first side has given none either: the round is then plainly on standing orders.
+    """
     round = draft.fight.round
+    waits = bool(draft.fight.done) or any(each.ordered for each in next_up(draft.fight))
     while draft.fight.round == round:
         turn = next_up(draft.fight)
-        if whole_round and draft.fight.done and not any(each.ordered for each in turn):
+        if whole_round and waits and draft.fight.done and not any(each.ordered for each in turn):
             return SIDE_UNORDERED(side=turn[0].side)
         draft.add(Action("turn", {"units": [each.id for each in turn]}, {}))
         if not whole_round:

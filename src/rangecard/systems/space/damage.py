@@ -6,7 +6,7 @@ from math import floor
 from typing import NamedTuple
 
 from rangecard.core.measures import Speed
-from rangecard.dice import Tally, any_hit, summed
+from rangecard.dice import Tally, any_hit, shared, summed
 from rangecard.systems.space.rules import Rules
 
 
@@ -39,6 +39,7 @@ def loss(against_shield: int, against_hull: int, pierces: bool, shield: int, hul
     return Loss(shield_lost, through if hull is None else min(through, hull))
 
 
+@shared
 def top_speed(unharmed: Speed, hull: int, full_hull: int, rules: Rules) -> int:
     """In whole m/s: at 88% of its hull, a ship has 88% of its speed."""
     share = Fraction(min(hull, full_hull), full_hull) if rules.play.speed_falls_with_hull else 1
