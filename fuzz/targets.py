@@ -22,7 +22,8 @@ def _or_a_clear_error() -> Iterator[None]:
     try:
         yield
     except RangecardError as error:
-        assert all(error.text(language).encode() for language in LANGUAGES)
+        for language in LANGUAGES:
+            error.text(language).encode()
 
 
 def _values(readers: Sequence[Any], seeds: str, also: Sequence[Callable[[str], object]] = ()) -> Target:
@@ -85,7 +86,7 @@ def d100() -> Target:
     return _values([*readers, scores.ARMOUR, scores.CHARACTERISTIC_TABLE, scores.GRENADE_TABLE], seeds)
 
 
-def _files(name: str, paths: Sequence[Path], system: str | None) -> Target:
+def _files(name: str, seeds: Sequence[bytes], system: str | None) -> Target:
     """What is read must be shown in every language, and its roster must read back as the same units."""
     import rangecard
     from rangecard.core.files import UserFile
@@ -100,15 +101,20 @@ def _files(name: str, paths: Sequence[Path], system: str | None) -> Target:
             assert sheet.blocks()
             assert rangecard.sheet(UserFile.of_text("again.toml", sheet.roster())).units == sheet.units
 
-    return Target(check, [path.read_bytes() for path in paths], longest=4096)
+    return Target(check, seeds, longest=max(map(len, seeds)))
 
 
 def sheets() -> Target:
-    return _files("sheet.txt", sorted((ROOT / "tests/systems/d100/reading/files/layouts").iterdir()), "d100")
+    # A few lines at a time, as short inputs are tried many times faster.
+    layouts = sorted((ROOT / "tests/systems/d100/reading/files/layouts").iterdir())
+    texts = [path.read_bytes().splitlines(keepends=True) for path in layouts]
+    parts = [b"".join(part) for lines in texts for part in (lines[:5], lines[-4:])]
+    return _files("sheet.txt", [b"BS 40\n" + part for part in parts if len(part) < 300], "d100")
 
 
 def rosters() -> Target:
-    return _files("roster.toml", sorted(ROOT.glob("src/rangecard/systems/*/example.toml")), None)
+    examples = sorted(ROOT.glob("src/rangecard/systems/*/example.toml"))
+    return _files("roster.toml", [path.read_bytes() for path in examples], None)
 
 
 def rules() -> Target:

@@ -29,7 +29,9 @@ characters = st.fixed_dictionaries(
     {
         "name": st.sampled_from(PEOPLE),
         "characteristics": st.lists(st.integers(10, 99), min_size=10, max_size=10).map(
-            lambda scores: dict(zip("WS BS S T AG INT PER WP FEL INF".split(), scores, strict=True))
+            lambda scores: dict(
+                zip(["WS", "BS", "S", "T", "AG", "INT", "PER", "WP", "FEL", "INF"], scores, strict=True)
+            )
         ),
         "wounds": st.integers(1, 40),
         "fate": st.integers(0, 5),

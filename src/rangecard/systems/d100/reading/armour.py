@@ -40,7 +40,9 @@ def read_armour(page: Page) -> dict[str, int]:
 
 def _is_armour_word(page: Page, place: int) -> bool:
     token = page[place]
-    return token.senses.get("section") == "armour" or (token.section == "armour" and "points" in token.senses)
+    # Elsewhere AP is a weapon's penetration, unless a location follows it.
+    is_points = "points" in token.senses and (token.section == "armour" or bool(page[place + 2].surely("location")))
+    return is_points or token.senses.get("section") == "armour"
 
 
 def _runs(page: Page) -> Iterator[_Run]:

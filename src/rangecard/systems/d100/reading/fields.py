@@ -77,9 +77,11 @@ def labelled(page: Page, place: int) -> Piece | None:
 
 
 def _end_of_label(page: Page, place: int) -> int:
-    """Past the rest of `Range (m)`, `Clip (rounds)` or `Damage / type`."""
+    """Past the rest of `Range (m)`, `Clip (rounds)`, `Magazine size:` or `Damage / type`."""
     mark, word = page[place + 1].text, page[place + 2]
     is_label = word.senses.get("unit") in ("m", "kg") or ("field" in word.senses and "action" not in word.senses)
+    if page[place + 1].kind == "word" and page.has_colon(place + 1) and not page[place + 1].means("field"):
+        return place + 2
     if is_label and mark in OPENING and page[place + 3].text in CLOSING:
         return place + 4
     return place + 3 if is_label and mark == "/" and page.has_colon(place + 2) else place + 1

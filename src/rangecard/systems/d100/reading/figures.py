@@ -1,6 +1,6 @@
 """Pairs the labels of characteristics, wounds, fate points and psy rating with their numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -36,7 +36,9 @@ Run = list[Label | Number]
 
 
 def paired(page: Page) -> list[Reading]:
-    return [reading for run in _joined(list(_runs(page))) for reading in _paired(run) if _may_be_meant(page, reading)]
+    return [
+        reading for run in _joined(_stacked(_runs(page))) for reading in _paired(run) if _may_be_meant(page, reading)
+    ]
 
 
 def readings(page: Page) -> dict[str, list[Reading]]:
@@ -115,7 +117,14 @@ def _opens_part(page: Page, place: int, of_label: bool = True) -> bool:
     return bool(page[place].surely("part")) and (after.kind == "number" or (of_label and "figure" in after.senses))
 
 
-def _joined(runs: Sequence[Run]) -> Iterator[Run]:
+def _stacked(runs: Iterable[Run]) -> Iterator[Run]:
+    """Lines of one label or one number each are a single run, whose ends show which of the two comes first."""
+    for is_lone, group in groupby(runs, lambda run: len(run) == 1):
+        lines = list(group)
+        yield from [[run[0] for run in lines]] if is_lone else lines
+
+
+def _joined(runs: Iterable[Run]) -> Iterator[Run]:
     """A label that is left waiting at a comma or at the end of a line takes the number that comes next."""
     held: Run = []
     is_waiting = False

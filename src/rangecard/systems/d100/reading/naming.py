@@ -22,8 +22,9 @@ class _Span(NamedTuple):
 
 def labelled_name(page: Page) -> str | None:
     """`Name: Ilse Korrow`. Under the heading of weapons or gear, that label names one of those."""
-    for place, _ in page.meaning("name"):
-        span = _after_label(page, place) if page[place].section not in _WITH_OWN_NAMES else None
+    for place, label in page.meaning("name"):
+        is_of_a_thing = page[place].section in _WITH_OWN_NAMES and (label == "plain" or not page.has_colon(place))
+        span = None if is_of_a_thing else _after_label(page, place)
         if span and page[page.next_item(span.stop)].surely("field") not in ("range", "damage", "rate"):
             page.take(place)
             return _kept(page, span)
@@ -101,14 +102,14 @@ def _name_from(page: Page, start: int, ends_at_comma: bool = True) -> _Span:
         token, before, after = page[stop], page[stop - 1], page[stop + 1]
         if token.text == "(":
             end = page.after_bracket(stop)
-            is_nickname = not any(_is_next_label(page, place) for place in range(stop, end))
+            is_nickname = not any(_is_next_label(page, at) or page[at].text == "," for at in range(stop, end))
             return _Span(start, end if is_nickname else stop)
         is_double_space = f"{before.text}  {after.text}" in (token.row.spaced or "")[:200] and not after.senses
         ends = (
             token.kind in ("end", "dice", "rate")
             or (token.kind == "gap" and not (is_double_space and after.kind == "word"))
             or token.text in ("]", "}", *((",", ";") if ends_at_comma else ()))
-            or (token.text == '"' and page[start - 1].text == '"' and before.text != "\\")
+            or (token.text in QUOTES and token.text == page[start - 1].text and before.text != "\\")
             or (token.text in (".", "!", "?") and after.spaced and len(before.text) > 3)
             or (token.text in ("-", "/", ":") and after.spaced)
             or (token.kind == "mark" and token.text not in "-.'\"«»,;/&#")

@@ -79,13 +79,17 @@ class Pieces:
             return Piece("count", after.text, place, place + 2)
         if token.surely("nothing") and after.surely("field") == "pen":
             return Piece("pen", "0", place, place + 2)
+        if token.surely("group") and self.last.field == "class" and not is_plain_word(after):
+            return Piece("label", "", place, place + 1)
         follows_figures = self.last.field not in ("text", "wall") and page[self.last.stop - 1].row is token.row
         is_whole_item = not is_plain_word(after) and not (after.text == "-" and not after.spaced)
+        is_whole_item |= bool(token.surely("class") and after.surely("group") and self.last.field == "text")
         if name := token.means("quality"):
             # `Storm Bolter` and `Flamer` are names, and `Storm` and `Flame` qualities.
             begins_name = token.means("in_names") and names_a_weapon(after.text)
             is_name = token.slip_for and (names_a_weapon(token.text) or self.last.field == "wall")
-            if not is_name and (is_whole_item or (follows_figures and not begins_name)):
+            is_other_word = token.slip_for and (len(token.text) < 6 or not is_whole_item)
+            if not (is_name or is_other_word) and (is_whole_item or (follows_figures and not begins_name)):
                 return fields.quality(page, place, name)
         if token.surely("action") and (is_whole_item or follows_figures):
             return fields.reload_time(page, place)

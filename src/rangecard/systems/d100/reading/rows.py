@@ -28,11 +28,13 @@ class Row(NamedTuple):
 
 def rows_of(lines: Sequence[Line]) -> Iterator[Row]:
     delimiter = _delimiter(lines)
+    bars_open_lines = all(line.text.lstrip().startswith("|") for line in lines if "|" in line.text)
     for number, text in _whole_records(lines) if delimiter else lines:
         # A frame round a line divides nothing.
         text = text.replace("|", " ") if _FRAMED.fullmatch(text) else text
         if "|" in text:
-            cells = text.strip().removeprefix("|").removesuffix("|").split("|")
+            is_framed = text.lstrip().startswith("|") and (text.rstrip().endswith("|") or bars_open_lines)
+            cells = (text.strip()[1:].removesuffix("|") if is_framed else text).split("|")
         elif delimiter and len(text) < _LONGEST_RECORD and (delimiter != "\t" or '"' in text):
             record = [text.replace("\r", " ").replace("\n", " ")]
             cells = next(csv.reader(record, delimiter=delimiter, skipinitialspace=True), [])
@@ -71,7 +73,8 @@ def _delimiter(lines: Sequence[Line]) -> str | None:
             if text.count(mark) > 2 * text.count(f"{mark} ") or alike[text.count(mark)] * 2 > max(len(bare), 2)
         )
     best = max(shares, key=shares.__getitem__)
-    return best if shares[best] * 2 > sum(map(len, bare)) else None
+    is_usual = sum(text.count(best) for text in bare) > 2 and shares[best] * 2 > sum(map(len, bare))
+    return best if is_usual else None
 
 
 def _whole_records(lines: Sequence[Line]) -> Iterator[Line]:

@@ -17,7 +17,7 @@ def mark_sections(page: Page) -> None:
         if not brackets and (heading := _heading(page, place)):
             section, filled, opened_at = heading, False, depth
             # `Weapon:` also says that a name comes next.
-            if not ("field" in token.senses and _has_value(page, place)):
+            if not (token.senses.get("field") == "name" and _has_value(page, place)):
                 page.take(place)
         elif token.kind == "end":
             brackets = 0
@@ -62,6 +62,8 @@ def set_aside(page: Page) -> None:
 def _heading(page: Page, place: int) -> str | None:
     token, before, after = page[place], page[place - 1], page[page.past(place + 1, QUOTES)]
     if not (section := token.means("section")) or not (token.spaced or before.text in ('"', "[")):
+        return None
+    if section == "talents" and page[page.past(place + 1, (*JOINERS, "", "["))].surely("quality"):
         return None
     if page.opens_cell(place) and (after.kind in BREAKS or after.text in JOINERS or after.text == "]"):
         return section if after.spaced or after.text != "-" else None

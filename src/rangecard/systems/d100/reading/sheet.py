@@ -18,6 +18,7 @@ from rangecard.systems.d100.reading.page import Page
 from rangecard.systems.d100.reading.rows import rows_of
 from rangecard.systems.d100.reading.tables import Tables
 from rangecard.systems.d100.reading.tokens import Tokeniser
+from rangecard.systems.d100.reading.wrapping import unwrapped
 from rangecard.systems.d100.rules import Rules
 from rangecard.systems.units import Notice
 
@@ -46,7 +47,7 @@ def read_text(text: str, rules: Rules, spare_name: str) -> tuple[list[Character]
     notices: list[Notice] = []
     tokeniser = Tokeniser(_lexicon(rules))
     lines = list(without_senders(list(plain_lines(text, notices)), tokeniser))
-    tokens = tokeniser.stream(Tables(tokeniser).written_out(list(rows_of(lines))))
+    tokens = tokeniser.stream(Tables(tokeniser).written_out(list(rows_of(list(unwrapped(lines, tokeniser))))))
     parts = list(characters_in(Page(tokens, notices)))
     limits.UNITS.check(len(parts))
     characters = []

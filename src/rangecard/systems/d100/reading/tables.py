@@ -1,7 +1,7 @@
 """Writes tables out as labels with their values, whichever way they run. What follows need know nothing of layout."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rangecard.systems.d100.reading import turning
 from rangecard.systems.d100.reading.columns import lined_up
@@ -55,7 +55,18 @@ class Tables:
             for table in turning.tables_apart(self._headers, list(group)):
                 turned = [turning.label_last(self._headers, row) for row in table]
                 block = list(turning.cell_to_a_line(self._headers, turned))
-                yield from self._captions_first(block) or turning.one_after_another(self._headers, block)
+                end = self._end_of_captions(block)
+                captioned = self._captions_first(block[:end])
+                yield from captioned
+                yield from turning.one_after_another(self._headers, block[end:] if captioned else block)
+
+    def _end_of_captions(self, block: Sequence[Row]) -> int:
+        """The place after the first header that has no values under it, or the end of the block."""
+        for place, (row, following) in enumerate(pairwise(block), 1):
+            header = self._headers.header(row) if len(row.cells) > 1 else None
+            if header and header.lists == "values" and not self._record(header, following, first=True):
+                return place
+        return len(block)
 
     def _captions_first(self, block: Sequence[Row]) -> list[Row]:
         """A paper form has each caption under its line. Nothing, if the block is not like that."""

@@ -30,6 +30,9 @@ def end_of_text(page: Page, start: int) -> int:
 
 def name_in(page: Page, text: Piece) -> Piece:
     """The name in a sentence: `backup is a battered lasgun` gives `battered lasgun`."""
+    command, _, quoted = text.value.partition(' "')
+    if command.islower() and quoted.endswith('"') and not names_a_weapon(command):
+        return text._replace(value=quoted.removesuffix('"'))
     # `The` belongs to a name, except where it only opens a sentence.
     first = text.start + (page[text.start].is_small_word and page[text.stop].is_small_word)
     spans = [[first, first]]
@@ -97,7 +100,7 @@ def _is_word_in_name(page: Page, start: int, place: int) -> bool:
     is_label = fields.title(page, place) or (label and (label.field != "label" or page.has_colon(place)))
     if is_label or token.surely("and") or token.surely("sight"):
         return False
-    if is_plain_word(after):
+    if is_plain_word(after) and not (token.surely("class") and after.surely("group")):
         return True
     if (kind := token.surely("class")) in ("pistol", "grenade"):
         # `Bolt Pistol` is a name, and `Laspistol Pistol` a name and a class.

@@ -62,9 +62,9 @@ class _Settling:
         values = [number.value for number in numbers]
         plain = not any(number.part for number in numbers)
         if self.figure in POOLS:
-            if plain and len(numbers) == 2 and numbers[1].lead == "/":
+            if len(numbers) == 2 and numbers[1].lead == "/" and not numbers[1].part:
                 left, most = sorted(numbers, key=lambda number: number.value)
-                return [most, left._replace(part="current")]
+                return [most._replace(part=None), left._replace(part="current")]
         elif plain and len(numbers) == 2 and values[0] > 0 and max(values) < 10 and numbers[1].lead in ("[", "|"):
             # One digit to a box.
             return [numbers[0]._replace(value=values[0] * 10 + values[1])]

@@ -71,9 +71,10 @@ class _Gathering:
                 self._open(name_in(self.page, text))
             else:
                 is_stray = not self._remark(text)
+        # The 50 of `Cost 50` is nobody's clip, and the 10m of a sentence further down nobody's range.
+        is_apart = is_stray and len(figures) < 3 and not (self.current and self._is_on_row(self.current, texts[-1]))
         for piece in figures:
-            # The 50 of `Cost 50` is nobody's clip.
-            is_stray = is_stray and piece.field == "number"
+            is_stray = is_stray and (piece.field == "number" or (is_apart and self.page[piece.start].kind == "number"))
             if not is_stray:
                 self._figure(piece)
 
@@ -87,6 +88,9 @@ class _Gathering:
 
     def _on_one_row(self, one: Piece, other: Piece) -> bool:
         return self.page[one.start].row is self.page[other.start].row
+
+    def _is_on_row(self, profile: Profile, piece: Piece) -> bool:
+        return self.page[profile.stop - 1].row is self.page[piece.start].row
 
     def _starts_weapon(self, texts: Sequence[Piece], figures: Sequence[Piece]) -> bool:
         kinds = [piece.field for piece in figures[:8] if piece.field in _TELLING]
@@ -111,7 +115,7 @@ class _Gathering:
     def _remark(self, text: Piece) -> bool:
         """Text on a weapon's own row, after its figures: a quality of the group's own, or a note."""
         page, current = self.page, self.current
-        if not current or not current.pieces or not self._on_one_row(current.pieces[-1], text):
+        if not current or not current.pieces or not self._is_on_row(current, text):
             return False
         between = {token.text for token in page.tokens[current.stop : min(text.start, current.stop + 6)]}
         if not text.value[0].isupper() or page.has_colon(text.stop - 1) or between & {":", "."}:
