@@ -21,11 +21,13 @@ _NOTHING = Weights({None: 1}, 1)
 class Enumeration(Algebra[Weights]):
     """Keeps only `fields` of each record, or all of them for `None`."""
 
-    def __init__(self, fields: frozenset[str] | None) -> None:
+    def __init__(self, fields: frozenset[str] | None, spend: Callable[[int], None] | None = None) -> None:
+        """`spend` is told how many combinations come next, and may raise an error to stop there."""
         super().__init__()
         self.fields = fields
         self._known: dict[Chance[Any], Weights] = {}
         self._steps = 0
+        self._also_spend = spend
 
     def of(self, chance: Chance[Any]) -> Weights:
         node = bare(chance)
@@ -75,7 +77,7 @@ class Enumeration(Algebra[Weights]):
     ) -> Weights:
         if self.fields is not None and node.adds.isdisjoint(self.fields):
             return self.of(node.source)
-        source = Enumeration(None if self.fields is None else self.fields | {read}).of(node.source)
+        source = Enumeration(None if self.fields is None else self.fields | {read}, self._spend).of(node.source)
         sequels = {value: rule(value) for value in {getattr(record, read) for record in source.of}}
         parts = [
             (self.after(Weights({self._cut(record): 1}, 1), sequels[getattr(record, read)]), weight)
@@ -89,3 +91,5 @@ class Enumeration(Algebra[Weights]):
     def _spend(self, steps: int) -> None:
         self._steps += steps
         limits.ODDS_STEPS.check(self._steps)
+        if self._also_spend:
+            self._also_spend(steps)

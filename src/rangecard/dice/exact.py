@@ -1,5 +1,6 @@
 """The odds interpreter: the exact distribution of a chance, or of one field of its records."""
 
+from collections.abc import Callable
 from math import lcm
 from typing import Any, TypeVar, overload
 
@@ -44,11 +45,14 @@ def odds(chance: Chance[Any], field: str | None = None) -> Odds[Any]:
     return Odds[Any](Enumeration(frozenset([field])).of(chance)).map(lambda record: _number(record, field))
 
 
-def joint_odds(chance: Chance[T], *fields: str) -> Odds[T]:
-    """The exact odds of several fields together, as records in which every other field is empty."""
+def joint_odds(chance: Chance[T], *fields: str, spend: Callable[[int], None] | None = None) -> Odds[T]:
+    """The exact odds of several fields together, as records in which every other field is empty.
+
+    `spend` is told of the work before it is done, and may raise an error to stop it.
+    """
     if unknown := set(fields) - set(combines(record_type(chance))):
         raise KeyError(*unknown)
-    return Odds(Enumeration(frozenset(fields)).of(chance))
+    return Odds(Enumeration(frozenset(fields), spend).of(chance))
 
 
 def added_up(chance: Chance[Any]) -> Weights:
