@@ -50,6 +50,7 @@ class D100Fight(Play[Character, Standing]):
         *("stunned", "hallucinating", "fatigue", "prone", "burning", "pinned", *_LINGERING),
         *("rounds", "jam", "overheat", "fate", "backfire", "landing", "bursts", "strays"),
     )
+    shooter_fields = ("rounds", "jam", "overheat", "fate", "backfire", "landing", "bursts", "strays", "smoke")
     secrets: Mapping[str, Secret] = {
         # The number against a spray is the target's own Agility.
         "characteristics": Secret(tuple(Tells), unit=("characteristics", "unnatural", "skills", "bonus")),
