@@ -13,6 +13,7 @@ from rangecard.core.messages import word
 from rangecard.play.fight import LEFT
 from rangecard.play.orders import ASKING
 from rangecard.systems.registry import System, all_systems
+from rangecard.systems.turns import SECRETS
 from rangecard.web.errors import NOTHING_HERE
 from rangecard.web.fights import api, words
 from rangecard.web.language import language_of
@@ -76,4 +77,5 @@ def _weapon_form(system: System) -> type[Form]:
 def _hides(system: System, secret: str) -> list[object]:
     """A secret is shown by the labels of the figures that it covers."""
     labels = {field.attribute: field.flag.label for field in system.units.model.fields()} | {"weapon": words.WEAPONS}
-    return [labels[attribute] for attribute in system.play.secrets[secret].unit if attribute in labels] or [secret]
+    covered = system.play.secrets[secret].unit
+    return [labels[attribute] for attribute in covered if attribute in labels] or [SECRETS(secret)]

@@ -40,7 +40,7 @@ DROP_TO_START = say.label(
 )
 FORGET = say.label("Forget the game master's link in this browser")
 
-LIST_SPOKEN = (say("versus", " v "),)
+LIST_SPOKEN = (say("versus", "{one} v {other}"),)
 
 REINFORCEMENTS = say.label("Units to join the fight")
 NO_UNITS = say.label("No units yet. A fight needs at least two sides.")

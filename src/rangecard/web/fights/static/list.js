@@ -10,7 +10,8 @@ const start = async (body) => location.assign(fightPage((await call("", { body }
 
 function row({ name, title, round, over, sides, error }) {
   if (error) return element("li", {}, element("strong", {}, name), element("p", { class: "problem" }, error));
-  const about = element("span", { class: "aside" }, `${title} · ${sides.slice(0, 4).join(say("versus"))}`);
+  const foes = sides.slice(0, 4).reduce((one, other) => say("versus", { one, other }));
+  const about = element("span", { class: "aside" }, `${title} · ${foes}`);
   const stage = element("span", { class: over ? "badge" : "badge good" }, over ? say("is_over") : say("round", { round }));
   return element("li", {}, element("a", { class: "listed", href: fightPage(name) }, element("strong", {}, name), stage, about));
 }

@@ -1,0 +1,82 @@
+"""Every view of a fight can be used with a screen reader, in light and dark, and fits a narrow phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from rangecard.systems.registry import all_systems
+from tests.web.fights.browsing import PHONE, UNFOLD, opened
+from tests.web.fights.table import ships
+from tests.web.running import serious_faults
+
+FITS = """[document.documentElement, ...document.querySelectorAll("dialog[open]")]
+    .every((box) => box.scrollWidth <= box.clientWidth)"""
+
+
+def views(page, table):
+    """Goes through the views, and names each once it is on the screen."""
+
+    def dialog(opener, sign):
+        page.locator(opener).first.click()
+        expect(page.locator(sign).first).to_be_visible()
+        yield sign
+        page.keyboard.press("Escape")
+
+    opened(page).locator("#content").evaluate(UNFOLD)
+    yield "fight"
+    yield from dialog(".card button", "#odds h3")
+    yield from dialog(".card button:nth-child(2)", "#adjusting")
+    yield from dialog(".card button:nth-child(3)", "#details table")
+    yield from dialog("#change-scene", "#staging")
+    yield from dialog("#paste", "#posting")
+    yield from dialog("#copy-report", "#parts button")
+    yield from dialog("#links form button", "#new-link")
+    page.check("#real-dice")
+    yield from dialog("#moves button:last-child", "#throwing")
+    page.goto("/fights")
+    expect(page.locator(".listed").first).to_be_visible()
+    yield "list"
+    page.goto(f"/fights/new/{table.ask()['system']}")
+    page.click("#add-example")
+    expect(page.locator(".drafted").first).to_be_visible()
+    page.locator("main").evaluate(UNFOLD)
+    yield "roster"
+    yield from dialog(".drafted button", "#editor")
+    yield from dialog("#add-pasted", "#pasting")
+
+
+@pytest.mark.parametrize(("system", "scheme"), [("space", "light"), ("gurps", "dark")])
+def test_axe_finds_nothing_serious_in_any_view(visit, start, system, scheme):
+    table = start(example=system, seed="looks")
+    table.ask("resolve", {})
+    page = visit(table.page, color_scheme=scheme, **({"viewport": PHONE} if scheme == "dark" else {}))
+    assert {view: faults for view in views(page, table) if (faults := serious_faults(page))} == {}
+
+
+@pytest.mark.parametrize(("system", "language"), [("space", "en"), ("d100", "ru"), ("gurps", "ja")])
+def test_nothing_is_wider_than_a_phone(visit, start, system, language):
+    table = start(example=system, seed="looks")
+    table.ask("resolve", {})
+    page = visit(table.page, viewport=PHONE, locale=language)
+    assert [view for view in views(page, table) if not page.evaluate(FITS)] == []
+
+
+@pytest.mark.parametrize("system", all_systems())
+def test_a_fights_page_weighs_under_150_kb(visit, start, system):
+    """In Russian, whose text is the longest in bytes, and with nothing in the browser's cache."""
+    table = start(example=system, seed="looks")
+    table.ask("resolve", {})
+    page = opened(visit(table.page, locale="ru"))
+    fetched = "performance.getEntries().reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0)"
+    assert 20_000 < page.evaluate(fetched) < 150_000
+
+
+def test_an_order_is_given_by_keyboard_alone(visit, start):
+    table = start(roster=ships())
+    page = opened(visit(table.player("Blue").page))
+    for key in ("Tab", "Enter", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#odds h3")).to_have_text("Lark: fire at Crow")
+    for key in ("Tab", "Tab", "Space", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".ordered")).to_have_text("fire at Crow, with Gun")
+    expect(page.get_by_role("button", name="Order: Lark")).to_be_focused()

@@ -1,0 +1,192 @@
+"""Fights played in a real browser."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from rangecard.api.fights.fight_file import FightFile
+from rangecard.systems.registry import all_systems
+from tests.support.command_line import printed
+from tests.web.fights.browsing import PHONE, card, fill, opened, press
+from tests.web.fights.table import gunfight, ship, ships
+
+
+def link_for(master, side):
+    if master.locator("#link-side").is_hidden():
+        master.click("#links summary")
+    master.select_option("#link-side", side)
+    press(master, "Make a link")
+    link = master.locator("#new-link[open] input").input_value()
+    press(master.locator("#new-link"), "Close")
+    return link
+
+
+def test_a_game_master_and_two_players_fight_to_the_end(visit, start):
+    deadly = [{"name": "Lance", "beam": True, "range": 3000, "damage": 9000}]
+    table = start(roster=ships(ship("Lark", "Blue", skill=90, weapon=deadly), ship("Crow", "Red", secret=["hull"])))
+    master = opened(visit(table.page))
+    assert "#" not in master.url
+    blue, red = (opened(visit(link_for(master, side), viewport=PHONE)) for side in ("Blue", "Red"))
+    expect(blue.locator("#role")).to_have_text("Your side: Blue")
+    expect(card(red, "Crow")).to_contain_text("Hull 5000")
+    expect(card(blue, "Crow")).not_to_contain_text("Hull")
+    expect(card(blue, "Crow").get_by_role("button")).to_have_count(0)
+
+    press(blue, "Order: Lark")
+    expect(blue.locator("#odds")).to_contain_text("Lance at Crow")
+    blue.select_option("#order [name=move]", "evade")
+    expect(blue.locator("#odds h3")).to_have_text("Lark: evasion, fire at Crow")
+    press(blue, "Give the order")
+    expect(card(red, "Lark")).to_contain_text("order given")
+    assert "evasion" not in red.inner_text("main")
+
+    press(red, "Paste orders")
+    red.fill("#posted", "Crow: огонь по Lark\nLark: hold fire")
+    press(red, "Give these orders")
+    expect(red.locator("#lines-read")).to_contain_text("Line 1: Crow: fire at Lark")
+    expect(red.locator("#lines-read .warning")).to_contain_text("Lark is not on your side")
+    press(red.locator("#posting"), "Close")
+    red.click("#fair-dice summary")
+    red.fill("#word", "nevermore")
+    press(red, "Add")
+    expect(master.locator("#words")).to_contain_text("nevermore")
+    expect(master.locator("#headline")).to_have_text("All orders are in.")
+
+    master.check("#real-dice")
+    press(master, "Resolve round 1")
+    for unit, face in (("Lark", "20"), ("Crow", "100")):
+        expect(master.locator("#throwing .asked")).to_contain_text(unit)
+        master.fill("#throw", "101")
+        master.keyboard.press("Enter")
+        expect(master.locator("#throwing [data-refused]")).to_contain_text("101 cannot come up")
+        master.fill("#throw", face)
+        master.keyboard.press("Enter")
+    for page in (master, blue, red):
+        expect(page.locator("#headline")).to_have_text("The fight is over. Only Blue is left.")
+        expect(page.locator("#report")).to_contain_text("Lark → Crow")
+
+    press(master, "Undo")
+    expect(card(red, "Crow")).to_contain_text("Hull 5000")
+    press(master, "Revoke: Red")
+    expect(red.locator("#no-link")).to_contain_text("This link does not open this fight")
+    expect(red.locator("#content")).to_be_hidden()
+
+
+def test_players_take_their_own_turns_and_answer_as_defenders(visit, start):
+    table = start(roster=gunfight(), seed="turns")
+    law, outlaws = (opened(visit(table.player(side).page)) for side in ("Law", "Outlaws"))
+    card(outlaws, "Slow").get_by_label("When attacked").select_option("ask")
+    expect(outlaws.locator("#toast")).to_contain_text("Slow")
+    expect(outlaws.locator("#moves button")).to_have_count(0)
+    press(law, "Take the turn: Quick")
+    press(law, "Act now")
+    expect(law.locator("#standing")).to_have_text("The turn waits for the defender's answer.")
+    press(outlaws, "dodge")
+    expect(law.locator("#report")).to_contain_text("Quick → Slow")
+    expect(outlaws.locator("#moves")).to_have_text("Take the turn: Slow")
+
+
+@pytest.mark.parametrize("system", all_systems())
+def test_an_example_is_played_by_its_forms(visit, start, system):
+    """Each order goes through the form unchanged, and a double tap plays one turn."""
+    table = start(example=system, seed="forms")
+    page, before = opened(visit(table.page)), table.ask()
+    for unit in before["units"]:
+        press(page, f"Order: {unit['name']}")
+        press(page, "Give the order")
+        expect(page.locator("#ordering")).to_be_hidden()
+    assert table.ask()["units"] == before["units"]
+    page.locator("#moves button").last.dblclick(delay=100)
+    expect(page.locator("#report h3")).to_contain_text("round 1")
+    expect(page.locator(".turn")).to_have_attribute("aria-busy", "false")
+    assert table.ask()["revision"] == before["revision"] + len(before["units"]) + 1
+
+
+def test_the_game_master_adjusts_a_unit_and_the_scene(visit, start):
+    table = start(roster=ships(ship("Lark", "Blue"), ship("Wren", "Blue"), ship("Crow", "Red")))
+    page = opened(visit(table.page))
+    press(page, "Adjust: Crow")
+    fill(page.locator("#state"), hull="lots")
+    press(page.locator("#adjusting"), "Save")
+    expect(page.locator("#adjusting .reason .problem")).to_have_text("Say why, for the log.")
+    fill(page.locator("#adjusting"), reason="Rammed")
+    page.keyboard.press("Enter")
+    expect(page.locator("#state [data-field=hull] .problem")).to_contain_text("lots")
+    fill(page.locator("#state"), hull="1200")
+    fill(page.locator("#placing"), other="Lark", range="90")
+    fill(page.locator("#weapons"), damage="250")
+    press(page.locator("#adjusting"), "Save")
+    expect(card(page, "Crow")).to_contain_text("Hull 1200")
+    expect(page.locator("#ranges tr").first).to_have_text("Lark ↔ Crow90 m")
+    assert table.ask("unit", unit="Crow")["profile"]["weapon"][0]["damage"] == "250"
+
+    press(page, "Adjust: Wren")
+    fill(page.locator("#adjusting"), left="flee", reason="Panic")
+    press(page.locator("#adjusting"), "Save")
+    expect(card(page, "Wren")).to_contain_text("fled")
+    press(page, "Change the scene")
+    fill(page.locator("#staging"), terrain="gas", reason="Drift")
+    press(page.locator("#staging"), "Save")
+    expect(page.locator("#notes")).to_have_text("Terrain: gas cloud")
+    page.select_option("#round", "1")
+    expect(page.locator("#report")).to_contain_text("Reason: Rammed")
+
+    printed("fight adjust --set hull=77 --reason Mine", table.path, "Lark")
+    expect(card(page, "Lark")).to_contain_text("Hull 77")
+
+
+def test_the_players_report_is_copied_and_the_fight_downloaded(visit, start, server):
+    table = start(example="space", seed="copy")
+    table.ask("adjust", {"unit": "Anvil", "changes": {"secret": "skill"}, "reason": "Fog"})
+    table.ask("resolve", {})
+    page = opened(visit(table.page, permissions=["clipboard-read", "clipboard-write"]))
+    press(page, "Copy for a post")
+    press(page.locator("#copying"), "Copy")
+    assert page.evaluate("navigator.clipboard.readText()") == table.send("report", format="bbcode", players=True).text
+    page.select_option("#format", "markdown")
+    page.select_option("#split", "discord")
+    parts = table.ask("report", format="markdown", split="discord")["parts"]
+    press(page, f"Copy part 2 of {len(parts)}")
+    assert page.evaluate("navigator.clipboard.readText()") == parts[1]
+    page.keyboard.press("Escape")
+
+    page.click("#downloads summary")
+    downloads = []
+    for title in ("Fight file", "Players' export"):
+        with page.expect_download() as coming:
+            press(page, title)
+        downloads.append(coming.value)
+    assert [each.suggested_filename for each in downloads] == [table.path.name, f"{table.name}-players.json"]
+    assert FightFile(downloads[0].path()).export() == table.ask("export")
+    assert json.loads(downloads[1].path().read_bytes())["for"] == "players"
+
+    page.goto("/fights")
+    expect(page.get_by_role("link", name=table.name).first).to_be_visible()
+    page.set_input_files("#files", {"name": "Ночной бой.fight", "mimeType": "", "buffer": table.path.read_bytes()})
+    expect(page.locator("#name")).to_have_text("Ночной бой")
+
+
+def test_a_name_stays_text(visit, start):
+    name = "<img src=x><b>&amp;"
+    gun = [{"name": name, "beam": True, "damage": 1}]
+    roster = ships(ship(name, name, weapon=gun, position="0,0"), ship("Crow", "Red", position="90,0"))
+    del roster["range"]
+    table = start(roster=roster)
+    table.ask("order", {"unit": name, "order": {"at": "Crow", "bonus": [f"{name.replace('=', ' ')}=+1"]}})
+    table.ask("resolve", {})
+    page = opened(visit(table.player(name).page))
+    press(page, f"Details: {name}")
+    expect(page.locator("#details td").first).to_be_visible()
+    page.keyboard.press("Escape")
+    press(page, f"Order: {name}")
+    for place in ("#role", "#map", "#sides", "#report", "#odds", "#firing", "#details"):
+        expect(page.locator(place)).to_contain_text(name)
+    expect(page.locator("main img, main b")).to_have_count(0)
+
+
+@pytest.mark.parametrize("path", ["/fights", "/fights/new/space", "/fights/any#wrong"])
+def test_a_page_with_no_link_says_how_to_get_one(visit, path):
+    page = visit(path)
+    expect(page.get_by_role("heading", name="Open your link")).to_be_visible()
+    expect(page.locator("#content")).to_be_hidden()
