@@ -108,17 +108,18 @@ def beside_empty(client: Client, system: str, shot: Shot, requests: int) -> list
     return [empty, odds, odds / empty]
 
 
-def beside_heavy(port: int) -> list[object]:
+def beside_heavy(port: int, server: psutil.Process) -> list[object]:
     """Odds to hit while another request works until it is stopped."""
     heavy = threading.Thread(target=Client(port).ask, args=("/api/card/gurps", HEAVY, 422))
-    client, times = Client(port), []
+    client, times, peak = Client(port), [], 0.0
     heavy.start()
     for n in count(10_000):
         if not heavy.is_alive():
             break
         times.append(client.milliseconds("/api/odds/gurps", TO_HIT["gurps"](n)))
-        time.sleep(0.02)
-    return [len(times), statistics.median(times), max(times)]
+        peak = max(peak, megabytes(server))
+        time.sleep(0.05)
+    return [len(times), statistics.median(times), max(times), peak]
 
 
 def megabytes(server: psutil.Process) -> float:
@@ -159,7 +160,9 @@ def main() -> None:
         rows = [[f"{system}: odds to hit", *beside_empty(client, system, shot, 600)] for system, shot in TO_HIT.items()]
         rows += [[f"{system}: 10 shots", *beside_empty(client, system, shot, 120)] for system, shot in WHOLE.items()]
         print_table(["Request", "Empty, ms", "Odds, ms", "Times the empty one"], rows)
-        print_table(["Requests beside a heavy one", "Median, ms", "Slowest, ms"], [beside_heavy(port)])
+        print_table(
+            ["Requests beside a heavy one", "Median, ms", "Slowest, ms", "MB at most"], [beside_heavy(port, server)]
+        )
         print_table(["Whole attacks answered", "MB now", "MB at most"], list(memory(port, server, (100, 400, 1600))))
 
 

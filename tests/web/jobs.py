@@ -21,8 +21,9 @@ def sleep(seconds):
     return seconds
 
 
-def grow(megabytes):
+def grow(megabytes, seconds=0):
     KEPT.append(b"x" * megabytes * 2**20)
+    time.sleep(seconds)
     return os.getpid()
 
 

@@ -1,12 +1,14 @@
 """The HTTP API gives what the command line gives."""
 
 import base64
+import json
+import re
 import tomllib
 
 import pytest
 
 from rangecard.systems.registry import all_systems, find_system
-from tests.support.command_line import answer, printed
+from tests.support.command_line import ROOT, answer, printed
 
 SYSTEMS = list(all_systems())
 COMMANDS = [(system.name, name) for system in all_systems().values() for name in system.commands]
@@ -160,3 +162,17 @@ def test_wrong_addresses_and_methods_have_the_same_shape(client):
 def test_a_refusal_is_in_the_callers_language(client):
     response = client.post("/api/dice", content=b"[]", headers={"Accept-Language": "ja"})
     assert "本文" in refused(response)["message"]
+
+
+def part_of(whole, like):
+    if isinstance(like, dict):
+        return {key: part_of(whole[key], inner) for key, inner in like.items()}
+    return [part_of(*pair) for pair in zip(whole, like, strict=True)] if isinstance(like, list) else whole
+
+
+def test_the_manuals_requests_get_the_answers_that_it_shows(client):
+    manual = (ROOT / "docs/http-api.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```http\nPOST (\S+)\n\n(.*)\n```\n```json\n(.*)\n```", manual)
+    assert len(examples) == manual.count("```http") > 0
+    for path, body, shown in examples:
+        assert part_of(client.post(path, content=body).json(), json.loads(shown)) == json.loads(shown)

@@ -32,7 +32,7 @@ def settled(page):
     [
         ("gurps", {"skill": "14", "range": "10 yd"}, "3d6: 10 or less", "50%"),
         ("space", {"skill": "60", "range": "500m"}, "1d100: 65 or less", "65%"),
-        ("ground", {"skill": "4"}, "3", "66.67%"),
+        ("ground", {"skill": "3"}, "3", "66.67%"),
         ("d100", {"skill": "34", "range": "80m", "weapon_range": "100m"}, "44 or less", "44%"),
     ],
 )
@@ -141,6 +141,15 @@ def test_one_tap_copies(visit, has_clipboard_api):
         press(page, button)
         expect(page.locator("#toast")).to_have_text("Copied.")
         assert page.evaluate("clipboard.readText()").splitlines() == text.splitlines()
+
+
+def test_an_option_is_taken_from_advice(visit):
+    page = visit("/space?skill=60&range=1500m&move=emergency")
+    expect(page.locator("#headline")).to_contain_text("50 or less")
+    press(page, "Advice")
+    press(page, "Take it")
+    expect(page.locator("#headline")).to_contain_text("60 or less")
+    expect(field(page, "move")).to_have_value("normal")
 
 
 def test_house_rules_by_name_and_by_file(visit, tmp_path):

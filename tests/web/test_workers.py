@@ -66,10 +66,12 @@ def test_heavy_work_never_takes_the_last_worker(monkeypatch):
     with_workers(test, seconds=replace(limits.REQUEST_SECONDS, most=600))
 
 
-def test_a_worker_that_has_grown_or_died_is_replaced():
+def test_a_worker_that_grows_or_dies_is_replaced():
     async def test(workers):
-        grown = await workers.run(jobs.grow, 64)
+        grown = await workers.run(jobs.grow, 24, 0.02)
         assert not psutil.pid_exists(grown)
+        with pytest.raises(OverLimit, match="Megabytes"):
+            await workers.run(jobs.grow, limits.WORKERS_MEGABYTES.most, 600)
         with pytest.raises(WorkerFault):
             await workers.run(jobs.die)
         assert await workers.run(jobs.pid) != grown

@@ -2,8 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +16,7 @@ from rangecard.web.api.responding import prepare
 from rangecard.web.api.routes import api_routes
 from rangecard.web.calculators import page_routes
 from rangecard.web.errors import answer_errors
+from rangecard.web.fights import routes as fights
 from rangecard.web.guards import Guards
 from rangecard.web.settings import Settings
 from rangecard.web.workers import Workers
@@ -64,9 +63,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
 
 def _include_fights(app: FastAPI) -> None:
-    if (_HERE / "fights" / "routes.py").exists() and find_spec("rangecard.web.fights.routes"):
-        app.include_router(import_module("rangecard.web.fights.routes").router)
-        app.mount("/static/fights", StaticFiles(directory=_HERE / "fights" / "static", check_dir=False))
+    app.include_router(fights.router)
+    app.mount("/static/fights", StaticFiles(directory=_HERE / "fights" / "static"))
 
 
 @asynccontextmanager

@@ -1,6 +1,6 @@
 """Any form as the inputs that `templates/forms.html` draws and `static/forms.js` reads."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,7 +58,7 @@ def groups_of(form: type[Form], rules: Any = None, without: Collection[str] = ()
         if field.name not in without:
             suggest = field.flag.suggest if rules is not None else None
             group = None if field.required else field.flag.group
-            groups.setdefault(group, []).append(Input(field, dict.fromkeys(suggest(rules) if suggest else ())))
+            groups.setdefault(group, []).append(Input(field, _named(suggest(rules) if suggest else (), field)))
     # Ticks sit best together, after the fields that are typed in.
     last = ("switch", "ticks")
     return [
@@ -66,3 +66,7 @@ def groups_of(form: type[Form], rules: Any = None, without: Collection[str] = ()
         for title, inputs in groups.items()
         if inputs
     ]
+
+
+def _named(values: Iterable[str], field: Field) -> dict[str, object]:
+    return {value: (field.flag.names or {}).get(value) for value in values}

@@ -30,7 +30,8 @@ Arguments = TypeVarTuple("Arguments")
 _KEPT = 2
 _MOST = 3
 HEAVY_AFTER_SECONDS = 2.0
-_GROWTH_BYTES = 16 * 2**20
+_GROWTH_MEGABYTES = 16
+_WATCHED_EVERY_SECONDS = 0.1
 _WEIGHED_EVERY_SECONDS = 0.01
 
 
@@ -85,17 +86,20 @@ class Workers:
     async def _timed(self, worker: "_Worker", job: bytes) -> Any:
         await worker.ready()
         loop = asyncio.get_running_loop()
+        start = loop.time()
         refusal: RangecardError = self._seconds.exceeded()
 
-        def turn_heavy() -> None:
-            nonlocal refusal
-            if len(self._heavy) < _MOST - 1:
-                self._heavy.add(worker)
-            elif not deadline.expired():  # One worker is always kept for quick jobs.
-                refusal = Busy(BUSY)
+        def watch() -> None:
+            nonlocal refusal, watching
+            if deadline.expired():
+                return
+            if reason := self._reason_to_stop(worker, loop.time() - start):
+                refusal = reason
                 deadline.reschedule(loop.time())
+            else:
+                watching = loop.call_later(_WATCHED_EVERY_SECONDS, watch)
 
-        check = loop.call_later(HEAVY_AFTER_SECONDS, turn_heavy)
+        watching = loop.call_later(_WATCHED_EVERY_SECONDS, watch)
         try:
             async with asyncio.timeout(self._seconds.most) as deadline:
                 await worker.send(job)
@@ -103,8 +107,20 @@ class Workers:
         except TimeoutError:
             raise refusal from None
         finally:
-            check.cancel()
+            watching.cancel()
             self._heavy.discard(worker)
+
+    def _reason_to_stop(self, worker: "_Worker", seconds: float) -> RangecardError | None:
+        if seconds >= HEAVY_AFTER_SECONDS and worker not in self._heavy:
+            if len(self._heavy) == _MOST - 1:  # One worker is always kept for quick jobs.
+                return Busy(BUSY)
+            self._heavy.add(worker)
+        if worker.growth() > 2 * _GROWTH_MEGABYTES:
+            while len(self._idle) > 1:
+                self._release(self._idle.pop(0), fit=False)
+            if sum(each.megabytes() for each in self._all) > limits.WORKERS_MEGABYTES.most:
+                return Busy(BUSY) if len(self._all) > _KEPT else limits.WORKERS_MEGABYTES.exceeded()
+        return None
 
     def _hired(self) -> "_Worker":
         worker = _Worker(*self._start_with)
@@ -132,13 +148,13 @@ class _Worker:
         self._watched = psutil.Process(self.process.pid)
         self._received = bytearray()
         self._weighed_at = 0.0
-        self._size_when_ready: int | None = None
+        self._size_when_ready: float | None = None
 
     async def ready(self) -> None:
         """Starting up does not count against a job's time."""
         if self._size_when_ready is None:
             await self.receive()
-            self._size_when_ready = self._watched.memory_info().rss
+            self._size_when_ready = self.megabytes()
 
     async def send(self, job: bytes) -> None:
         await asyncio.get_running_loop().sock_sendall(self._socket, job)
@@ -154,10 +170,16 @@ class _Worker:
         if (now := time.monotonic()) < self._weighed_at + _WEIGHED_EVERY_SECONDS:
             return True
         self._weighed_at = now
+        return self.growth() < _GROWTH_MEGABYTES
+
+    def growth(self) -> float:
+        return self.megabytes() - (self._size_when_ready or 0)
+
+    def megabytes(self) -> float:
         try:
-            return bool(self._watched.memory_info().rss < (self._size_when_ready or 0) + _GROWTH_BYTES)
+            return float(self._watched.memory_info().rss / 2**20)
         except psutil.Error:
-            return False
+            return 0
 
     def stop(self) -> None:
         self.process.kill()

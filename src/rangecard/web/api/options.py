@@ -28,7 +28,7 @@ def _read_faces(value: object) -> str:
 
 
 _TYPED = Reader("text", _read_typed, schema={"type": ["string", "integer"]})
-_FACES = Reader("text", _read_faces, schema={"anyOf": [_TYPED.schema, many(_TYPED).schema]})
+FACES = Reader("text", _read_faces, schema={"anyOf": [_TYPED.schema, many(_TYPED).schema]})
 
 
 def _about(description: str) -> Any:
@@ -52,10 +52,10 @@ class WithSheets(WithSheet):
 
 class WithDice(Form):
     seed: Annotated[str | None, TEXT, _about("Any word or number. The same seed gives the same roll.")] = None
-    dice: Annotated[str | None, _FACES, _about("Real dice: faces in order, like 3,4,5, with =11 for a total.")] = None
+    dice: Annotated[str | None, FACES, _about("Real dice: faces in order, like 3,4,5, with =11 for a total.")] = None
     throws: Annotated[
         tuple[str, ...] | None,
-        many(_FACES),
+        many(FACES),
         _about("Real dice, roll by roll: each entry is one roll's faces or total. Start with an empty list."),
     ] = None
     roll_rest: Annotated[bool, SWITCH, _about("When `throws` run out, roll the rest at random.")] = False

@@ -5,20 +5,25 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from rangecard.api.advice import AdviceAnswer
+from rangecard.api.advice import FLAGS, IN_PLACE_OF, AdviceAnswer
 from rangecard.api.answers import ShotOdds, ShotRoll
 from rangecard.api.cards import CardAnswer
 from rangecard.api.exports import to_csv
 from rangecard.api.sheets import WARNINGS, SheetAnswer
-from rangecard.core.document import Answer, Block, Cell, Figures, Heading, Items, Paragraph, Table
+from rangecard.core.document import Answer, Block, Cell, Figures, Heading, Items, Paragraph, Table, Verbatim
 from rangecard.core.errors import RangecardError
+from rangecard.core.messages import Message
 from rangecard.core.spelling import pick
 from rangecard.render.layout import safe_text
 from rangecard.render.markup import MARKUPS, marked_up
 from rangecard.render.to_html import html_of
 from rangecard.render.to_toml import toml_text
+from rangecard.web import say
 
 MEDIA_TYPE = "application/vnd.rangecard.view+json"
+OPTION = say("ranked_option", "{rank}. {choices}")
+
+_MOST_OPTIONS = 200
 
 
 class KeyFigure(BaseModel):
@@ -47,12 +52,18 @@ class SheetView(BaseModel):
     armoury: list[WeaponView] = Field(description="Weapons in the file that any unit can be given.")
 
 
+class OptionView(BaseModel):
+    name: str
+    changes: dict[str, Any] = Field(description="The keys to change to take this option. Null takes a key away.")
+
+
 class View(BaseModel):
     html: str
     copies: dict[str, str] = Field(description="As text, bbcode and markdown; also bcdice and csv where they apply.")
     headline: str | None
     figures: list[KeyFigure] = Field(description="The few that matter most.")
     shot: dict[str, Any] | None = Field(description="The shot as it was read, with what sheets gave it.")
+    options: list[OptionView] = Field(description="The best options of advice.")
 
 
 def view_of(answer: Answer, language: str) -> View | SheetView:
@@ -68,13 +79,38 @@ def view_of(answer: Answer, language: str) -> View | SheetView:
     elif isinstance(answer, CardAnswer | AdviceAnswer):
         copies["csv"] = to_csv(answer, language)
     figures = [(safe_text(label, language), safe_text(value, language)) for label, value, *_ in _key_figures(blocks)]
+    is_advice = isinstance(answer, AdviceAnswer)
     return View.model_construct(
-        html=html_of(blocks, language),
+        html=html_of(filter(_is_not_about_flags, blocks) if is_advice else blocks, language),
+        options=_options(answer, language) if is_advice else [],
         copies=copies,
         headline=safe_text(_headline(blocks), language) or None,
         figures=[KeyFigure.model_construct(label=label, value=value) for label, value in figures],
         shot=shot,
     )
+
+
+def _is_not_about_flags(block: Block) -> bool:
+    """The page takes an option at a tap, so it leaves out the flags that a terminal would need."""
+    match block:
+        case Verbatim():
+            return False
+        case Heading(text):
+            return text is not FLAGS
+        case Paragraph(Message(phrase)):
+            return phrase is not IN_PLACE_OF
+    return True
+
+
+def _options(advice: Answer, language: str) -> list[OptionView]:
+    data = advice.data()
+    return [
+        OptionView(
+            name=safe_text(OPTION(rank=option["rank"], choices=option["label"]), language),
+            changes=dict.fromkeys(data["replaces"]) | option["choices"],
+        )
+        for option in data["options"][:_MOST_OPTIONS]
+    ]
 
 
 def _headline(blocks: Sequence[Block]) -> Cell:
@@ -83,10 +119,10 @@ def _headline(blocks: Sequence[Block]) -> Cell:
 
 
 def _key_figures(blocks: Sequence[Block]) -> Sequence[Sequence[Cell]]:
-    """An answer lists its chief chances first and its mean damage last."""
+    """A roll's answer lists its chief chances first and its mean damage last. A look-up ends with what it found."""
     lists = [block for block in blocks if isinstance(block, Figures) and block.rows]
     if rows := next((figures.rows for figures in lists if not figures.totalled), None):
-        return rows if len(rows) <= 3 else [*rows[:2], rows[-1]]
+        return [*rows[:2], rows[-1]] if len(rows) > 3 and _headline(blocks) else rows[-3:]
     if lists:
         return lists[0].rows[-1:]
     single = (block for block in blocks if isinstance(block, Table) and len(block.rows) == 1)
@@ -106,7 +142,7 @@ def _sheet_view(answer: SheetAnswer, language: str) -> SheetView:
 
 
 def _armoury(answer: SheetAnswer) -> list[WeaponView]:
-    spare = getattr(answer.sheet, "armoury", ())  # TEMPORARY
+    spare = answer.sheet.armoury
     if not (spare and answer.units):
         return []
     chosen = answer.system.units.weapons(answer.units[0].but(weapon=spare))

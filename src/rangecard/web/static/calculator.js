@@ -5,7 +5,7 @@ import { Bringing, weaponOptions } from "./bringing.js";
 import { Inputs } from "./forms.js";
 import { HouseRules } from "./house-rules.js";
 import { say } from "./page.js";
-import { bringIntoView, showAnswer, showBusy, showGist, showRefusal } from "./result.js";
+import { bringIntoView, onTakingOption, showAnswer, showBusy, showGist, showRefusal } from "./result.js";
 import { ask, oneAtATime } from "./server.js";
 import { Throws } from "./throws.js";
 
@@ -228,6 +228,12 @@ part("clear").addEventListener("click", () => {
   dropCarried();
   shot.root.querySelector("input, select").focus();
   changed();
+});
+onTakingOption(({ weapon, ...changes }) => {
+  if (weapon) units.shooter.chosen = units.shooter.weapons.findIndex((each) => each.weapon === weapon);
+  shot.values = { ...shot.values, ...changes };
+  showUnits();
+  open("odds");
 });
 if (roles.length) new Bringing(system, () => rules.value, use);
 

@@ -32,9 +32,8 @@ class Field {
   }
 
   assume(value) {
-    const given = this.value;
     this.usual = value ?? this.default;
-    this.showUsual(given);
+    this.show();
   }
 
   mark(problem) {
@@ -60,8 +59,10 @@ class Text extends Field {
     this.controls[0].value = listed(value).map(written).join(", ");
   }
 
-  showUsual() {
-    this.controls[0].placeholder = listed(this.usual).map(written).join(", ");
+  show() {
+    const offered = [...this.box.querySelectorAll("datalist option")];
+    const named = (text) => offered.find(({ value }) => value === text)?.text || text;
+    this.controls[0].placeholder = listed(this.usual).map(written).map(named).join(", ");
   }
 }
 
@@ -95,67 +96,67 @@ class List extends Text {
   }
 }
 
-/** Its first option stands for "not given", and is named after the usual value. */
-class Select extends Field {
-  blank = this.controls[0].options[0].text;
+/** A control that cannot be empty. It shows the usual value until the user chooses another. */
+class Choice extends Field {
+  constructor(box) {
+    super(box);
+    for (const kind of ["input", "change"]) box.addEventListener(kind, () => (this.value = this.chosen()));
+  }
 
   get value() {
-    return this.controls[0].value || undefined;
+    return this.given;
   }
 
   set value(value) {
-    const [select] = this.controls;
-    const id = String(value ?? "");
-    // The server knows more spellings than the list shows, and says so if it does not know this one.
-    if (!this.option(id)) select.add(new Option(id, id));
-    select.value = id;
-    this.showUsual();
-  }
-
-  option(id) {
-    return [...this.controls[0].options].find((option) => option.value === id);
-  }
-
-  showUsual() {
-    const [select] = this.controls;
-    const usual = this.usual === null ? undefined : this.option(String(this.usual));
-    if (usual?.selected && this.usual === this.default) select.value = "";
-    select.options[0].text = usual?.text ?? this.usual ?? this.blank;
-    for (const option of select.options) option.hidden = option === usual && !option.selected;
+    this.given = value ?? undefined;
+    this.show();
   }
 }
 
-class Switch extends Field {
-  get value() {
+/** Its first option stands for "not given", and is named after the usual value. */
+class Select extends Choice {
+  select = this.controls[0];
+  blank = this.select.options[0].text;
+
+  chosen() {
+    return this.select.value || undefined;
+  }
+
+  show() {
+    const option = (id) => [...this.select.options].find(({ value }) => value === String(id));
+    const id = this.given ?? "";
+    // The server knows more spellings than the list shows, and says so if it does not know this one.
+    if (!option(id)) this.select.add(new Option(id, id));
+    this.select.value = id;
+    const usual = option(this.usual);
+    this.select.options[0].text = usual?.text ?? this.usual ?? this.blank;
+    for (const each of this.select.options) each.hidden = each === usual && !each.selected;
+  }
+}
+
+class Switch extends Choice {
+  chosen() {
     const { checked } = this.controls[0];
     return checked === Boolean(this.usual) ? undefined : checked;
   }
 
-  set value(value) {
-    this.controls[0].checked = !/^(false|no|off|0|null)$/i.test(value ?? this.usual);
-  }
-
-  showUsual(given) {
-    this.value = given;
+  show() {
+    this.controls[0].checked = !/^(false|no|off|0|null)$/i.test(this.given ?? this.usual);
   }
 }
 
-class Ticks extends Field {
-  get value() {
+class Ticks extends Choice {
+  chosen() {
     const ticked = this.controls.filter((tick) => tick.checked).map((tick) => tick.value);
     return [...ticked].sort().join() === listed(this.usual).sort().join() ? undefined : ticked;
   }
 
-  set value(value) {
-    const ids = listed(value ?? this.usual).filter(Boolean);
+  show() {
+    const ids = listed(this.given ?? this.usual);
     for (const id of ids.filter((id) => !this.controls.some((tick) => tick.value === id))) {
       this.problem.before(element("label", { class: "tick" }, element("input", { type: "checkbox", value: id }), id));
     }
     for (const tick of this.controls) tick.checked = ids.includes(tick.value);
-  }
-
-  showUsual(given) {
-    this.value = given;
   }
 }
 
@@ -168,10 +169,7 @@ export class Inputs {
     const boxes = [...this.root.querySelectorAll("[data-field]")];
     const own = boxes.filter((box) => box.closest("[data-inputs]") === this.root);
     this.fields = new Map(own.map((box) => [box.dataset.field, new CONTROLS[box.dataset.control](box)]));
-    for (const field of this.fields.values()) {
-      field.value = undefined;
-      field.showUsual();
-    }
+    for (const field of this.fields.values()) field.show();
     this.root.addEventListener("input", () => this.count());
   }
 

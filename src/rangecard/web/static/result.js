@@ -5,8 +5,15 @@ import { element } from "./page.js";
 import { printOnOneSheet } from "./printing.js";
 
 const part = (id) => document.getElementById(id);
-const [glance, panel, answer, copying] = ["glance", "result", "answer", "copying"].map(part);
+const [glance, panel, answer, copying, taking] = ["glance", "result", "answer", "copying", "taking"].map(part);
 let copies = {};
+let options = [];
+
+/** `take` is given the changes to the shot that make the option which the user picks from advice. */
+export function onTakingOption(take) {
+  const picked = () => options[taking.querySelector("select").selectedIndex];
+  taking.querySelector("button").addEventListener("click", () => take(picked().changes));
+}
 
 export function showGist({ headline, figures }, mood = "answered") {
   part("headline").textContent = headline ?? "";
@@ -26,6 +33,9 @@ export function showAnswer(view, rolled = false) {
   for (const line of answer.querySelectorAll("h2, .strong")) line.classList.toggle("said", said.includes(line.textContent));
   part("refusal").textContent = "";
   copies = view?.copies ?? {};
+  options = view?.options ?? [];
+  taking.hidden = !options.length;
+  taking.querySelector("select").replaceChildren(...options.map(({ name }) => new Option(name)));
   copying.hidden = !view;
   for (const button of copying.querySelectorAll("[data-copy]")) {
     button.hidden = !(button.dataset.copy in copies || button.dataset.copy === "link");
@@ -34,7 +44,7 @@ export function showAnswer(view, rolled = false) {
 
 /** The last answer stays, greyed, so that the page does not jump about while a slip is mended. */
 export function showRefusal(message) {
-  answer.inert = copying.hidden = true;
+  answer.inert = copying.hidden = taking.hidden = true;
   part("refusal").textContent = message;
 }
 
