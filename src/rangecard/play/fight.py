@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rangecard.core.errors import Malformed
@@ -112,9 +113,7 @@ class Fight:
             if range is None:
                 raise Malformed(NO_RANGE(first=first.name, second=second.name), field="range")
             return Between(range, range)
-        straight, height = first.position.distance(second.position), first.position.height_above(second.position)
-        level = first.position.level_with(second.position).distance(second.position) if height else straight
-        return Between(straight, level, height)
+        return _on_the_map(first.position, second.position)
 
     def nearest_enemy(self, combatant: Combatant) -> Combatant | None:
         enemies = (other for other in self.active() if other.side != combatant.side)
@@ -132,6 +131,12 @@ class Fight:
 
     def having(self, *changed: Combatant) -> "Fight":
         return replace(self, combatants={**self.combatants, **{each.id: self.settled(each) for each in changed}})
+
+
+@lru_cache(maxsize=4096)
+def _on_the_map(first: Point, second: Point) -> Between:
+    straight, height = first.distance(second), first.height_above(second)
+    return Between(straight, first.level_with(second).distance(second) if height else straight, height)
 
 
 def pair(first: Combatant, second: Combatant) -> tuple[int, int]:

@@ -1,21 +1,25 @@
 """Plays battles, each from its own seed."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from rangecard.analysis.battle.score import Score
-from rangecard.analysis.battle.tactics import chosen_order, nearest_enemy
+from rangecard.analysis.battle.tactics import chosen_order, named_and_gone, nearest_enemy, no_order
 from rangecard.dice import Chance, Rolled, sample
+from rangecard.dice.chance import Certain
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.rounds import round_ended, turn_order
 from rangecard.play.turn import Turn
 from rangecard.systems.attack import Attack
-from rangecard.systems.turns import Engagement, Plan
+from rangecard.systems.turns import Bystander, Engagement, Plan
+
+T = TypeVar("T")
 
 _ATTACKS_KEPT = 8192
+_ORDERS_KEPT = 32_768
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Battlefield:
         fight = battle.fight
         self._attack = lru_cache(_ATTACKS_KEPT)(lambda shot: fight.system.attack(shot, fight.rules))
         self._alike: dict[Hashable, tuple[Any, Attack]] = {}
+        self._orders: dict[Hashable, tuple[Any, Plan[Any]]] = {}
 
     def score(self, numbers: range) -> Score:
         score = Score()
@@ -57,6 +62,15 @@ class Battlefield:
                 break
         return fight, self.battle.most_rounds
 
+    def order_of(self, fight: Fight, me: Combatant) -> tuple[Any, Plan[Any]]:
+        if (enemy := nearest_enemy(fight, me)) is None:
+            return no_order(fight, me)
+        key = (me.id, me.state, enemy.id, fight.between(me, enemy), me.order and named_and_gone(fight, me.order))
+        if (known := self._orders.get(key)) is None:
+            known = chosen_order(fight, me, enemy, holds_range=self.battle.holds_range)
+            _keep(self._orders, key, known, _ORDERS_KEPT)
+        return known
+
     def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
         """The attack of the first shot that looked like this one. Its `effect_fields` have the same odds."""
         play, rules = self.battle.fight.play, self.battle.fight.rules
@@ -64,19 +78,26 @@ class Battlefield:
         units = id(engaged.shooter.unit), id(engaged.target.unit)
         key = (units, engaged.strike, engaged.order, engaged.between, play.matchup(*views, rules))
         if (known := self._alike.get(key)) is None:
-            if len(self._alike) >= _ATTACKS_KEPT:
-                self._alike.clear()
-            shot = play.shot(engaged, rules)
-            known = self._alike[key] = shot, self._attack(shot)
+            asked_about_others = False
+
+            def others() -> Iterable[Bystander]:
+                nonlocal asked_about_others
+                asked_about_others = True
+                return engaged.others()
+
+            shot = play.shot(replace(engaged, others=others), rules)
+            known = shot, self._attack(shot)
+            if not asked_about_others:
+                _keep(self._alike, key, known, _ATTACKS_KEPT)
         return known
 
     def _round(self, fight: Fight, dice: "_Dice") -> Fight:
+        turns = _PlayedByTactics(fight, dice, self)
         for sharing in turn_order(fight):
-            if units := [each.id for each in sharing if not fight.combatants[each.id].out]:
-                fight = _PlayedByTactics(fight, dice, self).play(units).fight
-                if fight.is_over:
-                    break
-        return round_ended(fight)
+            units = [each.id for each in sharing if not turns.fight.combatants[each.id].out]
+            if units and turns.play(units).fight.is_over:
+                break
+        return round_ended(turns.fight)
 
 
 class _Dice:
@@ -87,6 +108,8 @@ class _Dice:
         self.thrown = 0
 
     def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+        if type(chance) is Certain:
+            return Rolled(chance.outcome, ())
         return Rolled(sample(chance, self._throw), ())
 
     def _throw(self) -> float:
@@ -100,14 +123,16 @@ class _PlayedByTactics(Turn):
         self._field = field
 
     def order_of(self, me: Combatant) -> tuple[Any, Plan[Any]]:
-        fight = self.fight
-        if enemy := nearest_enemy(fight, me):
-            return chosen_order(fight, me, enemy, holds_range=self._field.battle.holds_range)
-        nothing = fight.play.order.of()
-        return nothing, fight.play.plan(me.fighter, nothing, fight.rules)
+        return self._field.order_of(self.fight, me)
 
     def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
         return self._field.attack_of(engaged)
+
+
+def _keep(memory: dict[Hashable, T], key: Hashable, value: T, most: int) -> None:
+    if len(memory) >= most:
+        memory.clear()
+    memory[key] = value
 
 
 def _with_initiative(fight: Fight, dice: _Dice) -> Fight:

@@ -43,8 +43,18 @@ def chosen_order(fight: Fight, me: Combatant, enemy: Combatant, *, holds_range: 
         given = order.but(**_STANDING_STILL) if holds_range and order.moves else order
         with suppress(RangecardError):
             return given, fight.play.plan(me.fighter, given, fight.rules)
+    return no_order(fight, me)
+
+
+def no_order(fight: Fight, me: Combatant) -> tuple[Any, Plan[Any]]:
     nothing = fight.play.order.of()
     return nothing, fight.play.plan(me.fighter, nothing, fight.rules)
+
+
+def named_and_gone(fight: Fight, order: Any) -> tuple[str, ...]:
+    """The units that an order names and that are no longer in the fight."""
+    standing = {each.unit.name for each in fight.combatants.values() if not each.out}
+    return tuple(name for name in (*order.at, order.toward, order.away) if name and name not in standing)
 
 
 def stated(fight: Fight) -> list[Message | Phrase]:
@@ -65,10 +75,10 @@ def _orders(fight: Fight, me: Combatant, enemy: Combatant) -> Iterator[Any]:
 
 def _kept_up(fight: Fight, order: Any, enemy: Combatant) -> Any:
     """A standing order, with the enemy in place of each unit that is gone, and as its target if it names none."""
-    standing = {each.unit.name for each in fight.combatants.values() if not each.out}
+    gone = named_and_gone(fight, order)
 
     def present(name: str | None) -> str | None:
-        return name if name is None or name in standing else enemy.name
+        return enemy.name if name in gone else name
 
     at = tuple(map(present, order.at)) or (enemy.name,)
     return order.but(at=at, toward=present(order.toward), away=present(order.away), leave=None)

@@ -13,6 +13,10 @@ from rangecard.analysis.duel.chain import Array, Ranks, Step
 from rangecard.analysis.duel.work import Work
 from rangecard.core import limits
 
+_MOST_ITERATIONS = 300
+_NEGLIGIBLE = 1e-17
+"""Less than a float can add to 1."""
+
 
 class _Staying(NamedTuple):
     """A step, cut down to the outcomes that can keep both duellists in their cycles."""
@@ -45,18 +49,25 @@ class Cycles:
         if (round.origins == round.ends).all():
             trapped = leaving == 0
             return pairs, arriving / np.where(trapped, np.inf, leaving), float(arriving[trapped].sum())
-        while len(new := np.setdiff1d(round.ends, pairs)):
-            more, leaves = self._round(new)
-            round = _Round(*map(np.concatenate, zip(round, more, strict=True)))
+        rounds = [round]
+        while len(new := np.setdiff1d(rounds[-1].ends, pairs)):
+            round, leaves = self._round(new)
+            rounds.append(round)
             pairs, leaving = np.concatenate([pairs, new]), np.concatenate([leaving, leaves])
-        return self._solved(pairs, np.pad(arriving, (0, len(pairs) - len(arriving))), leaving, round)
+        origins, ends, chances = map(np.concatenate, zip(*rounds, strict=True))
+        order = np.argsort(pairs)
+        origins, ends = (order[np.searchsorted(pairs, each, sorter=order)] for each in (origins, ends))
+        onward = origins != ends
+        round = _Round(origins[onward], ends[onward], chances[onward])
+        arriving = np.pad(arriving, (0, len(pairs) - len(arriving)))
+        return pairs, *(self._iterated(arriving, leaving, round) or self._solved(pairs, arriving, leaving, round))
 
     def _round(self, pairs: Array) -> tuple[_Round, Array]:
         """With each pair's chance of leaving the level. That is added up, not taken from 1, so a 0 is truly 0."""
         origins, chances, leaving = np.arange(len(pairs)), np.ones(len(pairs)), np.zeros(len(pairs))
         first, second = np.divmod(pairs, self._width)
         for step, stays, others in self._steps:
-            self._work.spend(work.LEVEL + work.SUM * 4 * len(origins) * step.chances.shape[1])
+            self._work.spend(work.PASS + work.SUM * 4 * len(origins) * step.chances.shape[1])
             rows = step.rows(first, second)
             shares, staying = step.chances[rows], stays[0][first] & stays[1][second]
             leaving += np.bincount(origins, chances * (others[rows] + (shares * ~staying).sum(axis=1)), len(pairs))
@@ -69,29 +80,38 @@ class Cycles:
                 (origins, first, second), chances = _merged((origins, first, second), chances)
         return _Round(pairs[origins], first * self._width + second, chances), leaving
 
-    def _solved(self, pairs: Array, arriving: Array, leaving: Array, round: _Round) -> tuple[Array, Array, float]:
-        """Each pair of cycles is a linear system of its own."""
+    def _iterated(self, arriving: Array, leaving: Array, round: _Round) -> tuple[Array, float] | None:
+        """Jacobi's method, on all the systems at once. `None` if they are so seldom left that it would be slow."""
+        moving = leaving + np.bincount(round.origins, round.chances, len(leaving))
+        stuck = moving == 0
+        stay, enough = 1 / np.where(stuck, np.inf, moving), arriving.sum() * _NEGLIGIBLE
+        arrivals = np.zeros(len(arriving))
+        for _ in range(_MOST_ITERATIONS):
+            self._work.spend(work.RULE + work.SUM * len(round.ends))
+            arrivals += arriving
+            arriving = np.bincount(round.ends, (arriving * stay)[round.origins] * round.chances, len(arriving))
+            if arriving.sum() <= enough:
+                return arrivals * stay, float(arrivals[stuck].sum())
+        return None
+
+    def _solved(self, pairs: Array, arriving: Array, leaving: Array, round: _Round) -> tuple[Array, float]:
+        """By elimination. Each pair of cycles is a linear system of its own."""
         first, second = np.divmod(pairs, self._width)
         systems = self._cycles[0][first] * (self._cycles[1].max() + 1) + self._cycles[1][second]
-        order = np.argsort(systems, kind="stable")
-        pairs, arriving, leaving = pairs[order], arriving[order], leaving[order]
-        by_number = np.argsort(pairs)
-        origins, ends = (by_number[np.searchsorted(pairs, each, sorter=by_number)] for each in round[:2])
-        ways = np.argsort(origins, kind="stable")
-        bounds = np.append(np.unique(systems[order], return_index=True)[1], len(pairs))
-        way_bounds = np.searchsorted(origins[ways], bounds)
-        sizes = np.diff(bounds)
+        numbers, sizes = np.unique(systems, return_counts=True)
         limits.DUEL_CYCLE.check(int(sizes.max()))
-        self._work.spend(work.CYCLE * len(sizes) + work.CYCLE_CUBED * float((sizes**3).sum()))
+        each = work.SYSTEM + work.SUM * (len(pairs) + len(round.origins))
+        self._work.spend(each * len(sizes) + work.SYSTEM_CUBED * float((sizes**3).sum()))
 
-        visits, trapped = np.zeros(len(pairs)), 0.0
-        for low, high, first_way, last_way in zip(bounds, bounds[1:], way_bounds, way_bounds[1:], strict=False):
-            own = ways[first_way:last_way]
-            moves = np.zeros((high - low, high - low))
-            np.add.at(moves, (origins[own] - low, ends[own] - low), round.chances[own])
-            visits[low:high], stuck = _visits(moves, arriving[low:high], leaving[low:high])
+        visits, trapped, system_of_way = np.zeros(len(pairs)), 0.0, systems[round.origins]
+        for system in numbers:
+            members, ways = np.flatnonzero(systems == system), system_of_way == system
+            moves = np.zeros((len(members), len(members)))
+            places = np.searchsorted(members, round.origins[ways]), np.searchsorted(members, round.ends[ways])
+            np.add.at(moves, places, round.chances[ways])
+            visits[members], stuck = _visits(moves, arriving[members], leaving[members])
             trapped += stuck
-        return pairs, visits, trapped
+        return visits, trapped
 
 
 def _visits(moves: Array, arriving: Array, leaving: Array) -> tuple[Array, float]:
@@ -100,7 +120,6 @@ def _visits(moves: Array, arriving: Array, leaving: Array) -> tuple[Array, float
     while found.any() and not free.all():
         found = moves[:, found].any(axis=1) & ~free
         free = free | found
-    np.fill_diagonal(moves, 0)
     balance = np.diag(leaving + moves.sum(axis=1)) - moves.T
     visits = np.zeros(len(moves))
     visits[free] = np.linalg.solve(balance[np.ix_(free, free)], arriving[free]).clip(0)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rangecard.analysis.duel.attacks import Attacks
 from rangecard.analysis.duel.steps import Duellist
 from rangecard.analysis.duel.sweep import Ends, ends_of
 from rangecard.analysis.duel.tables import Turns, chain_of
@@ -19,7 +20,8 @@ def solved(fight: Fight) -> Ends:
     """The first and the second are as they stand in the fight. Raises `OverLimit` for a duel that is too large."""
     first, second = fight.combatants.values()
     work = Work()
-    pair = Duellist(fight, first, second, work), Duellist(fight, second, first, work)
+    attacks = Attacks(fight, work)
+    pair = Duellist(fight, first, second, attacks, work), Duellist(fight, second, first, attacks, work)
     total = np.zeros(len(Ends._fields))
     for turns, chance in _orders_of_play(fight).items():
         total += float(chance) * np.array(ends_of(chain_of(pair, turns, work), work))

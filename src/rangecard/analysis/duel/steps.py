@@ -1,18 +1,19 @@
 """What each step of a turn does to one duellist, as `play/turn.py` takes them, with odds in place of dice."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, cast
 
 from rangecard.analysis.battle.tactics import chosen_order
 from rangecard.analysis.duel import work
+from rangecard.analysis.duel.attacks import Attacks
 from rangecard.analysis.duel.work import Work
-from rangecard.core.errors import OverLimit, RangecardError
-from rangecard.dice import Chance, joint_odds, odds
+from rangecard.core.errors import RangecardError
+from rangecard.dice import Chance, odds
 from rangecard.dice.chance import Certain
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.turn import engagement
-from rangecard.systems.turns import Bystander, Engagement, Fighter, Pace, Strike
+from rangecard.systems.turns import Engagement, Fighter, Pace, Strike
 
 
 @dataclass(eq=False, slots=True)
@@ -37,7 +38,7 @@ class Moment(NamedTuple):
     state: State
     intent: Intent | None = None
     fires_as: State | None = None
-    """With simultaneous fire, its state when the firing began."""
+    """With simultaneous fire, a state that looks as it did when the firing began."""
     caught: Chance[Any] | None = None
     """What its own attack is about to do to it."""
 
@@ -48,6 +49,8 @@ class Effect:
 
     record: Any
     engaged: Engagement[Any, Any]
+    on_shooter: "Effect | None" = None
+    """The first effect that is the same as this one to the shooter."""
 
 
 Moments = dict[Moment | None, float]
@@ -56,16 +59,17 @@ Moments = dict[Moment | None, float]
 class Duellist:
     """One of the two units. Each rule is called once for each state that it could matter to."""
 
-    def __init__(self, fight: Fight, me: Combatant, enemy: Combatant, work: Work) -> None:
+    def __init__(self, fight: Fight, me: Combatant, enemy: Combatant, attacks: Attacks, work: Work) -> None:
         self.most_strikes = 1
         self._fight, self._me, self._enemy, self._work = fight, me, enemy, work
         self._play, self._rules = fight.play, fight.rules
         self._together = fight.play.pace(fight.rules) is Pace.TOGETHER
-        self._itself = fight.between(me, enemy), fight.between(me, me)
+        self._attacks = attacks
         self._states: dict[Any, State] = {}
+        self._lookalikes: dict[Hashable, State] = {}
         self._intents: dict[tuple[Any, tuple[Strike, ...]], Intent] = {}
         self._strikes: dict[Hashable, dict[Effect, float]] = {}
-        self._shots: dict[Any, dict[Any, float]] = {}
+        self._on_shooter: dict[Hashable, Effect] = {}
         self._effects: dict[Hashable, Effect] = {}
         self._landed: dict[tuple[Effect, State], State] = {}
         self.start = Moment(self._state(me.state))
@@ -105,66 +109,79 @@ class Duellist:
     def matchup(self, as_shooter: Any, as_target: Any) -> Hashable:
         return as_shooter[0], self._play.matchup(as_shooter[1], as_target[0], self._rules)
 
-    def effects(self, matchup: Hashable, strike: int, moment: Moment, target: Moment) -> dict[Effect, float]:
-        """The odds of its strike, from two moments that make this matchup. A strike that is refused has no effects."""
-        if (matchup, strike) not in self._strikes and moment.intent:
-            me = self._me._replace(state=(moment.fires_as or moment.state).fighter.state)
-            enemy = self._enemy._replace(state=target.state.fighter.state)
-            engaged = engagement(self._fight, me, enemy, moment.intent.order, moment.intent.strikes[strike])
+    def effects(self, strike: int, examples: Mapping[Hashable, tuple[Moment, Moment]]) -> list[dict[Effect, float]]:
+        """The odds of its strike in each matchup, given a moment of its own and of the target's that make that one.
+
+        A strike that is refused has no effects.
+        """
+        new = {matchup: pair for matchup, pair in examples.items() if (matchup, strike) not in self._strikes}
+        self._work.spend(work.SHOT * len(new))
+        engagements = [self._engagement(strike, *pair) for pair in new.values()]
+        shots = [self._shot(engaged) for engaged in engagements]
+        self._attacks.work_out([shot for shot in shots if shot is not None])
+        for (matchup, (moment, _)), engaged, shot in zip(new.items(), engagements, shots, strict=True):
+            records = self._attacks.odds.get(shot, {})
+            self._work.spend(work.LOOK_UP * 3 * len(records))
             self._strikes[matchup, strike] = {
-                self._effects.setdefault((moment.intent, strike, record), Effect(record, engaged)): chance
-                for record, chance in self._records(engaged).items()
+                self._effect(record, (moment.intent, strike), engaged): chance for record, chance in records.items()
             }
-        return self._strikes[matchup, strike]
+        return [self._strikes[matchup, strike] for matchup in examples]
 
     def struck(self, moment: Moment, effect: Effect) -> Moment | None:
         """After the enemy's effect has landed on it."""
         if (state := self._landed.get((effect, moment.state))) is None:
+            self._work.spend(work.RULE)
             me, was = moment.state.fighter, effect.engaged
-            engaged = Engagement(was.strike, was.order, was.shooter, me, was.between, was.scene, was.defence)
+            engaged = Engagement(
+                was.strike, was.order, was.shooter, me, was.between, was.scene, was.defence, was.others
+            )
             after = self._play.land(effect.record, engaged, me.state, self._rules)
             state = self._landed[effect, moment.state] = moment.state if after is me.state else self._state(after)
         return self._moment(state, moment.intent, moment.fires_as)
 
     def fired(self, moment: Moment, effect: Effect) -> Moment | None:
         """After its own effect."""
-        me, was = moment.state.fighter, effect.engaged
-        shooter = (moment.fires_as or moment.state).fighter
-        engaged = Engagement(was.strike, was.order, shooter, was.target, was.between, was.scene, was.defence)
+        self._work.spend(work.RULE)
+        me = moment.state.fighter
+        engaged = replace(effect.engaged, shooter=(moment.fires_as or moment.state).fighter)
         after = self._play.spend(effect.record, engaged, me.state, self._rules)
         state = moment.state if after is me.state else self._state(after)
-        if not state.out:
-            for _, caught in self._play.spill(
-                effect.record, engaged, [Bystander(state.fighter, *self._itself)], self._rules
-            ):
-                return Moment(state, moment.intent, moment.fires_as, caught)
-        return moment if state is moment.state else self._moment(state, moment.intent, moment.fires_as)
+        itself = () if state.out else (other._replace(fighter=state.fighter) for other in engaged.others())
+        for _, caught in self._play.spill(effect.record, engaged, itself, self._rules):
+            return Moment(state, moment.intent, moment.fires_as, caught)
+        return self._moment(state, moment.intent, moment.fires_as)
 
-    def _records(self, engaged: Engagement[Any, Any]) -> dict[Any, float]:
-        self._work.spend(work.SHOT)
+    def _engagement(self, strike: int, moment: Moment, target: Moment) -> Engagement[Any, Any]:
+        intent = cast(Intent, moment.intent)
+        me = self._me._replace(state=(moment.fires_as or moment.state).fighter.state)
+        enemy = self._enemy._replace(state=target.state.fighter.state)
+        return engagement(self._fight, me, enemy, intent.order, intent.strikes[strike])
+
+    def _shot(self, engaged: Engagement[Any, Any]) -> Any:
         try:
-            shot = self._play.shot(engaged, self._rules)
-            if (known := self._shots.get(shot)) is not None:
-                return known
-            self._work.spend(work.ATTACK)
-            attack = self._fight.system.attack(shot, self._rules)
-        except OverLimit:
-            raise
+            return self._play.shot(engaged, self._rules)
         except RangecardError:
-            return {}
-        records = {} if attack.forbidden else joint_odds(attack.outcome, *self._play.effect_fields).floats()
-        self._work.spend(work.EFFECT * len(records))
-        self._shots[shot] = records
-        return records
+            return None
+
+    def _effect(self, record: Any, strike: Hashable, engaged: Engagement[Any, Any]) -> Effect:
+        if (effect := self._effects.get((strike, record))) is None:
+            effect = self._effects[strike, record] = Effect(record, engaged)
+            fields = self._play.shooter_fields
+            own = record if fields is None else tuple(getattr(record, field) for field in fields)
+            effect.on_shooter = self._on_shooter.setdefault((strike, own), effect)
+        return effect
 
     def _after(self, chance: Chance[Any], intent: Intent | None = None, fires_as: State | None = None) -> Moments:
         moments: Moments = {}
         for outcome, share in ({chance.outcome: 1.0} if type(chance) is Certain else odds(chance).floats()).items():
             state = self._state(outcome)
-            firing = fires_as or (state if intent and self._together and not state.out else None)
+            firing = fires_as or (self._lookalike(state) if intent and self._together and not state.out else None)
             moment = self._moment(state, intent, firing)
             moments[moment] = moments.get(moment, 0) + share
         return moments
+
+    def _lookalike(self, state: State) -> State:
+        return self._lookalikes.setdefault(self._play.shooter_view(state.fighter, self._rules), state)
 
     def _moment(self, state: State, intent: Intent | None = None, fires_as: State | None = None) -> Moment | None:
         return None if state.out and fires_as is None else Moment(state, intent, fires_as)

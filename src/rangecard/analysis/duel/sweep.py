@@ -78,7 +78,7 @@ class _Sweep:
 
     def carried(self, start: Array) -> Ends:
         """Leaves in `start` how often each pair begins a round."""
-        self._work.spend(work.LEVEL * self._top * len(self._steps))
+        self._work.spend(work.PASS * self._top * len(self._steps))
         tables = [start, *(np.zeros(step.shape) for step in self._steps[1:])]
         flat = [table.reshape(-1) for table in tables]
         stalemate = rounds = 0.0

@@ -3,8 +3,9 @@
 The two are explored side by side, never as pairs. They meet only in a strike, whose odds depend on a view of each.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from rangecard.core import limits
 
 Turns = Sequence[Sequence[int]]
 """Who shares each turn of a round, as places in the pair: `[[0, 1]]`, or `[[1], [0]]`."""
+
+_NO_SHOT = 0
 
 
 class _Place:
@@ -47,7 +50,7 @@ class _OwnStep:
     def explore(self) -> bool:
         """Takes the step from each moment that is new since the last time. False if none is."""
         new, number = self.before[self._side].moments[len(self._rows) :], self.after[self._side].number
-        self._work.spend(len(new))
+        self._work.spend(work.RULE * len(new))
         self._rows += [{number(after): chance for after, chance in self._rule(moment).items()} for moment in new]
         return bool(new)
 
@@ -83,6 +86,7 @@ class _Party:
         self._by_key: dict[Hashable, _View] = {None: self.views[0]}
         self._view, self._rule = view, rule
         self._leads: list[dict[int, int]] = [{}]
+        self._behind: dict[int, _View] = {}
 
     def sort_new(self) -> int:
         """Gives each new moment its view, and says how many there were."""
@@ -94,29 +98,44 @@ class _Party:
             view.members.append(len(self.view_of))
             self.view_of.append(view.number)
             self._leads.append({})
+            self._behind[view.number] = view
         return len(new)
 
     def example(self, view: _View) -> Moment:
         moment: Moment = self.before.moments[view.members[0]]
         return moment
 
-    def follow(self, effects: Sequence[Effect | None], views: Sequence[_View], work: Work) -> None:
-        """Finds where the effects lead that the moments of these views have not met yet."""
-        work.spend(sum(len(view.effects) - len(self._leads[member]) for view in views for member in view.members))
+    def meets(self, view: _View, matchup: int, columns: Iterable[int]) -> None:
+        if matchup not in view.matchups:
+            view.matchups.add(matchup)
+            view.effects = list(dict.fromkeys([*view.effects, *columns]))
+            self._behind[view.number] = view
+
+    def unmet(self) -> int:
+        """How many pairs of a moment and an effect `follow` has yet to go through."""
+        return sum(
+            len(view.effects) - len(self._leads[each]) for view in self._behind.values() for each in view.members
+        )
+
+    def follow(self, effects: Sequence[Effect | None]) -> None:
+        """Finds where each effect leads from each moment that has not met it yet. Columns may share an effect."""
         number, rule = self.after.number, self._rule
-        for view in views:
+        for view in self._behind.values():
             for member in view.members:
                 moment, leads = self.before.moments[member], self._leads[member]
+                found: dict[Effect | None, int] = {}
                 for column in view.effects[len(leads) :]:
-                    effect = effects[column]
-                    leads[column] = number(rule(moment, effect) if effect else moment)
+                    if (effect := effects[column]) not in found:
+                        found[effect] = number(rule(moment, effect) if effect else moment)
+                    leads[column] = found[effect]
+        self._behind = {}
 
     def table(self, width: int) -> Any:
         """An effect that a moment never meets has no chance. It is entered as leading where another does."""
-        table = np.full((len(self._leads), width), OUT)
-        for row, leads in zip(table[1:], self._leads[1:], strict=True):
-            row[:] = next(iter(leads.values()))
-            row[list(leads)] = list(leads.values())
+        table = np.array([next(iter(leads.values()), OUT) for leads in self._leads]).repeat(width).reshape(-1, width)
+        rows = np.arange(len(table)).repeat([len(leads) for leads in self._leads])
+        columns = np.fromiter(chain.from_iterable(self._leads), int)
+        table[rows, columns] = np.fromiter(chain.from_iterable(map(dict.values, self._leads)), int)
         return table
 
 
@@ -129,30 +148,22 @@ class _Strike:
         self._shooter = _Party(before[side], lambda moment: self._me.as_shooter(moment, strike), self._me.fired)
         self._target = _Party(before[1 - side], enemy.as_target, enemy.struck)
         self.before, self.after = before, [self._shooter.after, self._target.after][:: -1 if side else 1]
-        self._columns: dict[Effect | None, int] = {None: 0}
+        self._columns: dict[Effect | None, int] = {None: _NO_SHOT}
         self._matchups: dict[Hashable, int] = {None: 0}
-        self._chances: list[dict[int, float]] = [{0: 1.0}]
+        self._chances: list[dict[int, float]] = [{_NO_SHOT: 1.0}]
         self._rows: list[list[int]] = []
         """For each view of the shooter, its matchup with each view of the target."""
 
     def explore(self) -> bool:
         shooter, target = self._shooter, self._target
-        known = len(shooter.view_of), len(target.view_of)
         if not shooter.sort_new() + target.sort_new():
             return False
-        self._rows += [[] for _ in shooter.views[len(self._rows) :]]
-        self._work.spend(work.MATCHUP * sum(len(target.views) - len(row) for row in self._rows))
-        changed = [{*party.view_of[count:]} for party, count in zip((shooter, target), known, strict=True)]
-        for mine, row in zip(shooter.views, self._rows, strict=True):
-            for theirs in target.views[len(row) :]:
-                row.append(matchup := self._matchup(mine, theirs))
-                for view, numbers in ((mine, changed[0]), (theirs, changed[1])):
-                    if matchup not in view.matchups:
-                        view.matchups.add(matchup)
-                        view.effects = list(dict.fromkeys([*view.effects, *self._chances[matchup]]))
-                        numbers.add(view.number)
-        for party, numbers in zip((shooter, target), changed, strict=True):
-            party.follow(list(self._columns), [party.views[number] for number in sorted(numbers)], self._work)
+        self._work.foresee(work.RULE * target.unmet())
+        self._match()
+        self._work.spend(work.LOOK_UP * (shooter.unmet() + target.unmet()))
+        self._work.foresee(work.RULE * target.unmet())
+        shooter.follow([effect and effect.on_shooter for effect in self._columns])
+        target.follow(list(self._columns))
         return True
 
     def tabulated(self) -> Step:
@@ -165,17 +176,29 @@ class _Strike:
         leads = self._shooter.table(width), self._target.table(width)
         return _seen_from(self._side, views, np.array(self._rows), chances, leads)
 
-    def _matchup(self, mine: _View, theirs: _View) -> int:
-        if mine.key is None or theirs.key is None:
-            return 0
-        key = self._me.matchup(mine.key, theirs.key)
-        if (number := self._matchups.get(key)) is None:
-            effects = self._me.effects(key, self._strike, self._shooter.example(mine), self._target.example(theirs))
-            number = self._matchups[key] = len(self._chances) if effects else 0
-            if effects:
-                columns = self._columns
-                self._chances.append({columns.setdefault(each, len(columns)): effects[each] for each in effects})
-        return number
+    def _match(self) -> None:
+        """Gives each pair of views that is new its matchup, and each matchup that is new its odds."""
+        shooter, target = self._shooter, self._target
+        self._rows += [[] for _ in shooter.views[len(self._rows) :]]
+        self._work.spend(work.LOOK_UP * sum(len(target.views) - len(row) for row in self._rows))
+        met: list[tuple[_View, _View, int]] = []
+        examples: dict[Hashable, tuple[Moment, Moment]] = {}
+        for mine, row in zip(shooter.views, self._rows, strict=True):
+            for theirs in target.views[len(row) :]:
+                key = mine.key and theirs.key and self._me.matchup(mine.key, theirs.key)
+                if (matchup := self._matchups.get(key)) is None:
+                    self._work.foresee(work.SHOT * len(examples))
+                    matchup = self._matchups[key] = len(self._matchups)
+                    examples[key] = shooter.example(mine), target.example(theirs)
+                row.append(matchup)
+                if matchup not in mine.matchups or matchup not in theirs.matchups:
+                    met.append((mine, theirs, matchup))
+        for effects in self._me.effects(self._strike, examples):
+            columns = {self._columns.setdefault(each, len(self._columns)): effects[each] for each in effects}
+            self._chances.append(columns or {_NO_SHOT: 1.0})
+        for mine, theirs, matchup in met:
+            shooter.meets(mine, matchup, self._chances[matchup])
+            target.meets(theirs, matchup, self._chances[matchup])
 
 
 def chain_of(pair: Sequence[Duellist], turns: Turns, work: Work) -> Chain:
@@ -184,9 +207,9 @@ def chain_of(pair: Sequence[Duellist], turns: Turns, work: Work) -> Chain:
         for duellist in pair:
             duellist.planned(duellist.start)
         strikes = [duellist.most_strikes for duellist in pair]
-        chain = _explored(pair, turns, strikes, work)
+        explored = _explored(pair, turns, strikes, work)
         if strikes == [duellist.most_strikes for duellist in pair]:
-            return chain
+            return explored
 
 
 def _explored(pair: Sequence[Duellist], turns: Turns, strikes: Sequence[int], work: Work) -> Chain:
