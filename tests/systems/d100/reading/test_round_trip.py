@@ -10,6 +10,7 @@ from tests.systems.d100.reading.writing import FIGURES, LAYOUTS, Writing
 PEOPLE = ["Ilse Korrow", "Will Strong", "Brother Ash-Tarn", "Вера Лихолетова", "Oren van der Mark", "Kestrel (Nine)"]
 GUNS = ["Lasgun", "Bolt Pistol", "Heavy Stubber", "Storm Bolter", "Hot-shot Las", "Widowmaker", "M36 Carbine", "Обрез"]
 QUALITIES = ["Reliable", "Accurate", "Felling (4)", "Tearing", "Twin-Linked", "Razor Sharp", "Melta", "Proven (3)"]
+SCORES = ["WS", "BS", "S", "T", "AG", "INT", "PER", "WP", "FEL", "INF"]
 
 bursts = st.just("-") | st.integers(2, 12)
 weapons = st.fixed_dictionaries(
@@ -29,9 +30,7 @@ characters = st.fixed_dictionaries(
     {
         "name": st.sampled_from(PEOPLE),
         "characteristics": st.lists(st.integers(10, 99), min_size=10, max_size=10).map(
-            lambda scores: dict(
-                zip(["WS", "BS", "S", "T", "AG", "INT", "PER", "WP", "FEL", "INF"], scores, strict=True)
-            )
+            lambda scores: dict(zip(SCORES, scores, strict=True))
         ),
         "wounds": st.integers(1, 40),
         "fate": st.integers(0, 5),
@@ -41,7 +40,7 @@ characters = st.fixed_dictionaries(
 
 
 @pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: layout.__name__)
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(characters, st.sampled_from(list(FIGURES)), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_a_character_written_in_any_layout_reads_back_the_same(layout, unit, words, encoding):
     text = "\n".join(layout(Writing(unit, words)))

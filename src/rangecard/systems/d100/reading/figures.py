@@ -37,7 +37,10 @@ Run = list[Label | Number]
 
 def paired(page: Page) -> list[Reading]:
     return [
-        reading for run in _joined(_stacked(_runs(page))) for reading in _paired(run) if _may_be_meant(page, reading)
+        reading
+        for run in _joined(_stacked(page, _runs(page)))
+        for reading in _paired(run)
+        if _may_be_meant(page, reading)
     ]
 
 
@@ -76,7 +79,7 @@ def _runs(page: Page) -> Iterator[Run]:
             last = run[-1] if run else None
             if isinstance(last, Number) and last.place == place - 1 and not last.part and not _opens_part(page, place):
                 run[-1] = last._replace(part=token.senses["part"])
-            else:
+            elif not (part and token.senses["part"] == "total"):
                 part = token.senses["part"]
         elif token.text in (",", ";") or token.kind == "end" or token.means("and") or _ends_sentence(page, place):
             if not _opens_part(page, page.past(place + 1 + (page[place + 1].kind == "end"), QUOTES), of_label=False):
@@ -94,7 +97,9 @@ def _runs(page: Page) -> Iterator[Run]:
 def _is_between(page: Page, place: int) -> bool:
     """What may stand between a label and its number: `BS: 40`, `BS? 40`, `BS is a solid 40`."""
     token, before, after = page[place], page[place - 1], page[place + 1]
-    if token.taken or (token.text in ("?", "!") and after.kind == "end"):
+    if token.text in ("?", "!") and after.kind == "end":
+        return page[place + 2].kind == "number" and page[place + 3].kind == "end"
+    if token.taken:
         return False
     is_adjective = not token.senses and token.text.islower() and before.text in ("a", "an") and after.kind == "number"
     return token.kind in ("mark", "gap") or is_adjective or token.is_small_word or token.means("unit") == "times"
@@ -117,11 +122,15 @@ def _opens_part(page: Page, place: int, of_label: bool = True) -> bool:
     return bool(page[place].surely("part")) and (after.kind == "number" or (of_label and "figure" in after.senses))
 
 
-def _stacked(runs: Iterable[Run]) -> Iterator[Run]:
+def _stacked(page: Page, runs: Iterable[Run]) -> Iterator[Run]:
     """Lines of one label or one number each are a single run, whose ends show which of the two comes first."""
-    for is_lone, group in groupby(runs, lambda run: len(run) == 1):
+    for is_lone, group in groupby(runs, lambda run: len(run) == 1 and _opens_row(page, run[0].place)):
         lines = list(group)
         yield from [[run[0] for run in lines]] if is_lone else lines
+
+
+def _opens_row(page: Page, place: int) -> bool:
+    return page[page.past(place - 1, ("(", "[", *QUOTES), -1)].kind == "end"
 
 
 def _joined(runs: Iterable[Run]) -> Iterator[Run]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rangecard.systems.d100.reading.rows import Row
-from rangecard.systems.d100.reading.tokens import Token, Tokeniser, text_of
+from rangecard.systems.d100.reading.tokens import Token, Tokeniser
 
 WIDEST = 80
 """A row of more cells than this is no table."""
@@ -96,7 +96,7 @@ class Headers:
         if not words or not all(_goes_with(word, words[0]) for word in words[1:]):
             return Label(cell, {})
         senses = {kind: meaning for word in words[::-1] for kind, meaning in word.senses.items() if kind in _KINDS}
-        return Label(text_of(word for word in words if "unit" not in word.senses) if senses else cell, senses)
+        return Label(" ".join(word.text for word in words if "unit" not in word.senses) if senses else cell, senses)
 
 
 def _listed(columns: list[Label], fields: tuple[str, ...]) -> str:

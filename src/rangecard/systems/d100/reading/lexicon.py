@@ -15,7 +15,9 @@ Senses = Mapping[str, str]
 Spelling = tuple[str, str, str]
 """A kind, a meaning, and one way to write it."""
 
-LETTERS = r"(?:[^\W\d_]\.){1,2}[^\W\d_](?![^\W\d_])|[^\W\d_\u3000-\u9fff]+(?:'[^\W\d_]+)?|[\u3005\u3041-\u9fff]+"
+LETTERS = (
+    r"(?:[^\W\d_]\.){1,2}[^\W\d_](?![^\W\d_])|[^\W\d_\u3000-\u9fff]+(?:'[^\W\d_]+)?|[\u3005\u3041-\u30fa\u30fc-\u9fff]+"
+)
 LONGEST_PHRASE = 4
 
 _WORD = re.compile(LETTERS)

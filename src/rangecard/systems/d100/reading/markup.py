@@ -22,6 +22,7 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _CLOSED = re.compile(r"\[/([a-z][a-z0-9]{0,9})\]", re.IGNORECASE)
+_ELEMENT = re.compile(r"<([\w-]{1,30})>([^<>\n]{0,200})</\1>")
 _HIDDEN = re.compile(r"<(style|script)\b[^<]*</\1>", re.IGNORECASE)
 _STRUCK = re.compile(r"~~([^~\n]{1,200})~~|[\[<](s|del|strike)[\]>]([^\[<\n]{1,200})[\[<]/\2[\]>]", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\u(?!d[89a-f]|00[01])([0-9a-f]{4})|\\([*_|\[\]()#.+/-])", re.IGNORECASE)
@@ -50,6 +51,7 @@ class Line(NamedTuple):
 def plain_lines(text: str, notices: list[Notice]) -> Iterator[Line]:
     """A row of a marked-up table becomes one line with tabs. A line that is only a ruling is left out."""
     text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), normalise(text))
+    text = _ELEMENT.sub(lambda key: key[0] if key[1].lower() in _HTML_TAGS else f" {key[1]}: {key[2]}  ", text)
     kept = (_unstruck(line, number, notices) for number, line in enumerate(text.split("\n"), 1))
     for number, line in _untagged("\n".join(kept)):
         line = _ENTITY.sub(lambda entity: normalise(unescape(entity[0])), line).translate(_DRAWN)

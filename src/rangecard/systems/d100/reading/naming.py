@@ -63,16 +63,14 @@ def unlabelled_name(page: Page) -> str | None:
 
 
 def _kept(page: Page, span: _Span) -> str:
-    name = page.keep(*span).strip(" ,;:-=")
+    name = page.keep(*span).strip(" ,;:-=/")
     return name.removesuffix('"' * (name.count('"') % 2)).removesuffix(".")[:200].strip() or "?"
 
 
 def _after_label(page: Page, place: int) -> _Span | None:
     label, before = page[place], page[place - 1]
-    ends_other_label = before.kind == "word" and (
-        before.senses.keys() & {"aside", "field"} or not page.has_colon(place)
-    )
-    if label.slip_for or ends_other_label:
+    ends_other_label = before.kind == "word" and not before.senses.keys().isdisjoint(("aside", "field"))
+    if label.slip_for or ends_other_label or not (page.has_colon(place) or page.opens_cell(place)):
         return None
     start = page.past(place + 1, (*JOINERS, "", ",", "[", ";"))
     if page[start].kind == "end" and page.opens_cell(place):

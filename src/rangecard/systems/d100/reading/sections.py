@@ -46,7 +46,7 @@ def set_aside(page: Page) -> None:
             continue
         if "damage_type" in token.senses and (token.section == "weapons" or before.kind == "dice"):
             continue
-        if token.section == "weapons" and page[value].surely("quality"):
+        if page[value].surely("quality") and (token.section == "weapons" or not page[value].means("in_names")):
             page.take(place)
         elif page[value].kind == "end" and page.opens_cell(place):
             _report(page, place, _end_of_paragraph(page, value))

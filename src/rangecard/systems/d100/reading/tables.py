@@ -37,15 +37,20 @@ class Tables:
                 unused = []
                 yield record
             else:
-                # A row of units may stand under a header, and a long cell may run on between two weapons.
+                # A row of units may stand under a header.
                 if header and unused and len(row.cells) == len(header.columns) > 3 and not _has_digit(*row.cells):
                     yield row
                     continue
                 yield from (*unused, row)
                 unused = []
-                if header and (header.lists != "weapons" or self._label(row.cells[0]).senses):
-                    header = None
+                header = header if header and self._outlasts(header, row) else None
         yield from unused
+
+    def _outlasts(self, header: Header, row: Row) -> bool:
+        """A long cell may run on between two weapons, and a name may stand in a column of figures."""
+        if header.lists == "figures":
+            return row.spaced is None and len(row.cells) == len(header.columns)
+        return header.lists == "weapons" and not self._label(row.cells[0]).senses
 
     def _upright(self, rows: Sequence[Row]) -> Iterator[Row]:
         for is_written, group in groupby(rows, lambda row: bool(row.cells)):
@@ -124,11 +129,14 @@ class Tables:
         uncaptioned = [(column, value) for column, value in pairs if not column.senses or column.is_heading]
         captions = [value for _, value in uncaptioned if self._label(value).is_a("part", "figure", "location")]
         caption = caption or next(iter(captions), "")
-        part = caption if self._label(caption).is_a("part") else ""
+        part = caption if self._label(caption).is_a("part") and not self._label(caption).takes_a_number else ""
         if caption and not part:
             yield caption
-        has_one_name = sum(column.weapon_field == "name" for column, _ in pairs) == 1 and header.lists == "weapons"
-        for column, value in sorted(pairs, key=lambda pair: has_one_name and pair[0].weapon_field != "name"):
+        if header.lists == "figures":
+            pairs = sorted(pairs, key=lambda pair: not pair[0].is_a("part"))
+        elif header.lists == "weapons" and sum(column.weapon_field == "name" for column, _ in pairs) == 1:
+            pairs = sorted(pairs, key=lambda pair: pair[0].weapon_field != "name")
+        for column, value in pairs:
             if value == caption or not value.strip("-[x] " if "[" in value else "-") or column.text in _NUMBERING:
                 continue
             yield f"{column.text}: {part} {value}" if column.text and not column.is_a("caption") else value

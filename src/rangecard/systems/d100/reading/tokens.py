@@ -117,7 +117,7 @@ class Tokeniser:
         places = [start]
         while len(places) < LONGEST_PHRASE and self._key(first) in lexicon.openings:
             after = places[-1] + 1
-            if after < len(plain) and plain[after].text in ("-", ".") and not plain[after].spaced:
+            if after < len(plain) and plain[after].text in ("-", ".", "・") and not plain[after].spaced:
                 after += 1
             if after >= len(plain) or plain[after].kind != "word":
                 break
