@@ -11,7 +11,7 @@ GUN = "Lasgun 100m S/3/- 1d10+3 E"
 @pytest.mark.parametrize(
     ("text", "id", "line", "words"),
     [
-        ("Kay\nBalistic Skill 40", "slip", 2, "“Balistic Skill” was read as “ballistic skill”"),
+        ("Kay\nBalistic Skill 40", "slip", 2, "“Balistic Skill” was read as “Ballistic Skill”"),
         ("Kay\nBS 4O", "slip", 2, "“4O” was read as “40”"),
         ("BS 40\nWS 30\nBS 45", "conflict", 3, "40 and also as 45. 40 is used"),
         (f"BS 40\n{GUN} Pen 0 Pen 2", "conflict", 2, "0 and also as 2"),
