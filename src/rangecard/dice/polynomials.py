@@ -1,6 +1,7 @@
 """Sums as products of FLINT polynomials: the coefficient of x^n is the chance that the sum is n."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any, NamedTuple
 
 from flint import fmpq_poly
@@ -12,7 +13,7 @@ from rangecard.dice.chance import Chance
 from rangecard.dice.pools import ways_to_total
 from rangecard.dice.survey import check_adds, survey
 from rangecard.dice.transitions import finished
-from rangecard.dice.weighing import bare, remembered, weigh
+from rangecard.dice.weighing import bare, lowest_faces, remembered, swapped, unswapped, weigh
 from rangecard.dice.weights import Deferred, Weights
 
 ITSELF = ""
@@ -46,6 +47,7 @@ class Polynomials(Algebra[fmpq_poly]):
     def __init__(self, query: Query) -> None:
         super().__init__()
         self.query = query
+        self._fields = query.fields
 
     def of(self, chance: Chance[Any]) -> fmpq_poly:
         node = bare(chance)
@@ -67,14 +69,31 @@ class Polynomials(Algebra[fmpq_poly]):
         if isinstance(node, c.Dice) and self.query == (ITSELF, None, 0, None):
             return fmpq_poly(ways_to_total(node.count, node.sides, node.keep), node.sides**node.count)
         if isinstance(node, c.Followed | c.InOrder):
-            if self.query.summed != ITSELF and node.adds.isdisjoint(self.query.fields):
+            if self.query.summed != ITSELF and node.adds.isdisjoint(self._fields):
                 return self.of(node.source)
             return self._followed(node) if isinstance(node, c.Followed) else self._in_order(node)
         if isinstance(node, c.LowestSwapped):
-            untouched = self.query.summed != ITSELF and survey(node).fields.isdisjoint(self.query.fields)
-            return _ONE if untouched else self.after_swap(_ONE, node)
+            return self._lowest_swapped(node)
         weights = weigh(node)
         return self._deferred(weights) if weights.has_deferred else self._plain(weights.of.items(), weights.total)
+
+    def _lowest_swapped(self, node: c.LowestSwapped[Any]) -> fmpq_poly:
+        if self.query.summed != ITSELF and survey(node).fields.isdisjoint(self._fields):
+            return _ONE
+        if any(self._swap_matters(candidate, node.replacement) for candidate in set(node.candidates)):
+            return self.after_swap(_ONE, node)
+        return reduce(self.after, (unswapped(candidate, 0) for candidate in node.candidates), _ONE)
+
+    def _swap_matters(self, candidate: c.Candidate[Any], replacement: int) -> bool:
+        key = (self.query, replacement)
+        if key not in candidate.working:
+            low = (face for face in lowest_faces(candidate) if face is not None and face < replacement)
+            candidate.working[key] = any(
+                self.of(swapped(candidate, face, replacement)) != self.of(swapped(candidate, face, None))
+                for face in low
+            )
+        matters: bool = candidate.working[key]
+        return matters
 
     def _amount(self, outcome: Any) -> int | None:
         """What an outcome adds to the sum, or `None` if the restriction rules it out."""
@@ -106,6 +125,8 @@ class Polynomials(Algebra[fmpq_poly]):
         families: dict[tuple[int, Any, Chance[Any]], tuple[Any, dict[int, int]]] = {}
         for outcome, weight in weights.of.items():
             start, tries = outcome if type(outcome) is Deferred else (outcome, ())
+            while tries and self.of(tries[-1][0]) is _ONE:  # Hits that leave these fields alone.
+                tries = tries[:-1]
             if not tries:
                 plain.append((start, weight))
             elif (amount := self._amount(start)) is not None:
@@ -114,7 +135,8 @@ class Polynomials(Algebra[fmpq_poly]):
                 counts[count] = counts.get(count, 0) + weight
         result = self._plain(plain, 1)
         for (amount, earlier, one), (start, counts) in families.items():
-            self._check_size([*earlier, (one, max(counts))])
+            if earlier or max(counts) > 1:
+                self._check_size([*earlier, (one, max(counts))])
             family = self._composed(counts, one)
             for other, count in earlier:
                 family = self._product(family, self._power(self.of(other), count))

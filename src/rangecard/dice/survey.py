@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from rangecard.dice import chance as c
 from rangecard.dice.chance import Chance
 from rangecard.dice.tally import Tally
-from rangecard.dice.weighing import bare, lowest_faces, remembered, swapped, unswapped, weigh
-from rangecard.dice.weights import Deferred
+from rangecard.dice.weighing import Part, bare, lowest_faces, remembered, swapped, unswapped, weigh
+from rangecard.dice.weights import Deferred, Weights
 
 
 class Survey(NamedTuple):
@@ -51,15 +51,24 @@ def _survey(node: Chance[Any]) -> Survey:
     return Survey(frozenset(fields), frozenset(items))
 
 
+def _either_way(candidate: c.Candidate[Any], replacement: int) -> Part:
+    """Everything that a hit can do, swapped or not. Its weights mean nothing."""
+    key = (survey, replacement)
+    if key not in candidate.working:
+        low = (face for face in lowest_faces(candidate) if face is not None and face < replacement)
+        whole = weigh(unswapped(candidate, 0)).of
+        more = {it: 1 for face in low for it in weigh(swapped(candidate, face, replacement)).of if it not in whole}
+        candidate.working[key] = Part(Weights(whole | more, 1)) if more else unswapped(candidate, 0)
+    part: Part = candidate.working[key]
+    return part
+
+
 def _pieces(node: Chance[Any]) -> Iterator[Tally | Chance[Any]]:
     """The records and smaller chances that a chance's outcomes are made of."""
     if isinstance(node, c.Followed | c.InOrder):
         yield node.source
     elif isinstance(node, c.LowestSwapped):
-        for candidate in dict.fromkeys(node.candidates):
-            yield unswapped(candidate, 0)
-            low = (face for face in lowest_faces(candidate) if face is not None and face < node.replacement)
-            yield from (swapped(candidate, face, node.replacement) for face in low)
+        yield from (_either_way(candidate, node.replacement) for candidate in dict.fromkeys(node.candidates))
     else:
         for outcome in weigh(node).of:
             if type(outcome) is Deferred:

@@ -22,9 +22,9 @@ class Scaled(NamedTuple):
 
 
 class Moves(NamedTuple):
-    """For each state, by number, the states that some items take it to and their weights over `total`."""
+    """The pairs of states, by number, that some items move between, and their weights over `total`."""
 
-    rows: list[list[tuple[int, int]]]
+    cells: list[tuple[tuple[int, int], int]]
     total: int
 
 
@@ -41,6 +41,7 @@ class Transitions(Algebra[Scaled]):
         self._steps: dict[tuple[Any, Any], Weights] = {}
         self._moves: dict[tuple[Any, ...], Moves] = {}
         self._matrices: dict[Chance[Any], Scaled] = {}
+        self._alike: dict[object, Scaled] = {}
         self._find_states([item for field, item in survey(node.source).items if field == node.items])
 
     def endings(self) -> Weights:
@@ -74,7 +75,8 @@ class Transitions(Algebra[Scaled]):
         common = lcm(*[part.total for part, _ in parts])
         row = fmpz_mat(1, len(self.states))
         for part, weight in parts:
-            row += part.weights * (weight * (common // part.total))
+            scale = weight * (common // part.total)
+            row += part.weights if scale == 1 else part.weights * scale
         return Scaled(row, common * total)
 
     def _find_states(self, items: list[Any]) -> None:
@@ -93,29 +95,35 @@ class Transitions(Algebra[Scaled]):
         by_items = gathered(
             ((getattr(record, self.node.items), weight) for record, weight in hit.of.items()), hit.total
         )
+        # Hits that differ only in other fields move the states alike.
+        key = (frozenset(by_items.of.items()), hit.total)
+        if key not in self._alike:
+            self._alike[key] = self._summed(by_items)
+        return self._alike[key]
+
+    def _summed(self, by_items: Weights) -> Scaled:
         moves = [(self._moves_by(items), weight) for items, weight in by_items.of.items()]
         common = lcm(*[move.total for move, _ in moves])
-        rows: list[dict[int, int]] = [{} for _ in self.states]
+        cells: dict[tuple[int, int], int] = {}
         for move, weight in moves:
             scale = weight * (common // move.total)
-            for row, targets in zip(rows, move.rows, strict=True):
-                for target, share in targets:
-                    row[target] = row.get(target, 0) + share * scale
-        matrix: Any = fmpz_mat(len(rows), len(rows))
-        for source, row in enumerate(rows):
-            for target, share in row.items():
-                matrix[source, target] = share
-        return Scaled(matrix, common * hit.total)
+            for cell, share in move.cells:
+                cells[cell] = cells.get(cell, 0) + share * scale
+        matrix: Any = fmpz_mat(len(self.states), len(self.states))
+        for cell, share in cells.items():
+            matrix[cell] = share
+        return Scaled(matrix, common * by_items.total)
 
     def _moves_by(self, items: tuple[Any, ...]) -> Moves:
         if items not in self._moves:
             reached = [self._reached(state, items) for state in self.states]
             common = lcm(*[weights.total for weights in reached])
-            rows = [
-                [(self.states[state], share * (common // weights.total)) for state, share in weights.of.items()]
-                for weights in reached
+            cells = [
+                ((source, self.states[state]), share * (common // weights.total))
+                for source, weights in enumerate(reached)
+                for state, share in weights.of.items()
             ]
-            self._moves[items] = Moves(rows, common)
+            self._moves[items] = Moves(cells, common)
         return self._moves[items]
 
     def _reached(self, state: Any, items: tuple[Any, ...]) -> Weights:

@@ -63,12 +63,21 @@ def outcomes(chance: Chance[Any]) -> Weights:
 
 def unswapped(candidate: Candidate[Any], least: int) -> Part:
     """The draws of a hit that have no die under `least`, left as they are."""
-    return _part(candidate, ("least", least), lambda lowest: lowest is None or lowest >= least, None)
+    part: Part | None = candidate.working.get(least)
+    if part is None:
+        faces = (face for face in lowest_faces(candidate) if face is None or face >= least)
+        part = candidate.working[least] = Part(mixed(((weigh(swapped(candidate, face, None)), 1) for face in faces), 1))
+    return part
 
 
-def swapped(candidate: Candidate[Any], face: int, replacement: int) -> Part:
-    """The draws of a hit whose lowest die is `face`, with that die replaced."""
-    return _part(candidate, (face, replacement), lambda lowest: lowest == face, replacement)
+def swapped(candidate: Candidate[Any], face: int | None, replacement: int | None) -> Part:
+    """The draws of a hit whose lowest die is `face`, with that die replaced, or with `None` left as it is."""
+    part: Part | None = candidate.working.get((face, replacement))
+    if part is None:
+        draws = lowest_faces(candidate).get(face, ())
+        results = ((weigh(candidate.outcome(draw, replacement)), weight) for draw, weight in draws)
+        part = candidate.working[face, replacement] = Part(mixed(results, outcomes(candidate.draw).total))
+    return part
 
 
 def lowest_faces(candidate: Candidate[Any]) -> dict[int | None, list[tuple[Any, int]]]:
@@ -79,20 +88,6 @@ def lowest_faces(candidate: Candidate[Any]) -> dict[int | None, list[tuple[Any, 
             candidate.working[lowest_faces].setdefault(candidate.lowest(draw), []).append((draw, weight))
     by_face: dict[int | None, list[tuple[Any, int]]] = candidate.working[lowest_faces]
     return by_face
-
-
-def _part(candidate: Candidate[Any], key: Any, fits: Callable[[int | None], bool], replacement: int | None) -> Part:
-    working = candidate.working
-    if key not in working:
-        faces = [face for face in lowest_faces(candidate) if fits(face)]
-        for face in faces:
-            if ("face", face, replacement) not in working:
-                draws = lowest_faces(candidate)[face]
-                results = ((weigh(candidate.outcome(draw, replacement)), weight) for draw, weight in draws)
-                working["face", face, replacement] = mixed(results, outcomes(candidate.draw).total)
-        working[key] = Part(mixed(((working["face", face, replacement], 1) for face in faces), 1))
-    part: Part = working[key]
-    return part
 
 
 def _mapped(node: c.Mapped[Any]) -> Weights:
@@ -139,19 +134,20 @@ def _times(node: c.Times[Any]) -> Weights:
 def _sum_of(node: c.SumOf[Any]) -> Weights:
     sums = Weights({Deferred(node.start, ()): 1}, 1, has_deferred=True)
     for part in node.parts:
-        terms = _terms(bare(part), room=_MOST_MULTIPLIED_OUT // len(sums.of))
+        is_first = not any(outcome.tries for outcome in sums.of)
+        terms = _terms(bare(part), _MOST_MULTIPLIED_OUT // len(sums.of), is_first)
         pairs = product(sums.of.items(), terms.of.items())
         sums = gathered(((_joined(a, b), x * y) for (a, x), (b, y) in pairs), sums.total * terms.total, True)
     return sums
 
 
-def _terms(part: Chance[Any], room: int) -> Weights:
+def _terms(part: Chance[Any], room: int, is_first: bool) -> Weights:
     """A part of a sum as deferred outcomes: its own if it has a few, so that like tries can be counted together."""
     if isinstance(part, c.Certain | c.Then | c.Times | c.SumOf):
         weights = weigh(part)
         if len(weights.of) == 1 or (weights.has_deferred and len(weights.of) <= room):
             terms = gathered(_as_deferred(weights.of.items()), weights.total, True)
-            if not any(_has_order(term.start) for term in terms.of):
+            if is_first or not any(_has_order(term.start) for term in terms.of):
                 return terms
     return _opaque(part)
 

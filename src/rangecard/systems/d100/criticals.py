@@ -55,10 +55,15 @@ def hurt(life: Life, wound: Wound, type: str, toughness: int | None, rules: Rule
     if life.dead or not wound.damage:
         return certain(life)
     left = max(life.wounds_left - wound.damage, -rules.damage.highest_critical)
-    alive, level, death = Life(left, False, life.test_due), level_at(left, rules), rules.death[type][wound.part]
+    return _brought_to(left, life.test_due, wound.part if left < 0 else "body", type, toughness, rules)
+
+
+@shared
+def _brought_to(left: int, test_due: bool, part: str, type: str, toughness: int | None, rules: Rules) -> Chance[Life]:
+    alive, level, death = Life(left, False, test_due), level_at(left, rules), rules.death[type][part]
     if not level:
         return certain(alive)
-    suffered = certain(alive).note(lambda _: CRITICAL(effect=critical(type, wound.part, level, rules)))
+    suffered = certain(alive).note(lambda _: CRITICAL(effect=critical(type, part, level, rules)))
     if level >= death.dies:
         return suffered.map(lambda _: _DEAD).note(_told)
     if death.test is None or level < death.test:

@@ -147,8 +147,12 @@ class Stray(NamedTuple):
     blow: Blow
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Harm(Tally):
+    """An attack's record. It has many fields and sets few, so it is made and hashed by hand, which is far quicker."""
+
+    __slots__ = ("_hash",)
+
     struck: int = summed()
     """Hits before any dodge."""
     hits: int = summed()
@@ -199,6 +203,23 @@ class Harm(Tally):
     others: tuple[tuple[int, int], ...] = in_order()
     """Each hit on someone else: who, counted from 1, and the damage."""
 
+    def __init__(self, *values: object, **named: object) -> None:
+        fields = vars(self)
+        fields.update(zip(_EMPTY, values, strict=True) if values else _EMPTY, **named)
+        if len(fields) != len(_EMPTY):
+            raise TypeError(f"Harm has no {sorted(fields.keys() - _EMPTY.keys())}")
+        object.__setattr__(self, "_hash", hash(tuple(fields.values())))
 
+    def __hash__(self) -> int:
+        return self._hash  # type: ignore[attr-defined, no-any-return]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Harm) and vars(self) == vars(other)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Harm, tuple(vars(self).values())
+
+
+_EMPTY = {name: field.default for name, field in Harm.__dataclass_fields__.items()}
 UNHARMED = Harm()
 NOTHING = certain(UNHARMED)
