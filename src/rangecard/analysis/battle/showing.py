@@ -10,7 +10,7 @@ from rangecard.analysis.battle.score import CONFIDENCE, Estimate, Score
 from rangecard.core.document import Block, Cell, Paragraph
 from rangecard.core.messages import Styled
 
-WINS = say("wins", "{side} wins")
+WINS = say("wins", "Won by {side}")
 TACTICS = say("tactics", "Tactics")
 ROUNDS = say("rounds", "Rounds, on average")
 ROUNDS_IF_IT_ENDS = say("rounds_if_it_ends", "Rounds, on average, if it ends")
