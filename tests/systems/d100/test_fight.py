@@ -7,6 +7,7 @@ import pytest
 import rangecard
 from rangecard.core.errors import RangecardError
 from rangecard.systems.d100 import SYSTEM
+from rangecard.systems.turns import Between, Fighter
 from tests.support.command_line import answer, printed
 
 AUTOGUN = {"name": "Autogun", "range": 100, "rof": "S/3/10", "damage": "1d10+3 I", "clip": 12, "reload": "full"}
@@ -291,6 +292,32 @@ def test_an_order_is_read_as_a_player_posts_it(tmp_path, line):
     table.fight.post_orders(line)
     table.round(50, 3)
     assert (table["Ann"]["ammo"]["Autogun"], table["Bob"]["wounds"]) == (2, 17)
+
+
+@pytest.mark.parametrize(
+    ("metres", "state", "does", "fires"),
+    [
+        (20, {}, ["aim"], True),
+        (250, {}, [], True),
+        (500, {}, [], False),
+        (20, {"prone": True}, ["stand"], True),
+        (20, {"ammo": {"Autogun": 0}}, ["reload"], False),
+        (20, {"jammed": ["Autogun"]}, ["clear_jam"], False),
+        (20, {"burning": True}, ["extinguish"], False),
+        (20, {"snared": 1}, ["break_free"], False),
+        (20, {"pinned": True}, [], True),
+        (20, {"pinned": True, "jammed": ["Autogun"]}, [], False),
+        (20, {"stunned": 1}, [], False),
+    ],
+)
+def test_the_simple_tactic_is_legal_and_sees_to_what_is_needed(metres, state, does, fires):
+    play, rules = SYSTEM.play, SYSTEM.rulebook.standard.values
+    unit = SYSTEM.units.model.read({"name": "Ann", "characteristics": SCORES, "weapon": [AUTOGUN]})
+    fighter = Fighter(unit, play.state.read(play.fresh(unit, rules).written() | state))
+    order = play.order.of(at=("Bob",), **play.tactic(fighter, fighter, Between(metres, metres), rules))
+    plan = play.plan(fighter, order, rules)
+    assert [remark.id.removeprefix("does.") for remark in plan.remarks if remark.id != "does.put_off"] == does
+    assert (bool(plan.strikes), bool(plan.allowance)) == (fires, metres > 200)
 
 
 def test_the_example_is_played_from_its_roster_to_the_last_report(tmp_path):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import rangecard
 from rangecard.api.setup import set_up
+from rangecard.core.measures import Length
 from rangecard.systems.d100 import SYSTEM
 from rangecard.systems.d100.names import QUALITIES
 from rangecard.systems.d100.shot import MODES
@@ -158,11 +159,11 @@ def test_any_roll_is_one_that_the_odds_allow(shot, seed):
 @settings(max_examples=25)
 @given(SHOTS)
 def test_the_answer_changes_only_at_a_range_edge(shot):
-    shot = SYSTEM.shot.read({key: value for key, value in shot.items() if key not in ("other", "wounds")})
-    edges = [0, *(edge.metres for edge in SYSTEM.choices.range_edges(shot, RULES))]
+    shot = SYSTEM.shot.read({key: value for key, value in shot.items() if key not in ("other", "wounds", "damage")})
+    edges = [Fraction(0), *(edge.metres for edge in SYSTEM.choices.range_edges(shot, RULES))]
     for near, far in pairwise(edges):
         ranges = (near + (far - near) / 50, far - (far - near) / 50)
-        attacks = [set_up("d100", shot.written() | {"range": str(metres)}).attack() for metres in ranges]
+        attacks = [SYSTEM.attack(shot.but(range=Length(metres, "m")), RULES) for metres in ranges]
         assert len({(attack.target, attack.chance(attack.questions[1])) for attack in attacks}) == 1
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from rangecard.core import limits
 from rangecard.core.errors import Malformed, located
 from rangecard.core.messages import Message
 from rangecard.core.spelling import unknown
@@ -60,6 +61,8 @@ def attack(shot: D100Shot, rules: Rules) -> Attack:
         None if firing.spray else attack_roll(target, firing, shot.location, shot.unnatural, shot.fate, grenade, rules)
     )
     most_degrees = max(1, degrees_of(1, target, rules, shot.unnatural)) + 1
+    if gun.blow.harmful:
+        limits.DAMAGING_HITS.check(firing.hits(most_degrees))
     result = Attack(
         sum=total,
         to_roll=_to_roll(shot, gun, target),

@@ -5,13 +5,14 @@ from typing import Any
 from rangecard.core.numerals import Exact
 from rangecard.dice import shared
 from rangecard.systems.d100 import say
+from rangecard.systems.d100.actions import gun_in
 from rangecard.systems.d100.assumptions import class_of
 from rangecard.systems.d100.degrees import degrees_of, modified
 from rangecard.systems.d100.gun import BANDS, band_edges, rate_in
 from rangecard.systems.d100.profile import RateOfFire
 from rangecard.systems.d100.records import Firing
 from rangecard.systems.d100.rules import Rules
-from rangecard.systems.d100.standing import InFight
+from rangecard.systems.d100.standing import InFight, TurnOrder
 from rangecard.systems.d100.units import Arm, arms_of, as_shooter, can_fire
 
 TACTICS = say(
@@ -41,13 +42,20 @@ def tactic(fighter: InFight, metres: Exact, rules: Rules) -> dict[str, Any]:
         return {"hold": True}
     heavy = arm.weapon is not None and class_of(arm.weapon, rules) == "heavy"
     rof = (arm.weapon and arm.weapon.rof) or RateOfFire()
-    order = {"weapon": (arm.name,), "action": (*_UPKEEP, "brace") if heavy else _UPKEEP}
-    loaded = state.ammo.get(arm.name)
-    order_of_fire = {"mode": (mode := _best_mode(skill, band, rof, rules))}
+    mode = _best_mode(skill, band, rof, rules)
+    order = {"weapon": (arm.name,), "action": (*_UPKEEP, "brace") if heavy else _UPKEEP, "mode": mode}
     occupied = state.pinned or state.prone or state.ready != arm.name or (heavy and not state.braced)
-    if occupied or stuck or (loaded is not None and loaded < 2 * (rate_in(mode, rof) or 1)):
-        return order | order_of_fire
-    return order | order_of_fire | ({"toward": True} if band in BANDS[2:] and not heavy else {"aim": "half"})
+    if occupied or stuck or _needs_reloading(fighter, arm, mode, rules):
+        return order
+    return order | ({"toward": True} if band in BANDS[2:] and not heavy else {"aim": "half"})
+
+
+def _needs_reloading(fighter: InFight, arm: Arm, mode: str, rules: Rules) -> bool:
+    loaded = fighter.state.ammo.get(arm.name)
+    if loaded is None or arm.weapon is None or loaded >= (arm.weapon.clip or 0):
+        return False
+    rounds = gun_in(fighter.unit, arm, TurnOrder.of(mode=mode), rules).firing.rounds
+    return bool(loaded < rounds)
 
 
 def _band(fighter: InFight, arm: Arm, metres: Exact, rules: Rules) -> str | None:
