@@ -28,8 +28,7 @@ const update = oneAtATime(refresh);
 let carried = Object.fromEntries(Object.entries(opening).filter(([name]) => unshown.includes(name)));
 let view = "odds";
 let edition = 0; // Counts the changes, so that an answer to an older shot is never shown.
-let oddsGist;
-let refusalTimer;
+let oddsGist; // Unset until the shot as it stands has been answered.
 let typedAt = -Infinity;
 
 function body(kind) {
@@ -63,7 +62,7 @@ async function viewOf(kind, more = {}) {
 
 async function refresh() {
   const asked = edition;
-  showBusy(true);
+  if (!rolling()) showBusy(true);
   try {
     if (asks.figures) await assumeFigures();
     const odds = await viewOf("odds");
@@ -71,11 +70,10 @@ async function refresh() {
     save(hasSheets() ? odds.shot : null);
     mark(null);
     oddsGist = odds;
-    if (!rolling()) showGist(odds);
+    if (view !== "roll") showGist(odds);
     if (view === "odds") showAnswer(odds);
   } catch (refusal) {
     if (asked !== edition) return;
-    oddsGist = undefined;
     save();
     refuse(refusal, true);
   }
@@ -109,19 +107,20 @@ function mark(refusal) {
 const unplaced = (refusal) => (refusal?.field === "sweep" ? refusal.problem : refusal?.message);
 
 function refuse(refusal, ofOdds = false) {
+  const asked = edition;
   const show = () => {
+    if (asked !== edition) return;
     const message = mark(refusal);
-    if (ofOdds) showGist({ headline: message, figures: [] }, refusal.id === "missing" ? "waiting" : "refused");
+    if (ofOdds && view !== "roll") showGist({ headline: message, figures: [] }, refusal.id === "missing" ? "waiting" : "refused");
     if (!ofOdds || view === "odds") showRefusal(ofOdds && message !== refusal.message ? "" : message);
   };
   const waiting = typedAt + PAUSE_MS - performance.now();
-  clearTimeout(refusalTimer);
-  if (waiting > 0) refusalTimer = setTimeout(show, waiting);
+  if (waiting > 0) setTimeout(show, waiting);
   else show();
 }
 
 function changed() {
-  clearTimeout(refusalTimer);
+  oddsGist = undefined;
   choose(options.has(view) ? view : "odds");
   return update();
 }
@@ -149,6 +148,7 @@ async function open(chosen) {
   if (oddsGist && chosen !== "roll") showGist(oddsGist);
   bringIntoView();
   const asked = edition;
+  if (rolling() && !oddsGist) update();
   showBusy(true);
   if (chosen === "roll") await rolled({}).catch(refuse);
   else await (chosen === "throws" ? throws.start() : update());
