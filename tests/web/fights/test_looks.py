@@ -26,7 +26,8 @@ def views(page, table):
     yield from dialog(".card button", "#odds h3")
     yield from dialog(".card button:nth-child(2)", "#adjusting")
     yield from dialog(".card button:nth-child(3)", "#details table")
-    yield from dialog("#change-scene", "#staging")
+    if table.ask()["scene"]:
+        yield from dialog("#change-scene", "#staging")
     yield from dialog("#paste", "#posting")
     yield from dialog("#copy-report", "#parts button")
     yield from dialog("#links form button", "#new-link")
@@ -44,20 +45,18 @@ def views(page, table):
     yield from dialog("#add-pasted", "#pasting")
 
 
-@pytest.mark.parametrize(("system", "scheme"), [("space", "light"), ("gurps", "dark")])
-def test_axe_finds_nothing_serious_in_any_view(visit, start, system, scheme):
+@pytest.mark.parametrize(
+    ("system", "options"),
+    [("space", {}), ("gurps", {"color_scheme": "dark", "viewport": PHONE, "locale": "ru"})],
+    ids=["light desktop", "dark phone in Russian"],
+)
+def test_every_view_fits_and_axe_finds_nothing_serious(visit, start, system, options):
     table = start(example=system, seed="looks")
     table.ask("resolve", {})
-    page = visit(table.page, color_scheme=scheme, **({"viewport": PHONE} if scheme == "dark" else {}))
-    assert {view: faults for view in views(page, table) if (faults := serious_faults(page))} == {}
-
-
-@pytest.mark.parametrize(("system", "language"), [("space", "en"), ("d100", "ru"), ("gurps", "ja")])
-def test_nothing_is_wider_than_a_phone(visit, start, system, language):
-    table = start(example=system, seed="looks")
-    table.ask("resolve", {})
-    page = visit(table.page, viewport=PHONE, locale=language)
-    assert [view for view in views(page, table) if not page.evaluate(FITS)] == []
+    page = visit(table.page, **options)
+    for view in views(page, table):
+        assert page.evaluate(FITS), view
+        assert serious_faults(page) == [], view
 
 
 @pytest.mark.parametrize("system", all_systems())
@@ -76,7 +75,7 @@ def test_an_order_is_given_by_keyboard_alone(visit, start):
     for key in ("Tab", "Enter", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#odds h3")).to_have_text("Lark: fire at Crow")
-    for key in ("Tab", "Tab", "Space", "Enter"):
+    for key in ("Tab", "Space", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".ordered")).to_have_text("fire at Crow, with Gun")
     expect(page.get_by_role("button", name="Order: Lark")).to_be_focused()

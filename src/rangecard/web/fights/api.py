@@ -30,6 +30,8 @@ from rangecard.web.language import language_of
 
 _TOKEN = HTTPBearer(scheme_name="link", description="What follows the # in a link.", auto_error=False)
 _LINK_FORMATS = ("json", "view")
+_BRIEF_BYTES = 4_000
+_BRIEF_SECONDS = 0.5
 
 router = APIRouter(prefix="/api/fights", tags=["fights"], dependencies=[Depends(_TOKEN)])
 
@@ -63,16 +65,18 @@ async def _job(command: Command, request: Request) -> Job:
 
 
 async def _queued(request: Request, job: Job) -> Content:
-    """A command that waited for the file's lock inside a worker would keep that worker from everybody else.
+    """Changes to a fight queue here. One that waited for the file inside a worker would keep it from everybody else.
 
-    An order holds the lock only for a moment, and spends its time on odds afterwards, so nobody queues behind one.
+    An order is stored in a moment. The queue does not wait for its odds, if those are slow.
     """
     command = COMMANDS[job.command]
-    if job.name is not None and command.body:
-        async with _queues.setdefault((job.folder, job.name), asyncio.Lock()):
-            if command.exclusive:
-                return await workers_of(request).run(respond, job)
-    return await workers_of(request).run(respond, job)
+    if job.name is None or not command.writes:
+        return await workers_of(request).run(respond, job)
+    is_brief = command.gives_odds and len(job.body) <= _BRIEF_BYTES
+    async with _queues.setdefault((job.folder, job.name), asyncio.Lock()):
+        running = asyncio.ensure_future(workers_of(request).run(respond, job))
+        await asyncio.wait([running], timeout=_BRIEF_SECONDS if is_brief else None)
+    return await running
 
 
 async def _polled(request: Request, job: Job) -> Content:

@@ -25,8 +25,9 @@ class Command:
     body: type[Form] | None = None
     for_players: bool = False
     formats: tuple[str, ...] = FORMATS
-    exclusive: bool = False
-    """Whether it may keep the file to itself for long, so that other commands should queue outside the workers."""
+    writes: bool = False
+    gives_odds: bool = False
+    """Whether it goes on working after its change is stored."""
 
     @property
     def id(self) -> str:
@@ -42,15 +43,15 @@ def _read(path: str, summary: str, run: Callable[..., Any], reply: type[Reply] |
 
 
 def _change(verb: str, summary: str, run: Callable[..., Any], body: type[Form], **more: Any) -> Command:
-    return Command(f"/{{name}}/{verb}", summary, run, replies.FightStatus, body=body, exclusive=True, **more)
+    return Command(f"/{{name}}/{verb}", summary, run, replies.FightStatus, body=body, writes=True, **more)
 
 
 def _order(verb: str, summary: str, run: Callable[..., Any], body: type[Form], reply: type[Reply]) -> Command:
-    return Command(f"/{{name}}/{verb}", summary, run, reply, body=body, for_players=True)
+    return Command(f"/{{name}}/{verb}", summary, run, reply, body=body, for_players=True, writes=True, gives_odds=True)
 
 
 def _turn(verb: str, summary: str, run: Callable[..., Any], body: type[Form], **more: Any) -> Command:
-    return Command(f"/{{name}}/{verb}", summary, run, replies.FightReport, keys.Readers, body, exclusive=True, **more)
+    return Command(f"/{{name}}/{verb}", summary, run, replies.FightReport, keys.Readers, body, writes=True, **more)
 
 
 _ALL = (
@@ -67,8 +68,13 @@ _ALL = (
     Command(
         "/{name}/unit", "One of your units in full", playing.unit, replies.UnitFigures, keys.WhichUnit, for_players=True
     ),
-    _order(
-        "odds", "Check an order and see its odds, without giving it", playing.odds, keys.Ordering, replies.OrderRead
+    Command(
+        "/{name}/odds",
+        "An order's odds, without giving it",
+        playing.odds,
+        replies.OrderRead,
+        body=keys.Ordering,
+        for_players=True,
     ),
     _order("order", "Give an order, or a standing defence", playing.order, keys.OrderingOrStanding, replies.OrderRead),
     _order("orders", "Give orders as players post them", playing.post_orders, keys.Posting, replies.LinesRead),

@@ -165,6 +165,6 @@ def _summary(unit: Any) -> list[Message | str]:
     figures = [
         FACT(label=each.flag.label, value=each.worded(value))
         for each, value in given
-        if value != each.default and not isinstance(value, bool | tuple)
+        if value != each.default and not isinstance(value, bool | tuple | Mapping)
     ]
     return [*figures[:_SUMMED_UP], *(weapon.name for weapon in unit.weapon[:_SUMMED_UP])]

@@ -28,7 +28,7 @@ ABOUT_FIGHTS = say.label(
 )
 NO_LINK = say.label("Open your link")
 NO_LINK_GAME_MASTER = say.label(
-    "Game master: open the link that was printed in the server's window. It is new each time the server starts."
+    "Game master: open the link that was printed in the server's window. A restart usually changes it."
 )
 NO_LINK_PLAYER = say.label("Player: open the link that your game master sent you.")
 YOUR_FIGHTS = say.label("Your fights")

@@ -68,6 +68,7 @@ export class Staging {
     const dialog = new Dialog("staging", () =>
       send(fight, dialog, undefined, under("", { ...scene.changes, ...range.changes }), reason, [scene], [range]));
     const reason = new Editing(dialog.find(".reason"));
+    dialog.find("details")?.setAttribute("open", "");
     this.hasFields = scene.inputs.fields.size > 0;
     part("change-scene").addEventListener("click", () => {
       scene.load(fight.board.scene);

@@ -44,6 +44,7 @@ export class Dialog {
     this.notice = this.find("[data-refused]") ?? element("p");
     onSubmit(this.find("form"), this.notice, submitted);
     this.find("[data-close]").addEventListener("click", () => this.close());
+    this.box.addEventListener("close", () => this.closed());
     const hints = this.find("[data-hints]");
     hints?.addEventListener("click", () => hints.setAttribute("aria-pressed", this.box.classList.toggle("explained")));
   }
@@ -55,8 +56,21 @@ export class Dialog {
   open(title) {
     if (title) this.find("h2").textContent = title;
     this.notice.textContent = "";
-    if (!this.box.open) this.box.showModal();
+    if (!this.box.open) {
+      this.opener = document.activeElement;
+      // Outside a dialog, news would be neither seen nor spoken.
+      this.box.append(part("toast"));
+      this.box.showModal();
+    }
     this.box.scrollTop = 0;
+  }
+
+  /** The button that opened it may have been drawn anew meanwhile. */
+  closed() {
+    (document.querySelector("dialog[open]") ?? document.body).append(part("toast"));
+    if (this.opener.isConnected || document.querySelector("dialog[open]")) return;
+    const title = (each) => each.getAttribute("aria-label") ?? each.textContent;
+    [...document.querySelectorAll("main button")].find((each) => title(each) === title(this.opener))?.focus();
   }
 
   close() {

@@ -9,13 +9,19 @@ const typed = (value) => (isTable(value) ? Object.entries(value).map((entry) => 
 
 export class Editing {
   constructor(root) {
+    for (const box of root.querySelectorAll('[data-default="{}"]')) {
+      delete box.dataset.default;
+      box.classList.add("whole");
+    }
     this.inputs = new Inputs(root);
     this.load({});
   }
 
   load(values) {
     this.original = values;
-    this.inputs.values = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, typed(value)]));
+    const given = Object.entries(values).filter(([key, value]) => value !== this.field(key)?.default);
+    for (const [key, value] of given) if (isTable(value)) this.field(key)?.box.classList.add("whole");
+    this.inputs.values = Object.fromEntries(given.map(([key, value]) => [key, typed(value)]));
     this.before = this.inputs.values;
     this.inputs.mark();
   }
