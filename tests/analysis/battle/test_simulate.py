@@ -50,10 +50,11 @@ def test_wins_losses_and_rounds():
     assert found["units"]["B"]["left"]["hull"] == {"start": 2, "mean": 1}
 
 
-def test_units_close_until_they_are_in_range():
+@pytest.mark.parametrize("order", [{}, {"order": {"at": "Z"}}], ids=["no order", "an order that cannot reach"])
+def test_units_close_until_they_are_in_range(order):
     # 750 m a round: the shot comes in the fourth, from 750 m.
     gun = [{"name": "Gun", "damage": 1, "range": "1 km"}]
-    assert played(fleet(blue("A", weapon=gun), red("Z"), range="3000 m"))["rounds"]["distribution"] == {"4": 1}
+    assert played(fleet(blue("A", weapon=gun, **order), red("Z"), range="3000 m"))["rounds"]["distribution"] == {"4": 1}
 
 
 def test_enemies_that_are_equally_near_are_shared_out():
@@ -136,3 +137,7 @@ def test_a_means_interval():
     # Fifty each of 1 and 3 have a variance of 100/99.
     reach = 1.96 / 99**0.5
     assert mean_of({1: 50, 3: 50}).interval == pytest.approx((2 - reach, 2 + reach), abs=1e-4)
+
+
+def test_a_side_cannot_lose_more_units_than_it_has():
+    assert mean_of({0: 1, 1: 20}, most=1).interval[1] == 1

@@ -149,6 +149,10 @@ def test_the_intervals_hold_the_exact_chance_nineteen_times_in_twenty():
     assert 89 <= sum(low <= 9 / 19 <= high for _, (low, high) in wins) <= 99
 
 
+def test_an_explosion_can_take_the_winner_with_it():
+    assert figures(SMALL["tanks close enough to blow each other up"])[2] > 0.01
+
+
 def test_a_battle_of_two_who_are_in_range_is_their_duel():
     options = {"battles": 50, "seed": 1, "cores": 1}
     assert simulate(SMALL["squads"], **options).wins == duel(SMALL["squads"], simulate=True, **options).chances.wins

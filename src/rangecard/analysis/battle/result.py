@@ -94,7 +94,7 @@ class Simulation:
         return {lost: times for (whose, lost), times in sorted(self.sample.score.losses.items()) if whose == side}
 
     def _lost(self, side: str) -> Estimate:
-        return mean_of(self._losses(side)) or Estimate(0.0)
+        return mean_of(self._losses(side), self._sides()[side]) or Estimate(0.0)
 
     def _left(self, unit: Combatant) -> list[Left]:
         score = self.sample.score

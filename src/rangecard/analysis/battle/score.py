@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from math import sqrt
+from math import inf, sqrt
 from typing import Any, NamedTuple
 
 from rangecard.play.fight import Combatant, Fight
@@ -84,11 +84,11 @@ def figures(fight: Fight, combatant: Combatant) -> list[Fact]:
     return [fact for fact in fight.play.status(combatant.fighter, fight.rules) if type(fact.value) is int]
 
 
-def mean_of(times: Mapping[int, int]) -> Estimate | None:
-    """The mean of values that each came so many times. Its interval stops at 0, as none of them is negative."""
+def mean_of(times: Mapping[int, int], most: float = inf) -> Estimate | None:
+    """The mean of values that each came so many times. They, and so its interval, lie from 0 to `most`."""
     count, total = sum(times.values()), sum(value * often for value, often in times.items())
     if count < 2:
         return Estimate(float(total)) if count else None
     squares = sum(value * value * often for value, often in times.items())
     mean, reach = total / count, _Z * sqrt((count * squares - total * total) / (count * count * (count - 1)))
-    return Estimate(mean, (max(0.0, mean - reach), mean + reach))
+    return Estimate(mean, (max(0.0, mean - reach), min(float(most), mean + reach)))

@@ -1,6 +1,5 @@
 """How units choose their targets and their orders when nobody plays them. Duels and simulated battles share this."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -8,7 +7,8 @@ from rangecard.analysis.battle import say
 from rangecard.core.errors import RangecardError
 from rangecard.core.messages import Message, Phrase
 from rangecard.play.fight import Combatant, Fight
-from rangecard.systems.turns import Plan
+from rangecard.play.turn import engagement
+from rangecard.systems.turns import Plan, Strike
 
 NEAREST = say("nearest", "Each unit attacks the nearest enemy. Enemies that are equally near are shared out.")
 STANDING = say(
@@ -38,12 +38,29 @@ def nearest_enemy(fight: Fight, me: Combatant) -> Combatant | None:
 
 
 def chosen_order(fight: Fight, me: Combatant, enemy: Combatant, *, holds_range: bool) -> tuple[Any, Plan[Any]]:
-    """The first that the unit can carry out of its standing order, its system's tactic, and doing nothing."""
-    for order in _orders(fight, me, enemy):
+    """The first that the unit can carry out of its standing order, its system's tactic, and doing nothing.
+
+    The choice depends on where the enemy is, and not on its state.
+    """
+    wanted = dict(fight.play.tactic(me.fighter, enemy.fighter, fight.between(me, enemy), fight.rules))
+    ways = {way: enemy.name for way in ("toward", "away") if wanted.pop(way, None)}
+    tactic = fight.play.order.of(**wanted, **ways, at=(enemy.name,))
+    for order in (tactic,) if me.order is None else (_kept_up(fight, me.order, enemy), tactic):
         given = order.but(**_STANDING_STILL) if holds_range and order.moves else order
         with suppress(RangecardError):
-            return given, fight.play.plan(me.fighter, given, fight.rules)
+            plan = fight.play.plan(me.fighter, given, fight.rules)
+            if holds_range or order.moves or not tactic.moves or not _out_of_reach(fight, me, enemy, given, plan):
+                return given, plan
     return no_order(fight, me)
+
+
+def refusal(fight: Fight, me: Combatant, enemy: Combatant, order: Any, strike: Strike) -> Message | None:
+    """Why the rules do not allow a strike, if they do not."""
+    try:
+        shot = fight.play.shot(engagement(fight, me, enemy, order, strike), fight.rules)
+        return fight.system.attack(shot, fight.rules).forbidden
+    except RangecardError as error:
+        return error.problem
 
 
 def no_order(fight: Fight, me: Combatant) -> tuple[Any, Plan[Any]]:
@@ -65,12 +82,11 @@ def stated(fight: Fight) -> list[Message | Phrase]:
     return [STANDING(units=ordered), OTHERWISE(tactics=fight.play.tactics), TO_THE_END]
 
 
-def _orders(fight: Fight, me: Combatant, enemy: Combatant) -> Iterator[Any]:
-    if me.order is not None:
-        yield _kept_up(fight, me.order, enemy)
-    wanted = dict(fight.play.tactic(me.fighter, enemy.fighter, fight.between(me, enemy), fight.rules))
-    ways = {way: enemy.name for way in ("toward", "away") if wanted.pop(way, None)}
-    yield fight.play.order.of(**wanted, **ways, at=(enemy.name,))
+def _out_of_reach(fight: Fight, me: Combatant, enemy: Combatant, order: Any, plan: Plan[Any]) -> bool:
+    """Whether a plan is to fire at the enemy with nothing that can be fired at it."""
+    unharmed = enemy._replace(state=fight.play.fresh(enemy.unit, fight.rules))
+    refused = (each.target == enemy.name and refusal(fight, me, unharmed, order, each) for each in plan.strikes)
+    return bool(plan.strikes) and all(refused)
 
 
 def _kept_up(fight: Fight, order: Any, enemy: Combatant) -> Any:

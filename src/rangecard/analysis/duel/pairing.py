@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rangecard.analysis.battle.tactics import chosen_order
+from rangecard.analysis.battle.tactics import chosen_order, refusal
 from rangecard.analysis.duel import say
-from rangecard.core.errors import Forbidden, Malformed, RangecardError, located
+from rangecard.core.errors import Forbidden, Malformed, located
 from rangecard.core.messages import Message
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.orders import UNIT_OUT
-from rangecard.play.turn import engagement
 from rangecard.systems.turns import Pace
 
 NAME_TWO = say("name_two", "A duel is between two units. Name two of these after the roster: {units}.")
@@ -50,10 +49,5 @@ def refusals(fight: Fight) -> Iterator[Message]:
         if not plan.strikes and chosen_order(fight, me, enemy, holds_range=False)[0].moves:
             yield STAYS_BACK(unit=me.name)
         for strike in plan.strikes:
-            try:
-                shot = fight.play.shot(engagement(fight, me, enemy, order, strike), fight.rules)
-                reason = fight.system.attack(shot, fight.rules).forbidden
-            except RangecardError as error:
-                reason = error.problem
-            if reason:
+            if reason := refusal(fight, me, enemy, order, strike):
                 yield NO_OPENING_SHOT(unit=me.name, weapon=strike.weapon, reason=reason)

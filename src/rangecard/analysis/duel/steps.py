@@ -75,24 +75,26 @@ class Duellist:
         self.start = Moment(self._state(me.state))
 
     def begun(self, moment: Moment) -> Moments:
-        return self._after(self._play.begin_turn(moment.state.fighter, self._rules))
+        return self._after(moment, self._play.begin_turn(moment.state.fighter, self._rules))
 
     def planned(self, moment: Moment) -> Moments:
         me = self._me._replace(state=moment.state.fighter.state)
         order, plan = chosen_order(self._fight, me, self._enemy, holds_range=True)
         self.most_strikes = max(self.most_strikes, len(plan.strikes))
-        return self._after(plan.state, self._intents.setdefault((order, plan.strikes), Intent(order, plan.strikes)))
+        return self._after(
+            moment, plan.state, self._intents.setdefault((order, plan.strikes), Intent(order, plan.strikes))
+        )
 
     def recoiled(self, moment: Moment) -> Moments:
         """After a blast of its own making."""
         if moment.caught is None:
             return {moment: 1.0}
-        return self._after(moment.caught, moment.intent, moment.fires_as)
+        return self._after(moment, moment.caught, moment.intent)
 
     def ended(self, moment: Moment) -> Moments:
         if moment.state.out:
             return {None: 1.0}
-        return self._after(self._play.end_turn(moment.state.fighter, self._rules))
+        return self._after(moment, self._play.end_turn(moment.state.fighter, self._rules))
 
     def rested(self, moment: Moment) -> Moments:
         return {self._moment(self._state(self._play.end_round(moment.state.fighter, self._rules))): 1.0}
@@ -171,12 +173,15 @@ class Duellist:
             effect.on_shooter = self._on_shooter.setdefault((strike, own), effect)
         return effect
 
-    def _after(self, chance: Chance[Any], intent: Intent | None = None, fires_as: State | None = None) -> Moments:
+    def _after(self, before: Moment, chance: Chance[Any], intent: Intent | None = None) -> Moments:
+        """An `intent` lasts through the turn's firing, and with it the state that the duellist fires as."""
         moments: Moments = {}
-        for outcome, share in ({chance.outcome: 1.0} if type(chance) is Certain else odds(chance).floats()).items():
-            state = self._state(outcome)
-            firing = fires_as or (self._lookalike(state) if intent and self._together and not state.out else None)
-            moment = self._moment(state, intent, firing)
+        for outcome, share in ((chance.outcome, 1.0),) if type(chance) is Certain else odds(chance).floats().items():
+            state = before.state if outcome is before.state.fighter.state else self._state(outcome)
+            fires_as = None
+            if intent and self._together:
+                fires_as = before.fires_as or (None if state.out else self._lookalike(state))
+            moment = self._moment(state, intent, fires_as)
             moments[moment] = moments.get(moment, 0) + share
         return moments
 
