@@ -159,7 +159,8 @@ class Turn:
             cannot = CANNOT_FIRE(unit=shooter.name, target=target.name)
             self.events += [Told(shooter.id, cannot), Deed(shooter.id, (error.problem,))]
             return
-        slot = f"{self._slot}{strike.slot}"
+        # Later in the round in which it waited, a strike has the dice that it would have had: waiting is no reroll.
+        slot = str(strike.slot) if shooter.id in self.fight.done else f"{self._slot}{strike.slot}"
         rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot)
         range = self.fight.length(engaged.between.straight)
         self.events.append(Fired(shooter.id, target.id, strike.weapon, range, slot, shot, attack, rolled))
