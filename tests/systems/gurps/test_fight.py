@@ -190,6 +190,51 @@ def test_a_crippled_leg_cannot_be_stood_on(tmp_path):
     assert "cannot stand" in table.refused("Bob", "--posture kneeling")
 
 
+def test_a_crippled_weapon_arm_leaves_the_off_hand(tmp_path):
+    table = Table(tmp_path, ann={"weapon": [PISTOL | {"damage": "9 pi"}]}, bob={"pain_threshold": "high"})
+    table.act("Ann", "--at Bob --location arm", "=10,=12,=10")
+    assert "not in hand" in table.refused("Bob", "--at Ann")
+    table.act("Bob", "--manoeuvre ready")
+    table.act("Ann")
+    assert "8 or less" in table.act("Bob", "--at Ann", MISS)
+
+
+def test_a_crippled_off_arm_stops_only_a_weapon_for_two_hands(tmp_path):
+    bob = {"pain_threshold": "high", "weapon": [PISTOL, {"name": "Rifle", "min_st": "9†"}]}
+    table = Table(tmp_path, ann={"weapon": [PISTOL | {"damage": "9 pi"}]}, bob=bob)
+    table.act("Ann", "--at Bob --location left-arm", "=10,=12,=10")
+    assert "two hands" in table.refused("Bob", "--at Ann --weapon rifle")
+    assert "12 or less" in table.act("Bob", "--at Ann --weapon pistol", MISS)
+
+
+def test_with_no_arm_only_an_innate_attack_is_left(tmp_path):
+    table = Table(tmp_path, ann={"weapon": [PISTOL, {"name": "Glare", "innate": True}]})
+    table.adjust("Ann", "crippled_arm=true", "numb_off_arm=3")
+    assert "both arms" in table.refused("Ann", "--at Bob --weapon pistol")
+    assert "12 or less" in table.act("Ann", "--at Bob --weapon glare", MISS)
+
+
+@pytest.mark.parametrize(("ht", "seconds"), [(13, 3), (15, 2)])
+def test_a_numb_leg_is_useless_for_16_less_ht_seconds(ht, seconds, tmp_path):
+    table = Table(tmp_path, bob={"ht": ht})
+    table.act("Ann", "--at Bob --location leg", "=4,=8")
+    assert (table.unit("Bob")["posture"], table.unit("Bob")["numb_leg"]) == ("prone", seconds)
+    for _ in range(seconds):
+        assert "cannot stand" in table.refused("Bob", "--posture kneeling")
+        table.act("Bob")
+        table.act("Ann")
+    table.act("Bob", "--posture kneeling")
+    assert table.unit("Bob")["posture"] == "kneeling"
+
+
+def test_a_blast_from_past_half_damage_range_is_halved_for_bystanders_too(tmp_path):
+    bomb = {"name": "Bomb", "damage": "1d+11 cr ex", "range": "2/20"}
+    near = {"name": "Cy", "side": "B", "position": [2, 1], "hp": 30, "basic_speed": 1}
+    table = Table(tmp_path, ann={"weapon": [bomb], "position": [-1, 0]}, bob={"hp": 30}, others=[near])
+    table.act("Ann", "--at Bob", "=10,=12,1,1")
+    assert (table.unit("Bob")["hp"], table.unit("Cy")["hp"]) == (30 - 6, 30 - 2)
+
+
 @pytest.mark.parametrize(
     ("ann", "order", "yards"),
     [

@@ -112,15 +112,48 @@ def test_an_unusable_figure_is_kept_and_reported(key, field, text):
 def test_a_target_says_what_could_not_be_used_until_a_flag_replaces_it():
     def spoil(sheet):
         sheet["settings"]["body_type"]["locations"][5]["calc"]["dr"] = {"all": "thick"}
-        sheet["traits"] = [{"name": "Injury Tolerance (Damage Reduction, 2)"}]
+        sheet["traits"] = [{"name": "Injury Tolerance (Damage Reduction)"}]
 
     def remarks(**flags):
         answer = rangecard.odds("gurps", skill=12, range=2, damage="2d pi", target_sheet=changed(spoil), **flags)
         return " ".join(map(str, answer.remarks))
 
     assert "dr (torso) “thick”" in remarks()
-    assert "damage reduction" in remarks()
+    assert "Damage Reduction" in remarks()
     assert "cannot be used" not in remarks(dr=3, damage_reduction=2)
+
+
+@pytest.mark.parametrize(
+    ("trait", "divisor"),
+    [
+        ({"name": "Injury Tolerance (Damage Reduction)", "levels": 3}, 3),
+        ({"name": "Injury Tolerance (Damage Reduction)", "levels": "2"}, 2),
+        ({"name": "Injury Tolerance (Damage Reduction, 10)"}, 10),
+        ({"name": "Damage Reduction /4", "modifiers": [{"name": "Limited", "disabled": True}]}, 4),
+        ({"name": "Injury Tolerance", "modifiers": [{"name": "Damage Reduction", "levels": 2}]}, 2),
+        ({"name": "Injury Tolerance (Damage Reduction)", "levels": 6}, None),
+        ({"name": "Injury Tolerance (Damage Reduction)", "levels": 2, "modifiers": [{"name": "Limited"}]}, None),
+        ({"name": "Damage Reduction 0"}, None),
+    ],
+)
+def test_damage_reduction_is_applied_where_its_divisor_is_plain(trait, divisor):
+    file = changed(lambda sheet: sheet.update(traits=[trait]))
+    read = rangecard.sheet(file)
+    rolled = rangecard.roll("gurps", skill=12, range=2, damage="60 pi", dr=0, hp=200, target_sheet=file, dice="=10,=16")
+    assert rangecard.to_json(rolled)["result"]["damage"] == 60 // (divisor or 1)
+    assert ("is not applied" in warnings(read)) == (divisor is None)
+    assert_reads_back(read)
+
+
+def test_a_basic_speed_replaces_the_files_dodge():
+    found = answer("odds gurps --skill 12 --range 2 --basic-speed 6 --no-combat-reflexes --target-sheet", IDA)
+    assert found["chance"]["lands"]["exact"] == "203/432"
+
+
+def test_a_st_that_cannot_change_the_files_skill_is_remarked_on():
+    shot = ("odds gurps --range 2 --weapon rifle --st 5 --sheet", IDA)
+    assert "low ST already" in printed(*shot)
+    assert "low ST already" not in printed(*shot, "--skill", 20)
 
 
 def test_a_spell_asks_for_its_energy():

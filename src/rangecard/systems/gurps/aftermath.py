@@ -37,10 +37,12 @@ class Wound(NamedTuple):
     injury: int
     fatigue: int = 0
     major: bool = False
-    crippled: str | None = None
+    crippled: bool = False
     doubly_painful: bool = False
     knockdown: int | None = None
     """The modifier to the knockdown roll, if one is forced."""
+    limb: str | None = None
+    """The one that is crippled, or else numbed."""
 
 
 def wound_from(wounding: Wounding, roll: int) -> Wound:
@@ -48,29 +50,36 @@ def wound_from(wounding: Wounding, roll: int) -> Wound:
     injury, critical = steps.injury, wounding.critical
     if wounding.type == "fat":
         return Wound(0, fatigue=injury)
-    if not injury or victim.hp is None:
-        return Wound(injury)
-    crippled, share = wounding.cripples(injury), rules.injury.major_wound
     penetrated = steps.penetrating > 0
+    numbed = critical.effect == "numb" and penetrated
+    if not injury or victim.hp is None:
+        return Wound(injury, limb=wounding.spot.limb if numbed else None)
+    crippled, share = wounding.cripples(injury), rules.injury.major_wound
     major = crippled or injury * share.denominator > victim.hp * share.numerator or (critical.major and penetrated)
-    doubled = (critical.effect == "numb" and penetrated) or (wounding.kind == "groin" and wounding.type == "cr")
+    doubled = numbed or (wounding.kind == "groin" and wounding.type == "cr")
     knockdown = None
     if major or (wounding.feels.tender and shock(injury, 0, victim.hp, victim.pain, rules)):
         by_location = major or rules.readings.knockdown_penalty == "any_hit"
         knockdown = wounding.feels.knockdown * by_location + rules.injury.pain[victim.pain]
-    return Wound(injury, 0, major, wounding.spot.id if crippled else None, doubled, knockdown)
+    limb = wounding.spot.limb if crippled or numbed else None
+    return Wound(injury, 0, major, crippled, doubled, knockdown, limb)
 
 
 @shared
 def suffered(wound: Wound, ht: int | None, rules: Rules) -> Chance[Harm]:
+    crippled_limb, numb_limb = (wound.limb, None) if wound.crippled else (None, wound.limb)
     record = Harm(
         damage=wound.injury,
         fatigue=wound.fatigue,
         doubly_painful=wound.injury * wound.doubly_painful,
         major_wound=wound.major,
-        crippled=wound.crippled is not None,
-        crippled_arm=wound.crippled in ("arm", "hand"),
-        crippled_leg=wound.crippled in ("leg", "foot"),
+        crippled=wound.crippled,
+        crippled_arm=crippled_limb == "arm",
+        crippled_off_arm=crippled_limb == "off_arm",
+        crippled_leg=crippled_limb == "leg",
+        numb_arm=numb_limb == "arm",
+        numb_off_arm=numb_limb == "off_arm",
+        numb_leg=numb_limb == "leg",
         knockdown_roll=wound.knockdown is not None,
     )
     if wound.knockdown is None:

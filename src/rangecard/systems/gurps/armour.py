@@ -24,12 +24,13 @@ class Protection(NamedTuple):
 
 
 class Spot(NamedTuple):
-    """A place that is hit, as one type of damage finds it. Two arms with the same armour are one spot."""
+    """A place that is hit, as one type of damage finds it. Two legs with the same armour are one spot."""
 
     id: str
     dr: int
     flexible: bool = False
     cover_dr: int = 0
+    limb: str | None = None
 
 
 def protection_of(shot: GurpsShot, rules: Rules) -> Protection:
@@ -82,17 +83,17 @@ def spot_on(part: Part, type: str, behind_cover: bool, protection: Protection, r
     else:
         dr = part.dr
     id = part.id if part.id in rules.locations else "torso"
-    return Spot(id, dr, flexible and dr > location.dr, (protection.cover_dr or 0) * behind_cover)
+    return Spot(id, dr, flexible and dr > location.dr, (protection.cover_dr or 0) * behind_cover, part.limb)
 
 
 def blast_spot(type: str, protection: Protection, rules: Rules) -> Spot:
     body = protection.body
     torso = spot_on(body.torso, type, cover_over(body.torso, protection) == "full", protection, rules)
     if rules.readings.blast_dr == "torso":
-        return torso._replace(id="torso")
+        return torso._replace(id="torso", limb=None)
     exposed = [part for part in body.every_part() if part.rolls and cover_over(part, protection) != "full"]
     weakest = min((spot_on(part, type, False, protection, rules).dr for part in exposed), default=torso.dr)
-    return torso._replace(id="torso", dr=ceil(Fraction(torso.dr + weakest, 2)))
+    return torso._replace(id="torso", limb=None, dr=ceil(Fraction(torso.dr + weakest, 2)))
 
 
 def weakened(divisor: Fraction | None, hardened: int, rules: Rules) -> Fraction | None:

@@ -23,6 +23,7 @@ OVER_FULL_HP = say("over_full_hp", "The HP left, {current}, are more than the fu
 NEEDS_FULL_HP = say("needs_full_hp", "The HP left mean nothing without the full HP. Give those too.")
 NEEDS_CARRIER = say("needs_carrier", "This comes with the weapon's own damage. Give that too.")
 NO_EXPLOSION = say("no_explosion", "This is for an explosion. Mark the damage with ex, as in 6dx2 cr ex.")
+ONLY_IF_STRUCK = say("only_if_struck", "This is for a target that is struck, and not one at a distance from the blast.")
 
 _NO_SHOT = certain(UNHARMED)
 
@@ -95,3 +96,5 @@ def _check(shot: GurpsShot) -> None:
         raise Malformed(NO_EXPLOSION, field="inside")
     if shot.blast_distance and not any(damage.explodes or damage.fragments for damage in outcomes.damages(shot)):
         raise Malformed(NO_EXPLOSION, field="blast_distance")
+    if to_hit.is_blast(shot) and (shot.inside or shot.resist is not None):
+        raise Malformed(ONLY_IF_STRUCK, field="inside" if shot.inside else "resist")

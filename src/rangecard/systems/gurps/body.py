@@ -25,6 +25,8 @@ NO_PARTS = say("no_parts", "A body needs at least one part.")
 DR = whole(0, 100_000)
 _ARMOUR = re.compile(r"(.+?)\s*[=:]\s*([0-9]+)\s*(\*?)")
 _OTHER_NAMES = {"eyes": "eye", "brain": "skull", "head": "skull", "body": "torso", "chest": "torso"}
+_LIMBS = {"arm": "arm", "hand": "arm", "leg": "leg", "foot": "leg"}
+_OFF_SIDE = ("left", "shield")
 _PLURALS = {"arms": "arm", "legs": "leg", "hands": "hand", "feet": "foot", "wings": "wing"}
 
 
@@ -76,6 +78,12 @@ class Part(Form):
     @property
     def label(self) -> Phrase | str:
         return LOCATIONS(self.name or self.id)
+
+    @property
+    def limb(self) -> str | None:
+        """`arm` for the one that holds a weapon, `off_arm` or `leg`, if it is or belongs to one."""
+        limb = _LIMBS.get(self.id)
+        return "off_arm" if limb == "arm" and (self.name or "").lower().startswith(_OFF_SIDE) else limb
 
 
 class Body(Form):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 from rangecard.core.readers import number, whole
@@ -39,6 +40,7 @@ _TRAITS: dict[str, tuple[str, object]] = {
     "combat reflexes": ("combat_reflexes", True),
 }
 _TOLERANCE = "injury tolerance"
+_REDUCTION = re.compile(r"damage reduction\W*(?:divisor\W*)?([0-9]{1,9})?")
 
 
 def character_in(sheet: Json, file_name: str, reading: Reading, rules: Rules) -> Character:
@@ -50,7 +52,7 @@ def character_in(sheet: Json, file_name: str, reading: Reading, rules: Rules) ->
     dodges = table_at(sheet, "calc").get("dodge")
     figures: dict[str, Any] = {
         **dict(_attributes(sheet, name, reading)),
-        **dict(_traits(sheet, reading)),
+        **dict(_traits(sheet, reading, rules)),
         "dodge": reading.figure(
             dodges[0] if dodges and isinstance(dodges, list) else dodges, whole(0, 100).read, name, "dodge"
         ),
@@ -86,20 +88,28 @@ def _attributes(sheet: Json, owner: str, reading: Reading) -> Iterator[tuple[str
             yield "current_hp", current if current is not None and current < value else None
 
 
-def _traits(sheet: Json, reading: Reading) -> Iterator[tuple[str, object]]:
+def _traits(sheet: Json, reading: Reading, rules: Rules) -> Iterator[tuple[str, object]]:
     for row, active in (row for key in ("traits", "advantages") for row in reading.rows(sheet, key, enabled)):
         name = text_of(row.get("name")).lower()
         if not active or row.get("children"):
             continue
-        names = [name]
-        if name.startswith(_TOLERANCE):
+        named = [(name.removeprefix(_TOLERANCE), row)]
+        if name.startswith(_TOLERANCE) or _REDUCTION.search(name):
             modifiers = reading.rows(row, "modifiers", enabled)
-            names = [
-                name.removeprefix(_TOLERANCE),
-                *(text_of(each.get("name")).lower() for each, on in modifiers if on),
-            ]
-        for each in names:
+            named += [(text_of(each.get("name")).lower(), each) for each, on in modifiers if on]
+        limited = any("limited" in each for each, _ in named)
+        for each, entry in named:
             yield from (_TRAITS[word] for word in re.split(r"\s*[(),;:]\s*", each.strip()) if word in _TRAITS)
-            if "damage reduction" in each:
-                reading.warn(REDUCTION(trait=each.strip()))
-                reading.keep("damage_reduction", each)
+            if not (reduction := _REDUCTION.search(each)):
+                continue
+            divisor = int(reduction[1]) if reduction[1] else _divisor_at(entry.get("levels", row.get("levels")), rules)
+            if divisor and not limited:
+                yield "damage_reduction", Fraction(divisor)
+            else:
+                reading.warn(REDUCTION(trait=text_of(entry.get("name"))))
+                reading.keep("damage_reduction", entry.get("name"))
+
+
+def _divisor_at(levels: object, rules: Rules) -> int | None:
+    """The first levels of Damage Reduction are its divisor. A higher one could also be a row of the table."""
+    return int(level) if (level := text_of(levels)) in rules.traits.reduction_costs else None

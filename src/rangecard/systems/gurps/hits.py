@@ -233,7 +233,8 @@ def _blast(payload: Payload, protection: Protection, victim: Victim, rules: Rule
     blasts = []
     for names, damage in _charges(payload):
         if payload.from_blast <= blast_radius(damage, rules):
-            blow = Blow(replace(damage, divisor=Fraction(1)), spread=spread)
+            halved = bool(payload.blow and payload.blow.halved) and FOLLOW_UP not in names
+            blow = Blow(replace(damage, divisor=Fraction(1)), halved, spread=spread)
             blasts.append(_wound(blow, blast_spot(damage.type, protection, rules), victim, ORDINARY, rules).at(*names))
     return sum_of(blasts, UNHARMED)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rangecard.core.errors import Forbidden, Malformed
 from rangecard.core.messages import Message
 from rangecard.dice import Chance, certain
-from rangecard.systems.gurps import handling, say, terms
+from rangecard.systems.gurps import handling, limbs, say, terms
 from rangecard.systems.gurps.aftermath import CONSCIOUSNESS_DUE, consciousness_modifier, consciousness_roll
 from rangecard.systems.gurps.character import Character, Weapon
 from rangecard.systems.gurps.defence import is_reeling
@@ -27,7 +27,7 @@ OFF_BALANCE = say("off_balance", "{name} is off balance, and loses this turn.")
 ONE_TARGET = say("one_target", "{manoeuvre} takes one target. Say who it is.")
 NEEDS_POSTURE = say("needs_posture", "Say which posture to change to, other than the present one.")
 POSTURE_TAKES_A_TURN = say("posture_takes_a_turn", "Going from {old} to {new} takes a Change Posture manoeuvre.")
-CANNOT_STAND = say("cannot_stand", "{name} has a crippled leg, and cannot stand.")
+CANNOT_STAND = say("cannot_stand", "{name} has a useless leg, and cannot stand.")
 AIM_NOT_ALLOWED = say("aim_not_allowed", "{manoeuvre} allows no aim.")
 
 _UPRIGHT = ("standing", "crouching")
@@ -102,7 +102,7 @@ def _postured(character: Character, state: State, order: CharacterOrder, manoeuv
         raise Forbidden(NEEDS_POSTURE, field="posture")
     if new == old:
         return state
-    if state.crippled_leg and new in _IN_PLACE_OF_A_STEP:
+    if limbs.is_lame(state) and new in _IN_PLACE_OF_A_STEP:
         raise Forbidden(CANNOT_STAND(name=character.name), field="posture")
     if manoeuvre == "change_posture":
         return state.but(posture="kneeling" if old == "prone" and new in _UPRIGHT else new, head_down=False)
@@ -116,6 +116,8 @@ def _with_weapon(character: Character, state: State, order: CharacterOrder, mano
     place = character.weapon_named(order.weapon[0] if order.weapon else None) if named else state.weapon
     character.riders_named(order.weapon[1:])
     weapon, held = character.weapon[place], handling.holding(character, state, place).but(committed=True)
+    if unusable := limbs.too_few_hands(weapon, held):
+        raise Forbidden(unusable)
     hindrance = handling.hindrance(weapon, held)
     if manoeuvre == "ready" and place != state.weapon and not hindrance:
         return _Taken("ready", held, (handling.DRAWS(weapon=weapon.name),))

@@ -12,7 +12,7 @@ from rangecard.core.numerals import Exact
 from rangecard.core.spelling import unknown
 from rangecard.dice import Chance, dice
 from rangecard.systems.attack import Fact
-from rangecard.systems.gurps import handling, manoeuvres, say, terms, wounds
+from rangecard.systems.gurps import handling, limbs, manoeuvres, say, terms, wounds
 from rangecard.systems.gurps.armour import protection_of
 from rangecard.systems.gurps.attack import NEEDS_FULL_HP, OVER_FULL_HP, blast
 from rangecard.systems.gurps.body import location_id
@@ -40,7 +40,7 @@ TACTICS = say(
 _STEADY_SKILL = 8
 _SEEN_ON_THE_TARGET = ("speed", "cover", "covered", "half_covered", "cover_dr", "head_down", "unaware", "visibility")
 _SEEN_ON_THE_SHOOTER = ("aim", "shock_now", "posture", "bad_footing", "distraction", "visibility")
-_ORDERED = ("mode", "slug", "braced", "off_hand", "close_combat", "in_the_way", "attacked_from")
+_ORDERED = ("mode", "slug", "braced", "close_combat", "in_the_way", "attacked_from")
 
 Engaged = Engagement[Character, State]
 
@@ -92,7 +92,8 @@ class GurpsFight(Play[Character, State]):
 
     def shooter_view(self, fighter: InFight, rules: Rules) -> Hashable:
         state = fighter.state
-        return tuple(getattr(state, name) for name in _SEEN_ON_THE_SHOOTER), _few_shots_left(fighter)
+        seen = tuple(getattr(state, name) for name in _SEEN_ON_THE_SHOOTER)
+        return seen, _few_shots_left(fighter), limbs.lacks_weapon_arm(state)
 
     def target_view(self, fighter: InFight, rules: Rules) -> Hashable:
         state = fighter.state
@@ -120,13 +121,12 @@ class GurpsFight(Play[Character, State]):
         return manoeuvres.plan(fighter, order, rules)
 
     def shot(self, engagement: Engaged, rules: Rules) -> GurpsShot:
-        order, between, state = engagement.order, engagement.between, engagement.shooter.state
+        order, state = engagement.order, engagement.shooter.state
         return GurpsShot.of(
             **_weapon_figures(engagement, rules),
             **_target_figures(engagement.target, engagement.defence),
             **{name: getattr(order, name) for name in _ORDERED},
-            range=Length(between.along_ground, "yd"),
-            height=Length(between.height, "yd") if between.height else None,
+            off_hand=order.off_hand or _uses_off_hand(engagement),
             light=engagement.scene.light,
             darkness=engagement.scene.darkness,
             manoeuvre=order.manoeuvre or "attack",
@@ -157,7 +157,7 @@ class GurpsFight(Play[Character, State]):
         """Each shot that lands goes off where the target stands."""
         if not effect.explosions:
             return
-        shot = GurpsShot.of(**_weapon_figures(engagement, rules), range=Length(0, "yd"))
+        shot = GurpsShot.of(**_weapon_figures(engagement, rules))
         charges = [with_strength(damage, shot, rules) or damage for damage in damages(shot)]
         radius = max(
             (reach(charge, rules) for charge in charges for reach in (blast_radius, fragment_radius)), default=0
@@ -178,6 +178,8 @@ class GurpsFight(Play[Character, State]):
         skill = unit.skill_with(weapon) if weapon else None
         if weapon is None or skill is None or state.stunned or state.loses_turn or handling.is_broken(state):
             return {"hold": True}
+        if limbs.too_few_hands(weapon, state):
+            return {"hold": True}
         most = weapon.rof.modes[0].most if weapon.rof else Burst(1)
         shots = min(most.shells, state.ammunition or most.shells) * (most.pellets or 1)
         skill += sum(bonus.value for bonus in unit.bonus + weapon.bonus) + (enemy.unit.sm or 0)
@@ -193,12 +195,23 @@ class GurpsFight(Play[Character, State]):
 
 
 def _weapon_figures(engagement: Engaged, rules: Rules) -> dict[str, Any]:
-    shooter, order = engagement.shooter, engagement.order
+    shooter, order, between = engagement.shooter, engagement.order, engagement.between
     place, shells = engagement.strike.detail
     figures = as_shooter(shooter.unit, shooter.unit.weapon[place], rules) | shooter.unit.riders_named(order.weapon[1:])
     figures["bonus"] += order.bonus
     shots = Burst(shells, order.shots.pellets if order.shots else None)
-    return figures | {"shots": shots, "ammunition": _few_shots_left(shooter), "in_fight": True}
+    return figures | {
+        "range": Length(between.along_ground, "yd"),
+        "height": Length(between.height, "yd") if between.height else None,
+        "shots": shots,
+        "ammunition": _few_shots_left(shooter),
+        "in_fight": True,
+    }
+
+
+def _uses_off_hand(engagement: Engaged) -> bool:
+    shooter = engagement.shooter
+    return limbs.lacks_weapon_arm(shooter.state) and not shooter.unit.weapon[engagement.strike.detail.weapon].innate
 
 
 def _few_shots_left(shooter: InFight) -> int | None:

@@ -28,7 +28,7 @@ NO_ACCURACY = say("no_accuracy", "No Acc is given, so it counts as 0.")
 NO_BULK = say("no_bulk", "No Bulk is given, so it counts as 0.")
 NO_STRENGTH = say("no_strength", "The shooter's ST is not given, so the weapon's minimum ST is left out.")
 AIM_LOST = say("aim_lost", "{manoeuvre} allows no aim, so the aim is left out.")
-NOT_AIMED = say("not_aimed", "Bracing, scopes and aiming aids help only an aimed shot.")
+NOT_AIMED = say("not_aimed", "Acc, bracing, scopes and aiming aids help only an aimed shot.")
 LASER_TOO_FAR = say("laser_too_far", "The target is beyond the reach of the laser sight.")
 UNSEEN_AT_RANDOM = say("unseen_at_random", "A target that is not seen is hit at a random location.")
 BLAST_HAS_NO_LOCATION = say(
@@ -41,6 +41,11 @@ BODY_GAPS = say("body_gaps", "The target's body table leaves some rolls out. The
 NO_HP = say("no_hp", "With no HP given, limb caps, major wounds and death checks are left out.")
 NO_HT = say("no_ht", "With no HT given, the target's HT rolls are reported as due, and not rolled.")
 NO_DAMAGE = say("no_damage", "With no damage given, there are only the odds to hit.")
+NO_DODGE = say("no_dodge_given", "With no Dodge or Basic Speed given, the target does not defend.")
+IDLE = say("idle_figures", "These change nothing in this attack: {figures}.")
+
+_FIELDS = {field.attribute: field for field in GurpsShot.fields()}
+_OF_A_DODGE = ("acrobatic", "feverish", "all_out_defence", "sees_laser", "attacker_unseen", "shield", "encumbrance")
 
 
 def remarks(shot: GurpsShot, fire: Fire, receiving: Receiving, dodge: Sum | None, rules: Rules) -> Iterator[Message]:
@@ -53,6 +58,14 @@ def remarks(shot: GurpsShot, fire: Fire, receiving: Receiving, dodge: Sum | None
     yield from _on_left_out(shot, fire, rules)
     if receiving.part is None and shot.location != terms.RANDOM and to_hit.visibility(shot, rules) != "seen":
         yield UNSEEN_AT_RANDOM()
+    # In a fight these figures are the units' own, and a Dodge may only be secret.
+    if shot.in_fight:
+        return
+    tries_to_dodge = shot.defence == "dodge_and_drop" or any(getattr(shot, name) for name in _OF_A_DODGE)
+    if tries_to_dodge and shot.dodge is None and shot.basic_speed is None:
+        yield NO_DODGE()
+    if idle := tuple(_FIELDS[name].flag.label for name in _idle(shot) if getattr(shot, name) != _FIELDS[name].default):
+        yield IDLE(figures=idle)
 
 
 def readings(
@@ -103,13 +116,15 @@ def readings(
 def _on_damage(shot: GurpsShot, fire: Fire, receiving: Receiving, rules: Rules) -> Iterator[Message]:
     part, payload, protection, _ = receiving
     if payload.blow is None:
-        if shot.resist is None and (shot.dr is not None or shot.hp is not None):
+        if shot.resist is not None:
+            yield from [NO_HT()] * (shot.ht is None)
+        elif shot.armour or any(figure is not None for figure in (shot.dr, shot.hp, shot.ht)):
             yield NO_DAMAGE()
         return
     yield DAMAGE(damage=payload.blow.damage)
     if fire.bunched:
         yield POINT_BLANK(times=fire.bunched)
-    if fire.halved and not payload.from_blast:
+    if fire.halved:
         yield HALF_DAMAGE()
     for phrase, reach in ((BLAST, blast_radius), (FRAGMENTS, fragment_radius)):
         if radius := max(reach(damage, rules) for damage in damages(shot)):
@@ -127,6 +142,26 @@ def _on_damage(shot: GurpsShot, fire: Fire, receiving: Receiving, rules: Rules) 
         yield NO_HT()
 
 
+def _idle(shot: GurpsShot) -> Iterator[str]:
+    """The fields that the rest of the shot leaves with nothing to do."""
+    if not shot.laser:
+        yield "laser_range"
+    if shot.close_combat:
+        yield from ("speed", "scale", "long_range", "short_range")
+    if to_hit.is_blast(shot):
+        yield "shape"
+        if not any(damage.fragments for damage in damages(shot)):
+            yield from ("sm", "size")
+    elif shot.size:
+        yield "sm"
+    if shot.target_posture not in terms.FLAT:
+        yield "head_down"
+    if shot.target_posture == "prone" and shot.defence == "dodge_and_drop":
+        yield "defence"
+    if shot.cover == "none" and not (shot.covered or shot.half_covered):
+        yield "cover_dr"
+
+
 def _on_left_out(shot: GurpsShot, fire: Fire, rules: Rules) -> Iterator[Message]:
     aimed = to_hit.is_aimed(shot)
     if shot.aim and not aimed:
@@ -137,7 +172,7 @@ def _on_left_out(shot: GurpsShot, fire: Fire, rules: Rules) -> Iterator[Message]
         (SLUG_DAMAGE, shot.slug),
         (BLAST_HAS_NO_LOCATION, to_hit.is_blast(shot) and shot.location != "torso"),
         (NO_ACCURACY, aimed and shot.acc is None),
-        (NOT_AIMED, not shot.aim and (shot.braced or shot.scope or shot.aids)),
+        (NOT_AIMED, not shot.aim and (shot.braced or shot.scope or shot.aids or (shot.acc and not shot.in_fight))),
         (NO_BULK, shot.bulk is None and (shot.close_combat or shot.manoeuvre == "move_and_attack")),
         (NO_STRENGTH, shot.min_st and shot.st is None and not shot.skill_includes_st),
         (LASER_TOO_FAR, shot.laser and not to_hit.laser_reaches(shot, fire, rules)),

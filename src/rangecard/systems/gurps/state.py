@@ -33,6 +33,8 @@ _READYING = ("reload", "draw", "clear jam", "перезарядка", "пере�
 _OTHER_NAMES = {**dict.fromkeys(_READYING, "ready"), "целюсь": "aim", "狙う": "aim", "жду": "wait"}
 MANOEUVRE = choice(MANOEUVRES, _OTHER_NAMES)
 
+SECONDS = whole(0)
+
 Count = Annotated[int, whole(0)]
 Switch = Annotated[bool, SWITCH]
 
@@ -53,10 +55,16 @@ class State(Form):
     stunned: Annotated[bool, SWITCH, flag("Stunned", "It does nothing until it makes an HT roll.")] = False
     shock: Annotated[int, whole(-100, 100), flag("Shock", "The penalty on its next turn.")] = 0
     posture: Annotated[str, terms.POSTURE, flag("Posture", "How it stands or lies.")] = "standing"
-    crippled_arm: Annotated[bool, SWITCH, flag("Crippled arm", "An arm or a hand is crippled.")] = False
+    crippled_arm: Annotated[
+        bool, SWITCH, flag("Crippled arm", "Its weapon arm or hand is crippled, so it uses the other.")
+    ] = False
+    crippled_off_arm: Annotated[bool, SWITCH, flag("Crippled off arm", "Its other arm or hand is crippled.")] = False
     crippled_leg: Annotated[bool, SWITCH, flag("Crippled leg", "A leg or a foot is crippled, so it cannot stand.")] = (
         False
     )
+    numb_arm: Annotated[int, SECONDS, flag("Numb arm, seconds", "How long its weapon arm stays useless.")] = 0
+    numb_off_arm: Annotated[int, SECONDS, flag("Numb off arm, seconds", "How long its other arm stays useless.")] = 0
+    numb_leg: Annotated[int, SECONDS, flag("Numb leg, seconds", "How long a leg stays useless.")] = 0
     loses_turn: Annotated[bool, SWITCH, flag("Off balance", "It loses its next turn.")] = False
     ammunition: Annotated[int | None, whole(0), flag("Ammunition", "The shots left in the weapon.")] = None
     jam: Annotated[str, choice(JAMS), flag("Malfunction", "What is wrong with the weapon in hand.")] = "none"

@@ -18,6 +18,9 @@ NO_SKILL = say("no_skill", "{name} has no known skill with {weapon}. Give one.")
 NOT_READY = say("not_ready", "{weapon} is not equipped, or is switched off, on the sheet.")
 UNREAD = say("unread", "{weapon}: the {field} “{text}” cannot be used, and is left out. Give it yourself.")
 HAS_RIDERS = say("has_riders", "This item also lists: {entries}. Name that as a second weapon to add it.")
+ST_IN_SKILL = say(
+    "st_in_skill", "The sheet's skill holds any penalty for low ST already. To change that, give the skill."
+)
 NO_DODGE = say(
     "no_stored_dodge", "{name} has no Dodge on the sheet, so it comes from Basic Speed. Give one to change it."
 )
@@ -50,6 +53,8 @@ class Characters(Units):
         figures = as_target(unit) | ({} if "hp" in given else {"current_hp": unit.current_hp})
         if "dodge" in given or "current_hp" in given:
             figures["dodge_includes_reeling"] = unit.dodge_includes_reeling and "dodge" not in given
+        if "basic_speed" in given and "dodge" not in given:
+            figures |= {"dodge": None, "dodge_includes_reeling": False}
         if "dr" in given:
             figures["armour"] = ()
         derived = unit.dodge is None and unit.basic_speed is not None and "dodge" not in given
@@ -84,6 +89,8 @@ def _about_weapon(unit: Character, weapon: Weapon, given: Mapping[str, Any], nam
     for kept in weapon.unread:
         if _SHOT_KEYS.get(kept.field, kept.field) not in given:
             yield UNREAD(weapon=weapon.name, field=kept.field, text=kept.text)
+    if weapon.skill_includes_st and "skill" not in given and given.keys() & {"st", "min_st"}:
+        yield ST_IN_SKILL()
     riders = tuple(other.name for other in unit.weapon if other.rider and other.item and other.item == weapon.item)
     if riders and not named_riders and not weapon.rider:
         yield HAS_RIDERS(entries=riders)

@@ -108,6 +108,10 @@ class Strength:
     def mounted(self) -> bool:
         return "M" in self.marks
 
+    @property
+    def two_handed(self) -> bool:
+        return "†" in self.marks or "‡" in self.marks
+
     def __str__(self) -> str:
         return f"{self.least or ''}{self.marks}" or "0"
 

@@ -1,7 +1,7 @@
 """What an attack leaves a character with, and what each turn clears."""
 
 from rangecard.dice import Chance, certain
-from rangecard.systems.gurps import say
+from rangecard.systems.gurps import limbs, say
 from rangecard.systems.gurps.aftermath import shock
 from rangecard.systems.gurps.character import Character
 from rangecard.systems.gurps.harm import Harm
@@ -19,8 +19,10 @@ RECOVERS = say("recovers", "Recovers from the stun.")
 RECOVERY_DUE = say("recovery_due", "An HT roll to recover from the stun is due.")
 
 EFFECT_FIELDS = (
-    *("damage", "fatigue", "doubly_painful", "defended", "falls", "drops", "loses_turn", "crippled_arm"),
-    *("crippled_leg", "stunned", "unconscious", "mortal_wound", "dead", "malfunction", "explosions"),
+    *("damage", "fatigue", "doubly_painful", "defended", "falls", "drops", "loses_turn"),
+    *limbs.CRIPPLED,
+    *limbs.NUMB,
+    *("stunned", "unconscious", "mortal_wound", "dead", "malfunction", "explosions"),
 )
 
 
@@ -31,11 +33,11 @@ def harmed(character: Character, state: State, harm: Harm, dropped_to_dodge: boo
         state = state.but(fatigue=min(state.fatigue + harm.fatigue, MOST_INJURY))
     if harm.defended:
         state = state.but(aim=0, aim_at=None, aim_shaken=False, defended=state.manoeuvre == "do_nothing")
-    if harm.stunned or harm.falls or harm.crippled_leg or (harm.defended and dropped_to_dodge):
-        state = state.but(posture="prone", crippled_leg=state.crippled_leg or harm.crippled_leg)
-    if harm.stunned or harm.drops or harm.crippled_arm:
-        crippled = state.crippled_arm or harm.crippled_arm
-        state = state.but(dropped=True, aim=0, aim_at=None, aim_shaken=False, crippled_arm=crippled)
+    if harm.stunned or harm.falls or (harm.defended and dropped_to_dodge):
+        state = state.but(posture="prone")
+    if harm.stunned or harm.drops:
+        state = state.but(dropped=True, aim=0, aim_at=None, aim_shaken=False)
+    state = limbs.disabled(character, state, harm, rules)
     if harm.loses_turn:
         state = state.but(loses_turn=True)
     if harm.unconscious:
@@ -61,7 +63,7 @@ def turn_begun(fighter: InFight, rules: Rules) -> Chance[State]:
 
 
 def turn_ended(fighter: InFight, rules: Rules) -> Chance[State]:
-    state, ht = fighter.state, fighter.unit.ht
+    state, ht = limbs.a_second_later(fighter.state), fighter.unit.ht
     if state.loses_turn or (state.shock_now and state.manoeuvre != "wait"):
         state = state.but(loses_turn=False, shock_now=0)
     if not state.stunned:
