@@ -124,6 +124,20 @@ def test_the_fallen_fire_back_only_when_fire_is_simultaneous(simultaneous, shots
     assert fight.named("B").state.models == 1
 
 
+@pytest.mark.parametrize(
+    ("kind", "faces", "explosions"),
+    [
+        ("tank", (3, 1, 6, 1, 3, 1), [True, False]),
+        ("skimmer", (3, 1, 5, 3, 1, 6, 1), [False, True]),
+    ],
+)
+def test_under_simultaneous_fire_a_vehicle_explodes_once(kind, faces, explosions):
+    units = gunner(), gunner() | {"name": "Loader"}, tank(type=kind)
+    fight, fired = played(fight_of(*units, rules={"play": {"simultaneous": True}}), *faces)
+    assert [shot.rolled.outcome.explodes for shot in fired] == explosions
+    assert fight.named("Tank").state.fate == "explodes"
+
+
 def test_wounds_carry_over():
     fight = fight_of(gunner(), squad("Tank", 10, wounds=2, models=2))
     states = []

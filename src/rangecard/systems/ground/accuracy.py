@@ -21,7 +21,7 @@ STOOD_STILL = say("stood_still", "Did not move")
 BEST_ROLL = say("best_roll", "A roll under {roll} always misses")
 SIX_HITS = say("six_hits", "A 6 always hits")
 SNAP_SHOT = say("snap_shot", "Snap shots hit only on {roll}+")
-NO_ROLL = say("no_roll", "Hits with no roll")
+NO_ROLL = say("no_roll", "Automatic hits, as if on 1+")
 REROLL = say("reroll", "re-roll to hit")
 MISSES = say("misses", "miss")
 

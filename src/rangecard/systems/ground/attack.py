@@ -10,15 +10,15 @@ from rangecard.systems.attack import Amount, Attack, Fact, Question
 from rangecard.systems.ground import qualities, say
 from rangecard.systems.ground.accuracy import Aim, aim, one_shot
 from rangecard.systems.ground.figures import Save, inches
-from rangecard.systems.ground.firing import NEEDS_HITS, Battery, batteries, rapid_fire_range, reach
+from rangecard.systems.ground.firing import NEEDS_HITS, RAPID_FIRE_MOVED, Battery, batteries, rapid_fire_range, reach
 from rangecard.systems.ground.penetration import Armoured
 from rangecard.systems.ground.rules import Rules
 from rangecard.systems.ground.saves import cover_save
-from rangecard.systems.ground.shot import GroundShot
+from rangecard.systems.ground.shot import WEAPON_FIELDS, GroundShot
 from rangecard.systems.ground.target import Target
 from rangecard.systems.ground.terms import SAVES
 from rangecard.systems.ground.volley import Volley
-from rangecard.systems.ground.weapons import check_bands
+from rangecard.systems.ground.weapons import Weapon, check_bands
 from rangecard.systems.ground.wounding import Squad
 
 WEAPON = say("weapon", "weapon")
@@ -40,6 +40,12 @@ NO_TARGET = say("no_target", "Give the target's toughness or armour to see what 
 NO_RANGE = say("no_range", "The range or the weapon's range is not given, so the target counts as beyond half range.")
 NO_RANGE_FOR_BANDS = say("no_range_for_bands", "The range is not given, so the weapon's nearest profile is used.")
 HITS_UNUSED = say("hits_unused", "No weapon fires as a blast or a template, so the hits scored are not used.")
+FACING_UNUSED = say("facing_unused", "A facing counts only against an armour value.")
+BONUS_UNUSED = say("bonus_unused", "Hits with no roll take no bonus.")
+STRAY_FIGURE = say(
+    "stray_figure",
+    "This would start one more weapon, with no strength. Write it in the line of the weapon that it is for.",
+)
 BOTH_KINDS = say("both_kinds", "A target has a toughness or an armour value. Give only one of them.")
 ONLY_FOR_ARMOUR = say("only_for_armour", "This is for a target with an armour value. Give --armour, or leave this out.")
 ONLY_FOR_LIVING = say("only_for_living", "This is for a target with a toughness, and this one has an armour value.")
@@ -49,6 +55,7 @@ _OF_ARMOURED = ("vehicle", "side_armour", "rear_armour", "hull_points", "target_
 
 def attack(shot: GroundShot, rules: Rules) -> Attack:
     check_bands(shot.armament[0])
+    _check_plain_weapon(shot)
     every = batteries(shot, rules)
     firing = [battery for battery in every if not battery.silent]
     if not firing and any(battery.silent == NEEDS_HITS() for battery in every):
@@ -74,6 +81,15 @@ def attack(shot: GroundShot, rules: Rules) -> Attack:
         bcdice=f"{first.shots}B6>={total.whole}" if len(firing) == 1 and not first.scores else None,
     )
     return result if firing else result.forbid(first.silent or NEEDS_HITS())
+
+
+def _check_plain_weapon(shot: GroundShot) -> None:
+    """Beside weapons in lines, a lone AP or special rule was surely meant for one of them."""
+    if shot.strength is None and any(gun.strength for gun in shot.gun):
+        blank = Weapon.of()
+        for field, own in WEAPON_FIELDS.items():
+            if getattr(shot, field) != getattr(blank, own):
+                raise Malformed(STRAY_FIGURE, field=field)
 
 
 def _target(shot: GroundShot, firing: Sequence[Battery], rules: Rules) -> Target:
@@ -153,6 +169,14 @@ def _left_out(shot: GroundShot, firing: Sequence[Battery], rules: Rules) -> Iter
         yield HITS_UNUSED()
     if any(_needs_range(battery, shot, rules) for battery in firing):
         yield NO_RANGE()
+    moved_unmeasured = shot.range is None and shot.move != "stand" and shot.on_foot
+    long_fire_hampered = moved_unmeasured and rules.shooting.long_rapid_fire_after_moving != "fires"
+    if long_fire_hampered and any(battery.weapon.type == "rapid_fire" for battery in firing):
+        yield RAPID_FIRE_MOVED()
+    if shot.facing != "front" and shot.toughness:
+        yield FACING_UNUSED()
+    if shot.bonus and all(battery.scores for battery in firing):
+        yield BONUS_UNUSED()
     if shot.range is None and any(battery.weapon.further for battery in firing):
         yield NO_RANGE_FOR_BANDS()
 

@@ -90,7 +90,7 @@ def lose_hull_point(damage: Damage) -> Damage:
 
 def struck(damage: Damage, blow: Blow, kind: str, rules: Rules) -> Chance[Damage]:
     if damage.fate == "explodes" or (damage.fate and not rules.criticals.wreck_can_explode):
-        return certain(damage)
+        return certain(damage).note(lambda _: WRECK_ALREADY())
     dented = certain(lose_hull_point(damage))
     if damage.hull:
         dented = dented.note(lambda now: HULL_LEFT(points=now.hull))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from rangecard.core.errors import located
@@ -69,8 +70,11 @@ class Piercing(NamedTuple):
         return f"{self.number}d6{'kh1' if self.keeps_higher else ''}"
 
     @property
-    def most(self) -> int:
-        return (1 if self.keeps_higher else self.number) * (9 if self.rends else 6)
+    def totals(self) -> set[int]:
+        """What the dice can add up to."""
+        rending = range(self.rends or 7, 7)
+        one = {face + more for face in range(1, 7) for more in ((1, 2, 3) if face in rending else (0,))}
+        return set(map(sum, product(one, repeat=1 if self.keeps_higher else self.number)))
 
 
 class Armoured(Target):
@@ -84,6 +88,8 @@ class Armoured(Target):
             immobilised=shot.immobilised or not rules.vehicles[self.kind].moves,
             hull=shot.hull_points if rules.penetration.hull_points else None,
         )
+        if shot.fate:
+            self.start = Damage(0, hull=self.start.hull and 0, fate=shot.fate)
 
     def on_a_hit(self, battery: Battery) -> Chance[Volley]:
         piercing = self._piercing(battery)
@@ -92,11 +98,11 @@ class Armoured(Target):
     def needs(self, battery: Battery) -> Iterator[Message]:
         if not (piercing := self._piercing(battery)):
             return
-        equal = piercing.armour - piercing.strength
+        equal, totals = piercing.armour - piercing.strength, piercing.totals
         roll = equal if self.rules.penetration.equal == "penetrates" else equal + 1
-        phrase = PENETRATES_ON if roll <= piercing.most else CANNOT_PENETRATE
+        phrase = PENETRATES_ON if roll <= max(totals) else CANNOT_PENETRATE
         yield phrase(strength=piercing.strength, dice=piercing.dice, armour=piercing.armour, roll=max(roll, 1))
-        if self.glancing and 1 <= equal <= piercing.most:
+        if self.glancing and equal in totals:
             yield GLANCES_ON(roll=equal)
         if piercing.rends:
             yield RENDS_ARMOUR(roll=piercing.rends)
@@ -172,15 +178,15 @@ class Armoured(Target):
         )
 
     def _left_as(self, end: Damage) -> Volley:
-        whole = end.fate is None
+        whole, fate = end.fate is None, None if end.fate == self.start.fate else end.fate
         return Volley(
             hull_lost=(self.start.hull or 0) - (end.hull or 0),
             weapons_lost=self.start.weapons - end.weapons if whole else 0,
             shaken=end.crew == "shaken",
             stunned=end.crew == "stunned",
             immobilised=end.immobilised and not self.start.immobilised,
-            wrecked=end.fate == "wrecked",
-            explodes=end.fate == "explodes",
+            wrecked=fate == "wrecked",
+            explodes=fate == "explodes",
             destroyed=not whole,
             blast=end.blast,
             story=(end.story,),

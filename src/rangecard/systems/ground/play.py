@@ -153,7 +153,7 @@ class GroundFight(Play[GroundUnit, GroundState]):
         """A squad's losses change what a wound costs only where instant death can take the rest of a model."""
         unit, state = fighter.unit, fighter.state
         if unit.armour is not None:
-            return state.cover, state.hull_points, state.weapons_lost, state.immobilised
+            return state.cover, state.hull_points, state.weapons_lost, state.immobilised, state.fate
         slaying = unit.wounds > 1 and (rules.wounds.instant_death or "instant_death" in rules.qualities.applied)
         return (state.cover, state.models, state.wounded) if slaying else state.cover
 

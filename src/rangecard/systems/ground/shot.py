@@ -3,7 +3,7 @@
 from typing import Annotated, Any, ClassVar
 
 from rangecard.core.measures import Length
-from rangecard.core.readers import SWITCH, TEXT, choice, many, whole
+from rangecard.core.readers import SWITCH, TEXT, choice, many, one_of, whole
 from rangecard.systems.attack import Bonuses, Shot
 from rangecard.systems.ground import figures, flag, say, weapons
 from rangecard.systems.ground.figures import Save, Skill
@@ -115,6 +115,8 @@ class GroundShot(Shot):
         int | None, whole(0, 10**6), flag("Target's weapons", "How many weapons it has left.", ARMOURED_TARGET)
     ] = None
     immobilised: Annotated[bool, SWITCH, flag("Immobilised", "It is immobilised already.", ARMOURED_TARGET)] = False
+    fate: Annotated[str | None, one_of("wrecked", "explodes")] = None
+    """With simultaneous fire, a vehicle that was destroyed earlier in the turn is still shot at."""
 
     @property
     def armament(self) -> tuple[Weapon, ...]:

@@ -72,6 +72,7 @@ def as_it_stands(target: Fielded, rules: Rules) -> dict[str, Any]:
         "hull_points": None if state.hull_points is None else max(1, state.hull_points),
         "target_weapons": max(0, values["target_weapons"] - state.weapons_lost),
         "immobilised": state.immobilised,
+        "fate": state.fate,
     }
 
 

@@ -116,6 +116,13 @@ def chosen(unit: GroundUnit, names: Sequence[str]) -> dict[int, Weapon]:
     return weapons
 
 
+def _for_any_squad(firing: Sequence[Weapon], names: Sequence[str], unit: GroundUnit) -> Iterator[Weapon]:
+    """In a squad of another size, a weapon that each model had stays one each, unless it was named with a count."""
+    for place, weapon in enumerate(firing):
+        counted = names and counted_name(names[place])[0] is not None
+        yield weapon.but(count=None) if weapon.count == unit.models and not counted else weapon
+
+
 def as_shooter(unit: GroundUnit) -> dict[str, Any]:
     """Attributes of a shot."""
     mounted = unit.armour is not None
@@ -172,13 +179,13 @@ class GroundUnits(Units):
         if "skill" in given:
             values["crew"] = None
             firing = [weapon.but(skill=None) for weapon in firing]
+        if "models" in given:
+            firing = list(_for_any_squad(firing, weapons, unit))
         if len(firing) == 1:
             (weapon,) = firing
             values |= {field: getattr(weapon, own) for field, own in WEAPON_FIELDS.items()}
             values |= {"hits": weapon.hits, "bonus": unit.bonus + weapon.bonus}
             values |= {"skill": weapon.skill, "crew": None} if weapon.skill else {}
-            # With --models the squad is not the file's, and a weapon that each model had stays one each.
-            values |= {"count": None} if "models" in given and weapon.count == unit.models else {}
         elif firing:
             if overriding := [field for field in WEAPON_FIELDS if field in given]:
                 raise Malformed(WHICH_WEAPON, field=overriding[0])
