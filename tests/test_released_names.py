@@ -1,0 +1,83 @@
+"""Flags, JSON keys, routes, library names and file formats keep working once they are released."""
+
+import re
+import shutil
+
+import pytest
+
+from rangecard.systems.registry import all_systems
+from tests import released_names
+from tests.released_names import KINDS, present, released, samples
+from tests.released_names.library import signature_names
+from tests.support.command_line import answer
+from tools import snapshot
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_names_are_those_released(kind):
+    before, now = released(kind), present(kind)
+    assert sorted(before - now) == [], "Users rely on these names. Keep each working, beside any new one."
+    assert sorted(now - before) == [], "These names are new. Record them with: python tools/snapshot.py"
+
+
+def test_every_command_has_its_answer_recorded():
+    commands = {name.removeprefix("rangecard ") for name in released("commands") if not re.search(r" -|:|\(", name)}
+    groups = {"rangecard", *(command.rpartition(" ")[0] for command in commands)}
+    answered = {re.sub("[()]", "", name.rpartition(" ")[0]) for name in released("answers")}
+    unanswered = {each for each in commands - groups if not any(f"{name} ".startswith(f"{each} ") for name in answered)}
+    assert unanswered == {"serve", "fight export"}  # Theirs are with the routes and the formats.
+
+
+@pytest.mark.parametrize("system", all_systems())
+def test_a_fight_from_the_first_release_plays_on(system, tmp_path):
+    fight = shutil.copy(samples.fight_of(system), tmp_path)
+    before = answer("fight status", fight)
+    answer("fight resolve", fight)
+    assert answer("fight status", fight) != before
+    answer("fight undo", fight)
+    assert answer("fight status", fight)["units"] == before["units"]
+
+
+def test_a_roster_keeps_the_keys_that_no_model_lists(tmp_path):
+    ship = 'skill = 50, top_speed = 100, hull = 10, weapon = [{ name = "Beam", beam = true }]'
+    (tmp_path / "roster.toml").write_text(
+        f"""
+        system = "space"
+        rules = {{ movement = {{ normal = 1 }} }}
+        range = "1500 m"
+        ranges = [{{ between = ["Ash", "Elm"], range = "200 m" }}]
+        unit = [{{ name = "Ash", {ship} }}, {{ name = "Elm", {ship} }}, {{ name = "Oak", {ship} }}]
+        """,
+        encoding="utf-8",
+    )
+    answer("fight new", tmp_path / "a.fight", "--roster", tmp_path / "roster.toml")
+    near, far = (answer("fight order", tmp_path / "a.fight", "Ash", "--at", name) for name in ("Elm", "Oak"))
+    assert [order["shots"][0]["odds"]["shot"]["range"] for order in (near, far)] == ["200 m", "1500 m"]
+    # Skill 50, +5 for a beam, +10 or 0 for the range, and the house rule's +1 for each ship.
+    assert [order["shots"][0]["odds"]["target"] for order in (near, far)] == [67, 57]
+
+
+@pytest.mark.parametrize(
+    ("changed", "breaks_a_call"),
+    [
+        (lambda system, rules=None, seed=None: None, False),
+        (lambda system, seed=None, rules=None: None, True),
+        (lambda system, rules: None, True),
+        (lambda game, rules=None: None, True),
+        (lambda system, *, rules=None: None, True),
+    ],
+)
+def test_a_signature_loses_a_name_when_a_call_would_break(changed, breaks_a_call):
+    before = set(signature_names("odds", lambda system, rules=None: None))
+    assert bool(before - set(signature_names("odds", changed))) == breaks_a_call
+
+
+def test_the_tool_drops_a_name_only_when_forced(tmp_path, monkeypatch):
+    monkeypatch.setattr(released_names, "FOLDER", tmp_path)
+    monkeypatch.setattr(snapshot, "present", lambda kind: {"kept", "new"})
+    (tmp_path / "routes.txt").write_text("gone\nkept\n", encoding="utf-8")
+    with pytest.raises(SystemExit, match=r"\ngone$"):
+        snapshot.main([])
+    assert (released("routes"), released("commands")) == ({"gone", "kept"}, set())
+    snapshot.main(["--force"])
+    assert released("routes") == {"kept", "new"}
