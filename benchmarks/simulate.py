@@ -3,13 +3,9 @@
 import cProfile
 import pstats
 import sys
-import time
 
 from benchmarks.timing import cold, print_table
 from rangecard.api.simulations import simulate
-
-SECONDS = 12
-"""About how long one core is given, so that starting a second process counts for what it does in a real run."""
 
 SHIP = {
     "class": "M4",
@@ -60,13 +56,12 @@ def ten_against_ten(system: str) -> dict:
 
 
 def row(system: str) -> list[object]:
+    """A run of the default length, with the start of the second process counted."""
     roster = ten_against_ten(system)
-    started = time.perf_counter()
-    simulate(roster, battles=60, seed=0, cores=1)
-    battles = int(SECONDS * 1.5 * 60 / (time.perf_counter() - started))
-    one, alone = cold(lambda: simulate(roster, battles=battles, seed=1, cores=1), runs=1)
-    two, shared = cold(lambda: simulate(roster, battles=battles, seed=1, cores=2), runs=1)
+    one, alone = cold(lambda: simulate(roster, seed=1, cores=1), runs=1)
+    two, shared = cold(lambda: simulate(roster, seed=1, cores=2), runs=1)
     assert alone.data() == shared.data()
+    battles = alone.sample.score.battles
     return [system, battles, alone.rounds.value, 1000 * battles / one, 1000 * battles / two, one / two]
 
 
