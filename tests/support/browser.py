@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -45,8 +46,6 @@ def installers():
 @contextmanager
 def one_at_a_time():
     """Test processes that run side by side would otherwise all install it at once. SQLite locks on every platform."""
-    import sqlite3
-
     lock = sqlite3.connect(Path(tempfile.gettempdir(), "rangecard-chromium.lock"), timeout=1800)
     try:
         lock.execute("BEGIN EXCLUSIVE")

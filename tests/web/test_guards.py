@@ -1,5 +1,7 @@
 """Who may ask, how much they may send, and that no request reaches a file on the server."""
 
+import mimetypes
+
 import httpx
 import pytest
 
@@ -117,6 +119,11 @@ def test_a_roster_cannot_point_at_a_file(client, on_the_server):
         text = f'system = "space"\n[[unit]]\nsheet = "{name}"\nprofile = "Kestrel"\n'
         file = {"name": str(on_the_server / "sent.toml"), "text": text}
         assert client.post("/api/sheet", json={"file": file}).json()["error"]["id"] == "file_not_sent"
+
+
+def test_a_script_is_sent_as_one_whatever_the_machine_calls_it():
+    mimetypes.add_type("text/plain", ".js")
+    assert called(create_app(), "/static/page.js").headers["content-type"].startswith("text/javascript")
 
 
 def test_only_the_static_folder_is_served(client):

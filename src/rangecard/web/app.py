@@ -1,5 +1,6 @@
 """Puts the server together."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -39,6 +40,9 @@ class _App(FastAPI):
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     """The server, for the systems that are registered by now."""
+    # Windows takes these from its registry, where a script is often plain text, which a browser then refuses to run.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, suffix)
     app = _App(
         title="rangecard",
         description=ABOUT,
