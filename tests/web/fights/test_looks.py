@@ -60,12 +60,15 @@ def test_every_view_fits_and_axe_finds_nothing_serious(visit, start, system, opt
 
 
 @pytest.mark.parametrize("system", all_systems())
-def test_a_fights_page_weighs_under_150_kb(visit, start, system):
+def test_a_page_weighs_under_150_kb(visit, start, system):
     """In Russian, whose text is the longest in bytes, and with nothing in the browser's cache."""
     table = start(example=system, seed="looks")
     table.ask("resolve", {})
     page = opened(visit(table.page, locale="ru"))
     fetched = "performance.getEntries().reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0)"
+    assert 20_000 < page.evaluate(fetched) < 150_000
+    page = visit(f"/fights/new/{system}#{table.token}", locale="ru")
+    expect(page.locator("#content")).to_be_visible()
     assert 20_000 < page.evaluate(fetched) < 150_000
 
 

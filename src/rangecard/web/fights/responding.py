@@ -49,6 +49,8 @@ def respond(job: Job) -> Content:
         answer = command.run(place, asked, *sent)
     if isinstance(answer, Download):
         return Content(answer.data, MEDIA_TYPES["json"] if command.reply else SQLITE, answer.name)
+    if job.format == "view" and job.command == "order":  # The page has shown its odds already, and need not wait.
+        return Content(json_bytes({"read_as": answer.line.text(job.language)}), MEDIA_TYPES["view"])
     return _written(answer, job.format, getattr(asked, "split", None), job.language)
 
 

@@ -41,16 +41,25 @@ async def roster_page(request: Request, system: str) -> Response:
     return _ROSTER.page(request, "roster.html", section="fights", **_forms_of(system, language_of(request)))
 
 
-@router.get("/fights/forms/{system}", include_in_schema=False)
-async def system_forms(request: Request, system: str) -> Response:
-    """A fight's page learns its system only once its link has been checked."""
-    language = language_of(request)
-    return HTMLResponse(_FIGHT.fragment("fight-forms.html", language, **_forms_of(system, language)))
+@router.get("/fights/ordering/{system}", include_in_schema=False)
+async def order_forms(request: Request, system: str) -> Response:
+    return _fragment(request, "ordering.html", system)
+
+
+@router.get("/fights/adjusting/{system}", include_in_schema=False)
+async def adjustment_forms(request: Request, system: str) -> Response:
+    return _fragment(request, "adjusting.html", system)
 
 
 @router.get("/fights/{name}", include_in_schema=False)
 async def fight_page(request: Request) -> Response:
     return _FIGHT.page(request, "fight.html", section="fights")
+
+
+def _fragment(request: Request, template: str, system: str) -> Response:
+    """A fight's page learns its system only once its link has been checked, and then asks for these."""
+    language = language_of(request)
+    return HTMLResponse(_FIGHT.fragment(template, language, **_forms_of(system, language)))
 
 
 def _forms_of(name: str, language: str) -> dict[str, Any]:

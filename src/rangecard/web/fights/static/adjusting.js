@@ -64,22 +64,25 @@ export class Adjusting {
 
 export class Staging {
   constructor(fight) {
-    const [scene, range] = ["scene", "usual-range"].map((id) => new Editing(part(id)));
-    const dialog = new Dialog("staging", () =>
-      send(fight, dialog, undefined, under("", { ...scene.changes, ...range.changes }), reason, [scene], [range]));
-    const reason = new Editing(dialog.find(".reason"));
-    dialog.find("details")?.setAttribute("open", "");
-    this.hasFields = scene.inputs.fields.size > 0;
-    part("change-scene").addEventListener("click", () => {
-      scene.load(fight.board.scene);
-      range.load({ range: fight.board.range });
-      reason.load({});
-      dialog.open();
-    });
+    this.fight = fight;
+    this.dialog = new Dialog("staging", () => this.save());
+    this.dialog.find("details")?.setAttribute("open", "");
+    this.scene = new Editing(part("scene"));
+    this.range = new Editing(part("usual-range"));
+    this.reason = new Editing(this.dialog.find(".reason"));
   }
 
-  show({ ranges }) {
+  open() {
+    const { scene, range, ranges } = this.fight.board;
     part("usual-range").hidden = !ranges;
-    part("change-scene").hidden = !ranges && !this.hasFields;
+    this.scene.load(scene);
+    this.range.load({ range });
+    this.reason.load({});
+    this.dialog.open();
+  }
+
+  save() {
+    const changes = under("", { ...this.scene.changes, ...this.range.changes });
+    return send(this.fight, this.dialog, undefined, changes, this.reason, [this.scene], [this.range]);
   }
 }

@@ -68,7 +68,7 @@ export class Dialog {
   /** The button that opened it may have been drawn anew meanwhile. */
   closed() {
     (document.querySelector("dialog[open]") ?? document.body).append(part("toast"));
-    if (this.opener.isConnected || document.querySelector("dialog[open]")) return;
+    if (this.opener.isConnected || document.activeElement.closest("main > :not(dialog, #system-forms), dialog[open]")) return;
     const title = (each) => each.getAttribute("aria-label") ?? each.textContent;
     [...document.querySelectorAll("main button")].find((each) => title(each) === title(this.opener))?.focus();
   }

@@ -2,7 +2,6 @@
 
 import { say, toast } from "../page.js";
 import { Refusal, oneAtATime, request } from "../server.js";
-import { Adjusting, Staging } from "./adjusting.js";
 import { part } from "./controls.js";
 import { call, keepAsGameMaster, pageAt, showTrouble } from "./link.js";
 import { Ordering, Posting } from "./ordering.js";
@@ -13,6 +12,10 @@ import { Turn } from "./turn.js";
 import { Units } from "./units.js";
 
 const POLL_MS = 1000;
+
+async function addForms(kind, system) {
+  part("system-forms").insertAdjacentHTML("beforeend", await (await request(`/fights/${kind}/${system}`)).text());
+}
 
 /** What every part of the page is given. */
 class Fight {
@@ -36,8 +39,8 @@ class Fight {
     }
   }
 
-  /** Plays a turn, with real dice if the game master wants them. */
-  async play(route, body) {
+  /** Plays a turn, with real dice if the game master wants them. `played` is called unless it is called off. */
+  async play(route, body, played = () => {}) {
     this.playing = true;
     try {
       if (part("real-dice").checked && this.board.game_master) {
@@ -46,10 +49,21 @@ class Fight {
       } else {
         await this.change(route, body);
       }
+      played();
       if (!this.board.asked) await this.reports.bringIntoView();
     } finally {
       this.playing = false;
     }
+  }
+
+  /** The dialogs that adjust a `unit` and the `scene`. They are large, and players never need them. */
+  async adjusting() {
+    if (!this.adjusters) {
+      await addForms("adjusting", this.board.system);
+      const { Adjusting, Staging } = await import("./adjusting.js");
+      this.adjusters = { unit: new Adjusting(this), scene: new Staging(this) };
+    }
+    return this.adjusters;
   }
 
   async load() {
@@ -69,14 +83,13 @@ class Fight {
   }
 
   async build(board) {
-    part("system-forms").innerHTML = await (await request(`/fights/forms/${board.system}`)).text();
+    await addForms("ordering", board.system);
     if (board.game_master) keepAsGameMaster();
     part("join").href = pageAt(`/fights/new/${board.system}?${new URLSearchParams({ join: this.name })}`);
     this.dice = new RealDice();
     this.reports = new Reports(this);
     this.ordering = new Ordering(this);
-    this.adjusting = new Adjusting(this);
-    this.parts = [new Turn(this), new Units(this), new Posting(this), new Staging(this), new Tools(this), this.reports];
+    this.parts = [new Turn(this), new Units(this), new Posting(this), new Tools(this), this.reports];
   }
 
   /** Short requests, and not one held open: a browser allows only six to a server, across all its tabs. */

@@ -2,7 +2,7 @@
 
 import { element, say, toast } from "../page.js";
 import { Refusal, oneAtATime } from "../server.js";
-import { Dialog, attempt, part } from "./controls.js";
+import { Dialog, part } from "./controls.js";
 import { Editing, markAmong } from "./editing.js";
 
 const TYPING_MS = 200;
@@ -59,8 +59,8 @@ export class Ordering {
     const mayAct = pace === "by_unit" && !asked && (me.due || (me.holding && game_master));
     part("act-now").hidden = !mayAct;
     part("give-order").className = mayAct ? "" : "primary";
-    part("odds").replaceChildren();
-    part("gist").replaceChildren();
+    part("odds").replaceChildren(element("p", { class: "aside" }, say("working_out")));
+    part("gist").textContent = say("working_out");
     this.dialog.open(say("for_unit", { action: say("order"), unit: me.name }));
     this.preview();
   }
@@ -105,13 +105,16 @@ export class Ordering {
 
   async foresee() {
     const { unit, dialog } = this;
-    let [answer, refusal] = [{ html: "", summary: [] }];
+    let answer = { html: "", summary: [] };
+    let refusal;
+    for (const id of ["odds", "gist"]) part(id).setAttribute("aria-busy", true);
     try {
       answer = await this.fight.view("/odds", { body: { unit: unit.name, order: this.order } });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusal = error;
     }
+    for (const id of ["odds", "gist"]) part(id).setAttribute("aria-busy", false);
     if (unit !== this.unit) return;
     part("odds").innerHTML = answer.html;
     part("gist").textContent = answer.summary.slice(0, 2).join("\n");
@@ -121,14 +124,13 @@ export class Ordering {
   async send(atOnce) {
     const body = { unit: this.unit.name, order: this.order };
     try {
-      if (atOnce) await this.fight.view("/odds", { body });
-      else await this.fight.change("/order", body);
+      if (atOnce) return await this.fight.play("/act", body, () => this.dialog.close());
+      await this.fight.change("/order", body);
+      this.dialog.close();
+      toast(say("order_given", body));
     } catch (refusal) {
-      return markAmong(Object.assign(refusal, { message: refusal.problem }), [this.form]);
+      markAmong(Object.assign(refusal, { message: refusal.problem }), [this.form]);
     }
-    this.dialog.close();
-    if (atOnce) attempt(part("sides"), part("refused"), () => this.fight.play("/act", body));
-    else toast(say("order_given", body));
   }
 }
 

@@ -20,6 +20,7 @@ export class Units {
 
   constructor(fight) {
     Object.assign(this, { fight, map: new UnitMap(part("map")), details: new Dialog("details") });
+    part("change-scene").addEventListener("click", () => this.adjust("scene"));
   }
 
   show(board) {
@@ -29,6 +30,7 @@ export class Units {
     this.map.show(placed.map((unit) => ({ ...unit, place: sides.indexOf(unit.side), targets: targets(unit) })), board.scale);
     part("notes").textContent = board.notes.join(" · ");
     this.showRanges(board.ranges);
+    part("change-scene").hidden = !board.ranges && !Object.keys(board.scene).length;
     const layout = JSON.stringify(board.units.map(({ id, side }) => [id, side]));
     if (layout !== this.layout) this.layOut(board, sides);
     this.layout = layout;
@@ -71,7 +73,7 @@ export class Units {
     const where = [unit.place && say("at_place", unit), unit.nearest].filter(Boolean).join(" · ");
     const buttons = [
       isActive && unit.own && button(say("order"), () => this.fight.ordering.open(unit.id), "small", unit.name),
-      game_master && button(say("adjust"), () => this.trying(() => this.fight.adjusting.open(unit)), "small quiet", unit.name),
+      game_master && button(say("adjust"), () => this.adjust("unit", unit), "small quiet", unit.name),
       unit.own && button(say("details"), () => this.trying(() => this.describe(unit)), "small quiet", unit.name),
     ].filter(Boolean);
     return [
@@ -102,6 +104,10 @@ export class Units {
   async describe({ name }) {
     this.details.find(".blocks").innerHTML = (await this.fight.view("/unit", { query: { unit: name } })).html;
     this.details.open(name);
+  }
+
+  adjust(what, unit) {
+    return this.trying(async () => (await this.fight.adjusting())[what].open(unit));
   }
 
   trying(work) {
