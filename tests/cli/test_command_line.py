@@ -1,9 +1,13 @@
+import io
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
+from rangecard.core.document import Heading, Items
+from rangecard.render.terminal import show
 from tests.support.command_line import ROOT, answer, printed, rangecard, refusal
 
 SHOT = "space --skill 60 --range 1500m"
@@ -146,3 +150,17 @@ def test_a_full_disk_ends_with_one_line():
 def test_any_language_prints_through_a_pipe_that_is_not_utf8():
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert "Стриж" in subprocess.check_output([*PROGRAM, "sheet", EXAMPLE], env=environment).decode()
+
+
+def test_a_terminal_gets_colour_and_wrapped_lines_and_a_name_stays_text(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr("sys.stdout", screen := Terminal())
+    monkeypatch.setenv("COLUMNS", "40")
+    monkeypatch.setenv("TERM", "xterm")
+    show([Heading("[red]Kestrel"), Items(["one two three four five six seven eight nine ten"])], "en")
+    assert "\x1b[1" in screen.getvalue()
+    plain = re.sub("\x1b.*?m", "", screen.getvalue())
+    assert plain == "[red]Kestrel\n\n  • one two three four five six seven\n    eight nine ten\n"

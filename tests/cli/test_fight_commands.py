@@ -82,6 +82,9 @@ def test_the_game_master_has_the_last_word():
         ("adjust p.fight Anvil --terrain soup --reason x", "soup"),
         ("adjust p.fight Anvil --reason x", "what to change"),
         ("order q.fight Kestrel --move evade", "no such file"),
+        ("order p.fight Kestrel", "--hold"),
+        ("adjust p.fight Anvil top_speed-=50 --reason x", "nothing can be added"),
+        ("adjust p.fight Anvil hull+=1 hull+=1 --reason x", "given twice"),
         ("order p.fight", "--text"),
         ("act p.fight Kestrel", "not played a unit at a time"),
         ("defend p.fight Kestrel dodge", "no choice of defence"),
@@ -104,6 +107,17 @@ def test_units_join_and_leave(tmp_path):
     printed("fight leave p.fight Anvil --how surrender")
     assert [unit["out"] for unit in units().values()] == [None, "surrendered", None]
     assert answer("fight leave p.fight Tongs")["winner"] == "Blue"
+
+
+def test_a_fight_that_the_game_master_ends_is_reported_with_a_closing_hash():
+    printed("fight adjust p.fight Anvil secret=all weapon.2=none --reason cloaked")
+    printed("fight adjust p.fight --terrain gas --reason drift")
+    printed("fight resolve p.fight")
+    printed("fight adjust p.fight Anvil hull-=99999 --reason rammed")
+    report = printed("fight report p.fight")
+    assert all(text in report for text in ("round 2", "Terrain: gas cloud", "Anvil: destroyed.", "END-"))
+    assert answer("fight verify p.fight --commitment", report)["ok"]
+    assert not rangecard.verify("p.fight", "END-" + "0" * 64).ok
 
 
 def test_a_report_is_split_to_fit_a_chat():

@@ -9,7 +9,7 @@ from rangecard.play.order_reading import posted_lines, read_line
 from rangecard.play.order_writing import order_line
 from rangecard.play.orders import read_order
 from rangecard.play.secrecy import GAME_MASTER
-from tests.support.ships import CANNON, in_memory, ship
+from tests.support.ships import CANNON, in_memory, roster, ship
 
 AWKWARD = "Dragon, Large: [Fire]"
 FIGHT = in_memory(
@@ -17,6 +17,8 @@ FIGHT = in_memory(
     ship("Anvil", "Red", 1500),
     ship("Wasp 1", "Red", 900),
     ship("Wasp 2", "Red", 900),
+    ship("Старая Цапля", "Red", 900),
+    ship("Salt and Pepper", "Red", 900),
     ship(AWKWARD, "Red", 900),
 )
 
@@ -31,6 +33,9 @@ def read(line):
         "Сокол: уклонение, огонь по Anvil",
         "сокол: Evade; shoot anvil.",
         "Сокол：回避、Anvilを攻撃",
+        "Сокол: evade and fire at Anvil",
+        "Сокол: уклоняюсь и стреляю по Anvil",
+        "Сокол: 回避してAnvilを攻撃する",
         "Cокол: move evade, at=Anvil",
         "Сокол: движение: уклонение, цель Anvil",
     ],
@@ -51,6 +56,9 @@ def test_one_order_in_each_language(line):
         ("go to 100, -200, hold fire", {"to": "100, -200", "hold": True}),
         ("fire at Wasp 1, evasion", {"at": ["Wasp 1"], "move": "evade"}),
         ("fire at Wasp 1,evasion", {"at": ["Wasp 1"], "move": "evade"}),
+        ("огонь по Старой Цапле", {"at": ["Старая Цапля"]}),
+        ("evade toward Anvil", {"move": "evade", "toward": "Anvil"}),
+        ("fire at Salt and Pepper", {"at": ["Salt and Pepper"]}),
         ("bonus Decoy=-5, flee", {"bonus": ["Decoy=-5"], "leave": "flee"}),
         (f"fire at {AWKWARD}, evasion", {"at": [AWKWARD], "move": "evade"}),
     ],
@@ -72,6 +80,7 @@ def test_parts_of_an_order(clauses, values):
         ("Сокол: не стреляю по Anvil", "not"),
         ("Сокол: evade, emergency", "contradicts"),
         ("Сокол: speed fast", "not a speed"),
+        ("Сокол: fire at Anvil with IRE", "“IRE” is not known. Choose from: Cannon"),
         ("Сокол: with a", "not known"),
     ],
 )
@@ -80,9 +89,18 @@ def test_a_line_is_never_guessed_at(line, problem):
         read(line)
 
 
+def test_a_quoted_or_earlier_line_gives_way_and_says_so(tmp_path):
+    file = rangecard.FightFile.new(tmp_path / "a.fight", roster())
+    posted = file.post_orders(
+        "Kestrel: emergency\n`Kestrel: evade`\n[quote=GM]Kestrel: fire at Anvil[/quote]\n> Anvil: hold"
+    )
+    assert [(line.number, "Line 2 is" in str(line.outcome)) for line in posted.unread] == [(1, True), (3, True)]
+    assert [unit["order"] for unit in file.status().units] == [{"move": "evade"}, {"hold": True}]
+
+
 def test_a_forums_markup_is_passed_over():
     text = "[quote=Max]\n[*][b]Сокол:[/b] evade\n\n```\n- **Anvil**: hold\n```\n[/quote]"
-    assert list(posted_lines(text)) == [(2, "Сокол: evade"), (5, "Anvil: hold")]
+    assert list(posted_lines(text)) == [(2, "Сокол: evade", 1), (5, "Anvil: hold", 1)]
 
 
 @given(

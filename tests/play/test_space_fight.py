@@ -55,7 +55,7 @@ def test_an_order_that_has_become_impossible_is_reported_and_the_ship_still_flie
     fight = in_memory(ship("Kestrel", "Blue", 0), ship("Anvil", "Red", 1500, hull=100), ship("Tongs", "Red", 9000))
     fight, _ = play_round(ordered(fight, "Kestrel", at="Anvil", move="evade"), Faces("1"))
     fight, events = play_round(fight, Faces())
-    assert "cannot_fire" in told(events)
+    assert "cannot_fire_weapon" in told(events)
     assert fight.named("Kestrel").state.move == "evade"
 
 
@@ -83,11 +83,22 @@ def test_two_ships_that_charge_each_other_meet_and_do_not_pass():
     assert [each.position.coordinates[0] for each in fight.active()] == [300, 300]
 
 
+@pytest.mark.parametrize("has_map", [True, False])
+@pytest.mark.parametrize(("speed", "range"), [(200, 0), (100, 100), (50, 350)])
+def test_a_chase_is_won_by_the_faster_ship(has_map, speed, range):
+    kestrel, anvil = (0, 100) if has_map else (None, None)
+    scene = {} if has_map else {"range": 100}
+    fight = in_memory(ship("Kestrel", "Blue", kestrel, top_speed=speed), ship("Anvil", "Red", anvil), **scene)
+    fight, _ = play_round(ordered(ordered(fight, "Kestrel", toward="Anvil"), "Anvil", away="Kestrel"), Faces())
+    assert gap(fight) == range
+
+
 def test_a_ship_that_flees_is_shot_at_once_more_and_one_that_surrenders_is_not():
     fight = ordered(in_memory(), "Kestrel", at="Anvil")
     fled, events = play_round(ordered(fight, "Anvil", leave="flee"), Faces("99"))
     assert (fled.sides_left(), targets(events)) == (["Blue"], [60])
     surrendered, events = play_round(ordered(fight, "Anvil", leave="surrender"), Faces())
+    assert (fled.named("Anvil").order, surrendered.named("Anvil").order) == (None, None)
     assert (surrendered.sides_left(), targets(events)) == (["Blue"], [])
 
 
@@ -109,6 +120,7 @@ def test_an_order_is_foreseen_against_each_way_that_the_enemy_may_fly():
         ({"to": "501,0"}, "501 m is further than Kestrel can move with this order, which is 500 m"),
         ({"toward": "Anvil", "distance": 501}, "further"),
         ({"toward": "Anvil", "away": "Far"}, "one way"),
+        ({"to": "1,000, 250"}, "not a position"),
         ({"keep": 500}, "whom"),
         ({"toward": "Anvil", "speed": 0}, "cannot move"),
     ],

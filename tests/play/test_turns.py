@@ -52,12 +52,14 @@ def test_a_turn_waits_for_a_defender_who_asks_to_be_asked(alley):
     for blocked in (alley.resolve, lambda: alley.order("Quick", at="Middling")):
         with pytest.raises(Forbidden):
             blocked()
+    assert [line.id for line in verify(alley.export(players=True)).verdict.not_replayed] == ["sealed_command"]
     # A hit on 10, and a dodge of 11 that only the drop's +3 makes good.
     (shot,) = (
         event for event in alley.defend("Slow", "dodge_and_drop", dice="=10,=11").events if event["kind"] == "shot"
     )
     assert (shot["hits"], next_up(alley), alley.status().units[0]["defence"]) == (0, ["Middling"], "ask")
-    assert verify(alley.export(players=True)).ok
+    verdict = verify(alley.export(players=True)).verdict
+    assert (verdict.difference, verdict.not_replayed) == (None, [])
 
 
 def test_a_unit_that_waited_acts_later_without_taking_anothers_turn(alley):
@@ -74,6 +76,29 @@ def test_a_unit_that_waited_needs_an_order_to_act_on(alley):
     alley.act("Quick", manoeuvre="wait")
     with pytest.raises(Forbidden, match="Say what"):
         alley.act("Quick")
+
+
+def test_a_players_export_shows_the_orders_that_were_played_and_no_others(alley):
+    alley.order("Quick", at="Slow", location="skull")
+    alley.act("Quick", at="Slow", location="groin")
+    export = alley.export(players=True)
+    orders = [
+        record.get("private") for entry in export["log"] for record in entry["records"] if record["kind"] == "order"
+    ]
+    assert [order and order["order"]["location"] for order in orders] == [None, "groin"]
+    assert (verify(export).ok, verify(export).verdict.shots) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("clauses", "order"),
+    [
+        ("aim at Slow", {"manoeuvre": "aim", "at": ["Slow"]}),
+        ("fire at Slow, 1 shot", {"shots": 1, "at": ["Slow"]}),
+        ("Slowを攻撃、1発", {"shots": 1, "at": ["Slow"]}),
+    ],
+)
+def test_a_turns_own_words_can_be_pasted(alley, clauses, order):
+    assert to_json(alley.post_orders(f"Quick: {clauses}"))["lines"][0]["order"] == order
 
 
 def test_a_round_ends_when_the_last_unit_due_is_taken_out(alley):

@@ -2,12 +2,15 @@ import hashlib
 import hmac
 import json
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
 import rangecard
 from rangecard import Forbidden, Malformed, verify
+from rangecard.store.records import first_head, head_after, sealed, withheld
 from tests.support.command_line import printed
 from tests.support.command_line import rangecard as run
 
@@ -44,6 +47,7 @@ def test_openssl_gives_the_same_die(fight):
 def test_undo_is_never_a_reroll(fight):
     first = fight.resolve()
     fight.undo()
+    assert "secret may be known" in rangecard.to_text(fight.report())
     fight.adjust("Сокол", {"name": "Falcon", "weapon.1.name": "Laser"}, reason="renamed")
     fight.order("Anvil", at="Falcon", move="evade")
     second = fight.resolve()
@@ -142,6 +146,62 @@ def test_the_first_difference_is_named(fight, played, forge, named, players):
     export = fight.export(players=players)
     forge(export)
     assert named in verify(export, played).verdict.difference.text()
+
+
+def rehashed(export):
+    head = first_head(export)
+    for entry in export["log"]:
+        entry["head"] = head = head_after(head, entry)
+    return export
+
+
+def test_an_empty_secret_does_not_pass_for_the_one_that_was_committed_to(fight):
+    promised = fight.status().commitment
+    with closing(sqlite3.connect(fight.path)) as database, database:
+        database.execute("UPDATE rounds SET secret = ''")
+    fight.resolve()
+    assert "the secret of round 1" in verify(fight.export(players=True), promised).verdict.difference.text()
+
+
+def test_chosen_dice_cannot_be_passed_off_as_an_open_rounds(fight):
+    fight.resolve(dice="99,99,1,=200")
+    export = json.loads(json.dumps(fight.export(players=True)).replace('"typed": true', '"typed": false'))
+    export["log"][1]["round"] = 2
+    assert "round is 2" in verify(rehashed(export)).verdict.difference.text()
+
+
+def test_a_command_that_stands_cannot_be_withheld(fight, played):
+    export = fight.export(players=True)
+    export["log"][2]["records"] = list(map(withheld, export["log"][2]["records"]))
+    assert "never undone" in verify(export, played).verdict.difference.text()
+
+
+def test_sealing_a_command_is_never_silent(fight):
+    fight.adjust("Anvil", {"skill": 200}, reason="none at all")
+    export = fight.export(players=True)
+    export["log"][1]["records"] = list(map(sealed, export["log"][1]["records"]))
+    assert [line.id for line in verify(export).verdict.not_replayed] == ["sealed_command"]
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_the_game_master_cannot_put_other_words_in_the_key(fight, players):
+    fight.add_word("alpha")
+    fight.adjust("Anvil", {"secret": "all"}, reason="cloaked")
+    fight.order("Kestrel")
+    fight.undo()
+    with closing(sqlite3.connect(fight.path)) as database, database:
+        database.execute("""UPDATE rounds SET words = '["chosen"]'""")
+    fight.resolve()
+    assert "the words in the dice key" in verify(fight.export(players=players)).verdict.difference.text()
+
+
+def test_a_saved_commitment_cannot_be_passed_off_as_a_later_rounds(fight, tmp_path):
+    other = rangecard.FightFile.new(tmp_path / "other.fight", rangecard.find_system("space").example)
+    other.resolve()
+    export, saved = other.export(players=True), fight.status().commitment
+    export["log"][-1]["commitment"]["sha256"] = saved[-64:]
+    assert not verify(export, saved).ok
+    assert "no saved commitment has been checked" in rangecard.to_text(verify(export, saved[-64:]))
 
 
 def test_a_changed_state_is_found(fight, played):

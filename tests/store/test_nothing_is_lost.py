@@ -199,9 +199,14 @@ class Commands(RuleBasedStateMachine):
     def resolve(self):
         self.command(self.file.resolve)
 
-    @rule()
-    def act(self):
-        self.command(lambda: self.file.act((self.file.status().data()["next"] or ["nobody"])[0]))
+    @rule(other=st.none() | units)
+    def act(self, other):
+        due = (self.file.status().data()["next"] or ["nobody"])[0]
+        self.command(lambda: self.file.act(due, at=other and self.name(other)))
+
+    @rule(unit=units, answer=st.sampled_from(["ask", "dodge", "none"]))
+    def defend(self, unit, answer):
+        self.command(lambda: self.file.defend(self.name(unit), answer))
 
     @rule(
         unit=units, change=st.sampled_from([{"left": "flee"}, {"left": "none"}, {"side": "Green"}, {"secret": "all"}])

@@ -3,6 +3,7 @@
 from rangecard.api.advice import AdviceAnswer, advise
 from rangecard.api.answers import CommandAnswer, DiceOdds, DiceRoll, ShotOdds, ShotRoll
 from rangecard.api.cards import CardAnswer, card
+from rangecard.api.duels import DuelAnswer, duel
 from rangecard.api.exports import to_chart, to_csv
 from rangecard.api.fights.demo import Demo, demo
 from rangecard.api.fights.fight_file import FightFile
@@ -13,6 +14,7 @@ from rangecard.api.fights.verdict import Verification, verify
 from rangecard.api.output import to_json, to_parts, to_text
 from rangecard.api.sheets import SheetAnswer, sheet
 from rangecard.api.shots import command, dice_odds, dice_roll, odds, roll, rules_file, system_names
+from rangecard.api.simulations import SimulationAnswer, simulate
 from rangecard.core.errors import Ambiguous, Forbidden, Malformed, OverLimit, RangecardError, Unavailable
 from rangecard.core.files import UserFile
 from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer
@@ -28,6 +30,7 @@ __all__ = [
     "Demo",
     "DiceOdds",
     "DiceRoll",
+    "DuelAnswer",
     "FightFile",
     "Forbidden",
     "Malformed",
@@ -39,6 +42,7 @@ __all__ = [
     "SheetAnswer",
     "ShotOdds",
     "ShotRoll",
+    "SimulationAnswer",
     "Status",
     "System",
     "Unavailable",
@@ -51,12 +55,14 @@ __all__ = [
     "demo",
     "dice_odds",
     "dice_roll",
+    "duel",
     "find_system",
     "odds",
     "register",
     "roll",
     "rules_file",
     "sheet",
+    "simulate",
     "system_names",
     "to_chart",
     "to_csv",

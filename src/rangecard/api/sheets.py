@@ -14,6 +14,11 @@ from rangecard.systems.rulebook import Ruleset, RulesSource
 from rangecard.systems.sheets import read_sheet
 from rangecard.systems.units import Notice, Sheet
 
+ARMOURY_LEFT_OUT = say(
+    "armoury_left_out",
+    "Weapons that belong to no unit are left out: {weapons}."
+    " To arm a unit, point it at the file with sheet, profile and carries.",
+)
 WARNINGS = say("sheet_warnings", "Assumed, or not understood")
 
 
@@ -44,7 +49,9 @@ class SheetAnswer:
         """The units as a TOML roster, which can be edited and used as the sheet. Warnings become comments."""
         from rangecard.render.to_toml import toml_text
 
-        comments = "".join(f"# {safe_text(warning.placed, language)}\n" for warning in self.warnings)
+        notes = [ARMOURY_LEFT_OUT(weapons=len(self.sheet.armoury))] if self.sheet.armoury else []
+        notes += [warning.placed for warning in self.warnings]
+        comments = "".join(f"# {safe_text(note, language)}\n" for note in notes)
         return comments + toml_text({"system": self.system.name, "unit": [unit.written() for unit in self.units]})
 
     def _described(self, unit: Any) -> Findings:

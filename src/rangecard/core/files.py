@@ -62,10 +62,16 @@ def save(path: str | os.PathLike[str], data: bytes) -> None:
     target = Path(path)
     if target.is_file() and first_bytes(target, len(SQLITE_MARK)) == SQLITE_MARK:
         raise Unavailable(IS_A_FIGHT, file=str(path))
-    draft = target.parent / f".{target.name}.{os.getpid()}.part"
     try:
+        if target.exists() and not target.is_file():  # A pipe or a device is written to, and not replaced.
+            target.write_bytes(data)
+            return
+        target = target.resolve()
+        draft = target.parent / f".{target.name}.{os.getpid()}.part"
         try:
             draft.write_bytes(data)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

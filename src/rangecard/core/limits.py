@@ -30,6 +30,7 @@ DICE_CONSTANT = Limit(10**12, say.label("A number added to dice, or multiplying 
 DICE_ROLLED = Limit(200_000, say.label("Dice in one roll"))
 SHOTS = Limit(2_000, say.label("Shots in one attack"))
 DAMAGING_HITS = Limit(40, say.label("Hits in one attack whose damage depends on their order"))
+DAMAGE_DICE = Limit(2_000, say.label("Dice of damage in one attack, if every possible hit lands"))
 LIST_LENGTH = Limit(1_000, say.label("Values in one list, such as named bonuses"))
 ORDER_LINE = Limit(1_000, say.label("Characters in a posted order"))
 POSTED_LINES = Limit(2_000, say.label("Lines in a block of posted orders"))

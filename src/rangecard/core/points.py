@@ -70,6 +70,8 @@ def read_point(value: object) -> Point:
     parts = value
     if isinstance(value, str):
         text = normalise(value).strip(" ()[]")
+        if re.search(r"\d,0\d", text):  # 1,000 is one number to whoever typed it.
+            raise Malformed(NOT_A_POINT(value=Quoted(value)))
         parts = re.split(r"\s*;\s*" if ";" in text else r"\s*[,、]\s*|\s+", text)
     if not isinstance(parts, list | tuple) or len(parts) not in (2, 3):
         raise Malformed(NOT_A_POINT(value=Quoted(value)))

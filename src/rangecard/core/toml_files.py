@@ -24,6 +24,7 @@ _COMMA_NUMBER = re.compile(r"^([^=#]+=\s*)([+-]?\d+(?:[, ]\d+)+(?:\.\d+)?)(\s*(?
 _CAPITAL_SWITCH = re.compile(r"(=\s*)(true|false)\b", re.IGNORECASE)
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+')[ \t]*+"""
 _ENDLESS_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{limits.NESTING.most}}}")
+_FENCE = re.compile(r"```\w*|\[/code\]")
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]{}=,]+)\]")
 _KEY = re.compile(r"\s*([^=#{}\[\]]+?)\s*=")
 
@@ -68,6 +69,8 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _mended(line: str) -> str:
+    if _FENCE.fullmatch(line.strip()):
+        return ""
     line = _CAPITAL_SWITCH.sub(lambda found: found[0].lower(), straighten(line))
     return _COMMA_NUMBER.sub(r'\1"\2"\3', line) if len(line) < 500 else line
 

@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 # Beyond this many combinations, a part of a sum is cheaper as one factor than multiplied out.
 _MOST_MULTIPLIED_OUT = 256
+# Calling a rule, and keeping the record that it gives, costs about this many plain steps.
+_STEPS_A_RULE = 8
 _ONLY_FOR_A_ROLL = (c.Noted, c.Placed)
 
 
@@ -102,7 +104,7 @@ def _then(node: c.Then[Any]) -> Weights:
 
 def _joint(node: c.Joint[Any]) -> Weights:
     parts = [outcomes(part) for part in node.parts]
-    limits.ODDS_STEPS.check(prod(len(part.of) for part in parts))
+    limits.ODDS_STEPS.check(_STEPS_A_RULE * prod(len(part.of) for part in parts))
     results = starmap(node.rule, product(*(part.of for part in parts)))
     weights = map(prod, product(*(part.of.values() for part in parts)))
     return gathered(zip(results, weights, strict=True), prod(part.total for part in parts))

@@ -13,6 +13,7 @@ from rangecard.play.events import Deed, Event, FightDice, Told
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.orders import read_defence, read_order
 from rangecard.play.rounds import Played, next_up, play_round, round_ended, take_turn
+from rangecard.play.turn import IS_OUT
 
 JOINS = say("joins", "{unit} joins the fight, on the side of {side}.")
 NEEDS_POSITION = say("needs_position", "The other units have positions, so this one needs one too.")
@@ -27,6 +28,13 @@ class Action(NamedTuple):
     kind: str
     public: Mapping[str, Any]
     private: Mapping[str, Any]
+
+
+def ordering(unit: int, order: Any | None, defence: str | None) -> list[Action]:
+    """An order and a standing defence are two actions, as players may come to know one before the other."""
+    parts = {"order": None if order is None else order.written(), "defence": defence}
+    blank = dict.fromkeys(parts)
+    return [Action("order", {"unit": unit}, blank | {key: part}) for key, part in parts.items() if part is not None]
 
 
 def perform(fight: Fight, action: Action, dice: FightDice) -> Played:
@@ -87,12 +95,16 @@ def _order(fight: Fight, dice: FightDice, unit: int, order: Mapping[str, Any] | 
 
 
 def _adjust(fight: Fight, dice: FightDice, unit: int | None, changes: list[list[Any]], reason: str) -> Played:
+    before = fight
     for key, value in changes:
         fight = adjusted(fight, unit, {key: value})
+    told: list[Event] = []
+    if unit is not None and (me := fight.combatants[unit]).out and not before.combatants[unit].out:
+        told.append(Told(unit, IS_OUT(unit=me.name, reason=me.out)))
     if fight.asked and any(fight.combatants[each].out for each in fight.asked[:2] if isinstance(each, int)):
         fight = replace(fight, asked=None)
     # A round that has begun and has nobody left to act must end, or its secret would never be published.
-    return Played(round_ended(fight) if fight.done and not next_up(fight) else fight, [])
+    return Played(round_ended(fight) if fight.done and not next_up(fight) else fight, told)
 
 
 def _word(fight: Fight, dice: FightDice, word: str) -> Played:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
+from rangecard.core import limits
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import Form, key_of
 from rangecard.core.numbers import read_number
@@ -22,6 +24,7 @@ NOT_COUNTABLE = say("not_countable", "This is not a number, so nothing can be ad
 
 NOTHING = "none"
 """The value that puts a figure back to its default."""
+_folded = lru_cache(2 * limits.UNITS.most)(fold)
 _PLACING = ("side", "position", "secret", "initiative", "left", "defence")
 
 
@@ -60,7 +63,8 @@ def checked_form(fight: Fight, form: Form) -> Form:
 
 
 def check_name(fight: Fight, name: str, own_id: int | None = None) -> None:
-    if any(fold(other.name) == fold(name) and other.id != own_id for other in fight.combatants.values()):
+    wanted = _folded(name)
+    if any(_folded(other.name) == wanted and other.id != own_id for other in fight.combatants.values()):
         raise Malformed(NAME_TAKEN(name=name), field="name")
 
 
@@ -114,15 +118,23 @@ def _changed(form: Form, written: str, value: Any) -> Any:
         table = table[_place(table, step, must_exist=True)]
     place = _place(table, last, must_exist=bool(sign))
     if sign:
-        if isinstance(table[place], bool) or not isinstance(table[place], int | str):
-            raise Malformed(NOT_COUNTABLE)
-        table[place] = lossless_text(read_number(table[place]) + sign * read_number(value))
-    elif _is_nothing(value) and isinstance(table, dict):
-        table.pop(place, None)
+        schemas = (field.reader.schema for field in form.fields() if field.name == place and not path)
+        table[place] = _shifted(table[place], sign * read_number(value), next(schemas, {}).get("minimum"))
+    elif _is_nothing(value):
+        table.pop(place, None) if isinstance(table, dict) else table.pop(place)
     else:
         was_list = isinstance(table[place] if isinstance(table, list) else table.get(place), list)
         table[place] = _listed(value) if was_list else value
     return type(form).read(values)
+
+
+def _shifted(old: object, by: Exact, least: int | None) -> str:
+    """More damage than there is hull to take it leaves a hull of 0."""
+    try:
+        new = read_number(old) + by
+    except Malformed:
+        raise Malformed(NOT_COUNTABLE) from None
+    return lossless_text(new if least is None or new >= least else least)
 
 
 def _attribute(form: Form, key: str) -> str:
@@ -142,14 +154,17 @@ def _place(table: Any, step: str, *, must_exist: bool) -> Any:
 
 
 def _renamed(fight: Fight, old: str, new: str) -> Fight:
-    """Standing orders go on meaning the same unit."""
+    """Standing orders, and an aim that is kept, go on meaning the same unit."""
     changed = []
-    for other in fight.combatants.values():
-        if other.order is not None and old != new:
+    for other in fight.combatants.values() if old != new else ():
+        kept = {attribute: new for attribute in fight.play.naming if getattr(other.state, attribute) == old}
+        other = other._replace(state=other.state.but(**kept))
+        if other.order is not None:
             names: dict[str, Any] = {way: new for way in ("toward", "away") if getattr(other.order, way) == old}
             if old in other.order.at:
                 names["at"] = tuple(new if name == old else name for name in other.order.at)
-            changed.append(other._replace(order=other.order.but(**names)))
+            other = other._replace(order=other.order.but(**names))
+        changed.append(other)
     return fight.having(*changed)
 
 

@@ -29,9 +29,9 @@ class _Moved(NamedTuple):
 
 
 def moved(fight: Fight, moves: Sequence[Move]) -> tuple[Fight, list[Told]]:
-    """Units that move at once steer by where the others started, and two that charge each other meet.
+    """Units that answer what others do move after them: first those that give chase, then those that keep a range.
 
-    Those that keep a range move last, the fastest last of all, as they answer what the others do.
+    Two that charge each other meet, and do not pass.
     """
     moving = [move for move in moves if move.order.moves]
     if not moving:
@@ -39,16 +39,26 @@ def moved(fight: Fight, moves: Sequence[Move]) -> tuple[Fight, list[Told]]:
     start = fight
     told: list[Told] = []
     closing = {move.unit: move for move in moving if move.order.toward and move.order.keep is None}
-    for move in sorted(moving, key=lambda move: (1, move.allowance) if move.order.keep is not None else (0, 0)):
+
+    def rival(move: Move) -> Move | None:
+        other = closing.get(start.named(move.order.toward).id) if move.unit in closing else None
+        return other if other and start.named(other.order.toward).id == move.unit else None
+
+    def lateness(move: Move) -> tuple[int, Exact]:
+        if move.order.keep is not None:
+            return 2, move.allowance
+        return (1, move.allowance) if move.unit in closing and not rival(move) else (0, 0)
+
+    for move in sorted(moving, key=lateness):
         mover, most = fight.combatants[move.unit], reach(fight, move)
         if move.order.to is not None:
             fight, gone, event = _to_point(fight, mover, move.order.to, most)
         else:
-            seen = fight if move.order.keep is not None else start
+            seen = fight if lateness(move)[0] else start
             other = seen.named(move.order.toward or move.order.away or move.order.at[0])
             step = 0 if other.left else _step(seen, mover, other, move.order, most)
-            if move.unit in closing and other.id in closing and closing[other.id].order.toward == mover.name:
-                gap, theirs = seen.between(mover, other).straight, reach(fight, closing[other.id])
+            if charging := rival(move):
+                gap, theirs = seen.between(mover, other).straight, reach(fight, charging)
                 step = min(step, Fraction(gap * most, most + theirs)) if most else 0
             fight, gone, event = _relative_to(fight, mover, other, step)
         told += event

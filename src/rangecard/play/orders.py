@@ -76,7 +76,9 @@ def read_order(fight: Fight, me: Combatant, values: Mapping[str, Any]) -> Any:
         raise Malformed(DISTANCE_WHERE, field="distance")
     if order.to is not None and me.position is None:
         raise Malformed(NO_MAP, field="to")
-    return order.but(**names)
+    bare = {field: getattr(order, field) for field in ("keep", "distance")}
+    lengths = {field: fight.length(given.amount) for field, given in bare.items() if given and not given.unit}
+    return order.but(**names, **lengths)
 
 
 def read_defence(fight: Fight, written: object, *, standing: bool = True) -> str:

@@ -14,7 +14,7 @@ from rangecard.core.readers import TEXT, counted, length, many
 from rangecard.core.toml_files import toml_of
 from rangecard.dice import Chance, Rolled, SeededDice, roll
 from rangecard.play import say
-from rangecard.play.actions import Action, perform
+from rangecard.play.actions import Action, ordering, perform
 from rangecard.play.events import FightDice
 from rangecard.play.fight import Combatant, Fight
 from rangecard.systems.registry import System
@@ -124,7 +124,8 @@ def _roster(start: Fight, opening: list[Action], contents: Mapping[str, Any], ne
     for number, id, entry in joined:
         if "order" in entry.placing:
             with within(f"unit.{number}.order"):
-                add(_standing_order(fight, id, keyed(entry.placing["order"])))
+                for action in _standing_orders(fight, id, keyed(entry.placing["order"])):
+                    add(action)
                 me = fight.combatants[id]
                 fight.play.plan(me.fighter, me.order or fight.play.order.of(), fight.rules)
     return Roster(start, actions, tuple(warning for entry in entries for warning in entry.warnings))
@@ -156,10 +157,9 @@ def _range(fight: Fight, stored: StoredRange) -> Action:
     return Action("range", {"unit": min(ids), "other": max(ids), "range": str(stored.range)}, {})
 
 
-def _standing_order(fight: Fight, id: int, values: dict[str, Any]) -> Action:
+def _standing_orders(fight: Fight, id: int, values: dict[str, Any]) -> list[Action]:
     defence = values.pop("defence", None)
-    order = fight.play.order.read(values).written() if values else None
-    return Action("order", {"unit": id}, {"order": order, "defence": defence})
+    return ordering(id, fight.play.order.read(values) if values else None, defence)
 
 
 def _check_ranges(fight: Fight) -> None:

@@ -18,7 +18,8 @@ from rangecard.systems.turns import ASK, Bystander, Engagement, Pace, Plan, Stri
 REPEATS = say("repeats", "{unit} has no new order, and repeats the last one.")
 NO_ORDER = say("no_order", "{unit} has no orders, and holds fire.")
 CANNOT = say("cannot", "{unit} cannot carry out the order, and spends nothing.")
-CANNOT_FIRE = say("cannot_fire", "{unit} cannot fire at {target}, and spends nothing on it.")
+CANNOT_FIRE = say("cannot_fire_weapon", "{unit} cannot fire {weapon} at {target}, and spends nothing on it.")
+CANNOT_ATTACK = say("cannot_fire", "{unit} cannot fire at {target}, and spends nothing on it.")
 TARGET_OUT = say("target_out", "{target} is out of the fight: {reason}.")
 IS_OUT = say("is_out", "{unit}: {reason}.")
 WAITS = say("waits", "{unit} waits, and may act later.")
@@ -117,7 +118,7 @@ class Turn:
         me = self._combatants[unit]
         order, plan = self.order_of(me)
         if order.leave == "surrender":
-            self._set(me._replace(left=order.leave, ordered=False))
+            self._set(me._replace(left=order.leave, order=None, ordered=False))
             return Acting(unit, self._play.order.of(), Plan(plan.state))
         self._combatants[unit] = me._replace(ordered=False, holding=plan.waits)
         self._undergo(unit, plan.state, "plan", plan.remarks)
@@ -156,7 +157,9 @@ class Turn:
                 engaged = replace(engaged, defence=self._answers[target.id])
                 shot, attack = self._allowed(engaged, target)
         except RangecardError as error:
-            cannot = CANNOT_FIRE(unit=shooter.name, target=target.name)
+            cannot = CANNOT_FIRE(unit=shooter.name, weapon=strike.weapon, target=target.name)
+            if shooter.secret:  # A weapon that is not fired is not seen.
+                cannot = CANNOT_ATTACK(unit=shooter.name, target=target.name)
             self.events += [Told(shooter.id, cannot), Deed(shooter.id, (error.problem,))]
             return
         # Later in the round in which it waited, a strike has the dice that it would have had: waiting is no reroll.
@@ -176,8 +179,7 @@ class Turn:
         for bystander, chance in list(self._play.spill(effect, engaged, others, self._rules)):
             caught = next(id for id, other in self._combatants.items() if other.unit is bystander.fighter.unit)
             rolled = self._dice.roll(chance, self.fight.round, shooter, f"{slot}/spill/{caught}")
-            if rolled.steps:
-                self.events.append(Deed(caught, (), f"{slot}/spill/{caught}", rolled.steps, by=shooter.id))
+            self.events.append(Deed(caught, (), f"{slot}/spill/{caught}", rolled.steps, by=shooter.id))
             self._set_state(caught, rolled.outcome)
 
     def _move(self, acting: Sequence[Acting]) -> None:
@@ -196,7 +198,7 @@ class Turn:
         if not held and not self._combatants[acting.unit].out:
             self._undergo(acting.unit, self._play.end_turn(self._combatants[acting.unit].fighter, self._rules), "end")
         if acting.order.leave and not self._combatants[acting.unit].out:
-            self._set(self._combatants[acting.unit]._replace(left=acting.order.leave))
+            self._set(self._combatants[acting.unit]._replace(left=acting.order.leave, order=None))
 
     def _undergo(self, unit: int, chance: Chance[Any], slot: str, remarks: tuple[Any, ...] = ()) -> None:
         rolled = self._dice.roll(chance, self.fight.round, self._combatants[unit], self._slot + slot)

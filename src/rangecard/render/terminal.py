@@ -1,11 +1,10 @@
-"""An answer in a terminal. Text goes to Rich as `Text`, so a name is never read as markup."""
+"""An answer on standard output: in colour and wrapped for a terminal, plain for a file or a pipe."""
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-
-from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
+from shutil import get_terminal_size
+from typing import NamedTuple
 
 from rangecard.core.document import Bars, Block, Figures, Heading, Items, Paragraph, Table, Verbatim
 from rangecard.render.layout import Row, Wording, bar_rows, figure_rows, safe_text, table_rows
@@ -14,22 +13,44 @@ _TONES = {"plain": "", "strong": "bold", "aside": "dim", "warning": "yellow"}
 _ROWS = {"plain": "", "head": "bold", "rule": "dim", "total": "bold"}
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        """Rich would exit without a word."""
-        raise BrokenPipeError
+class Line(NamedTuple):
+    text: str = ""
+    style: str = ""
+    bullet: str | None = None
+    """What stands before a sentence, which may be wrapped. `None` for a row, which may not."""
+    tail: str = ""
+    tail_style: str = ""
 
 
 def show(blocks: Iterable[Block], language: str) -> None:
-    console = _Console(highlight=False)
     wording = partial(safe_text, language=language)
-    lines: list[Text] = []
+    lines: list[Line] = []
     previous: Block | None = None
     for block in blocks:
-        if own := list(_lines(block, wording, console)):
-            lines += own if previous is None or _runs_on(previous, block) else [Text(), *own]
+        if own := list(_lines(block, wording)):
+            lines += own if previous is None or _runs_on(previous, block) else [Line(), *own]
             previous = block
-    console.print(Text("\n").join(lines), soft_wrap=True)
+    if sys.stdout.isatty():
+        _show_in_colour(lines)
+    else:
+        sys.stdout.writelines(f"{line.bullet or ''}{line.text}{line.tail}".rstrip() + "\n" for line in lines)
+
+
+def _show_in_colour(lines: Sequence[Line]) -> None:
+    """Text goes to Rich as `Text`, so a name is never read as markup."""
+    from rich.console import Console
+    from rich.text import Text
+
+    console, shown = Console(highlight=False), []
+    for line in lines:
+        text = Text.assemble((line.text, line.style), (line.tail, line.tail_style))
+        indent = len(line.bullet or "")
+        for place, part in enumerate(
+            [text] if line.bullet is None else text.wrap(console, max(20, console.width - indent))
+        ):
+            part.rstrip()
+            shown.append(Text(" " * indent if place else line.bullet or "") + part)
+    console.print(Text("\n").join(shown), soft_wrap=True)
 
 
 def _runs_on(previous: Block, block: Block) -> bool:
@@ -38,37 +59,31 @@ def _runs_on(previous: Block, block: Block) -> bool:
     return isinstance(previous, Paragraph) and isinstance(block, Paragraph) and previous.tone == block.tone
 
 
-def _lines(block: Block, wording: Wording, console: Console) -> Iterator[Text]:
+def _lines(block: Block, wording: Wording) -> Iterator[Line]:
     match block:
         case Heading(text, level):
-            yield Text(wording(text), "bold cyan" if level == 1 else "bold")
+            yield Line(wording(text), "bold cyan" if level == 1 else "bold", bullet="")
         case Paragraph(text, tone):
-            yield from _wrapped(Text(wording(text), _TONES[tone]), "", console)
+            yield Line(wording(text), _TONES[tone], bullet="")
         case Items(items):
-            for item in items:
-                yield from _wrapped(Text(wording(item)), "  • ", console)
+            yield from (Line(wording(item), bullet="  • ") for item in items)
         case Figures(rows) if rows:
-            yield from (_row(row, last_style="dim") for row in figure_rows(block, wording))
+            yield from (_row(row, "dim") for row in figure_rows(block, wording))
         case Table():
-            yield from map(_row, table_rows(block, wording))
+            yield from (Line(f"  {row}", _ROWS[row.kind]) for row in table_rows(block, wording))
         case Bars(title):
-            yield Text(wording(title), "bold")
-            width = max(10, min(40, console.width - 30))
-            yield from (_row(row, last_style="cyan") for row in bar_rows(block, wording, width))
+            yield Line(wording(title), "bold")
+            width = max(10, min(40, get_terminal_size().columns - 30)) if sys.stdout.isatty() else 40
+            yield from (_row(row, "cyan") for row in bar_rows(block, wording, width))
         case Verbatim(lines):
-            yield from (Text(wording(line)) for line in lines)
+            yield from (Line(wording(line)) for line in lines)
 
 
-def _row(row: Row, last_style: str = "") -> Text:
-    line = Text(f"  {row}", _ROWS[row.kind])
-    if last_style and len(row.cells) > 2:
-        line.stylize(last_style, len(line) - len(row.cells[-1].rstrip()))
-    return line
-
-
-def _wrapped(text: Text, bullet: str, console: Console) -> Iterator[Text]:
-    """Output that goes to a file or a pipe keeps each sentence on one line."""
-    lines = text.wrap(console, max(20, console.width - cell_len(bullet))) if console.is_terminal else [text]
-    for place, line in enumerate(lines):
-        line.rstrip()
-        yield Text(" " * cell_len(bullet) if place else bullet) + line
+def _row(row: Row, third_style: str) -> Line:
+    return Line(
+        "  " + "  ".join(row.cells[:2]),
+        _ROWS[row.kind],
+        None,
+        "".join(f"  {cell}" for cell in row.cells[2:]),
+        third_style,
+    )

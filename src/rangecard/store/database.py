@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -50,7 +51,8 @@ def transaction(path: FightPath, *, writes: bool) -> Iterator[sqlite3.Connection
     """Commits when the block ends, and changes nothing if it raises."""
     with _explained(path):
         _check_header(first_bytes(path, 100))
-        uri = f"{Path(path).absolute().as_uri()}?mode=rw"
+        # SQLite allows no host in a URI, so a Windows share's goes into the path.
+        uri = re.sub("^file://(?!/)", "file:////", Path(path).absolute().as_uri()) + "?mode=rw"
         with closing(sqlite3.connect(uri, uri=True, timeout=_PATIENCE_SECONDS, isolation_level=None)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
             database.execute("BEGIN IMMEDIATE" if writes else "BEGIN")

@@ -26,6 +26,7 @@ class Draft:
         self._records: list[Record] = []
         self._round = ledger.round(self.fight.round)
         self._played = False
+        self._acted: set[int] = set()
 
     def add(self, action: Action) -> None:
         if action.kind == "word" and self._round.words is not None:
@@ -37,7 +38,9 @@ class Draft:
                 self._ledger.keep_round(self._round)
             action = action._replace(public={**action.public, "words": self._round.words})
         dice = RoundDice(self._ledger.header["id"], self._round.secret, self._round.words or (), self._typed)
+        ordered = [id for id, each in self.fight.combatants.items() if each.ordered]
         self.fight, events = perform(self.fight, action, dice)
+        self._acted.update(id for id in ordered if not self.fight.combatants[id].ordered)
         self._records += [record(*action), *map(event_record, events)]
 
     def store(self) -> Entry | None:
@@ -46,8 +49,8 @@ class Draft:
             return None
         entry: dict[str, Any] = {"round": self._start.round, "command": self._command, "records": self._records}
         if self._played:
-            now = self.fight.combatants
-            entry["acted"] = [id for id, was in self._start.combatants.items() if was.ordered and not now[id].ordered]
+            entry["acted"] = sorted(self._acted)
+            entry["asked"] = self.fight.asked and [self.fight.asked.shooter, self.fight.asked.defender]
             entry["again"] = self._round.revealed
         state = saved(self.fight)
         # A state that would not read back must never be written.

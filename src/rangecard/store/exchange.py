@@ -8,6 +8,7 @@ from typing import Any
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, RangecardError
 from rangecard.core.files import SQLITE_MARK, FileSource, UserFile
+from rangecard.play.actions import PLAYING_KINDS
 from rangecard.play.fight import Fight
 from rangecard.play.secrecy import EVERYBODY
 from rangecard.store import say
@@ -92,21 +93,26 @@ def _opening(ledger: Ledger, audience: str) -> Export:
 
 
 def _disclosed(log: list[Entry], fight: Fight) -> Iterator[Entry]:
-    """From the last command to the first, as an order is shown only once a later turn has played it."""
+    """From the last record to the first, as an order is shown only if a later turn played it."""
     undone = undone_in(log)
-    acted: set[int] = set()
-    attacked: set[int] = set()
+    played: dict[str, set[int]] = {"order": set(), "defence": set()}
 
     def shown(record: Record) -> Record:
-        played = record["kind"] != "order" or record["public"]["unit"] in (
-            attacked if record["private"]["order"] is None else acted
-        )
-        return record if played and is_open(record, fight, EVERYBODY) else sealed(record)
+        public, was_played = record["public"], True
+        if record["kind"] == "shot" or public.get("by"):
+            played["defence"].add(public.get("at", public["unit"]))
+        elif record["kind"] == "order":
+            parts = [part for part in played if record["private"][part] is not None]
+            was_played = any(public["unit"] in played[part] for part in parts)
+            for part in parts:
+                played[part].discard(public["unit"])
+        return record if was_played and is_open(record, fight, EVERYBODY) else sealed(record)
+
+    def kept(record: Record) -> Record:
+        """The words of an undone command still bind the round's key."""
+        return record if record["kind"] in PLAYING_KINDS | {"word"} else withheld(record)
 
     for entry in reversed(log):
-        if entry["number"] in undone:
-            yield entry | {"records": list(map(withheld, entry["records"]))}
-            continue
-        acted.update(entry.get("acted", ()))
-        attacked.update(record["public"]["at"] for record in entry["records"] if record["kind"] == "shot")
-        yield entry | {"records": list(map(shown, entry["records"]))}
+        is_undone = entry["number"] in undone
+        played["order"].update(() if is_undone else entry.get("acted", ()))
+        yield entry | {"records": list(map(kept if is_undone else shown, reversed(entry["records"])))[::-1]}

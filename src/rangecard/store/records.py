@@ -21,7 +21,7 @@ Record = dict[str, Any]
 Entry = dict[str, Any]
 """One command: its `number`, `round`, `command`, `records` and `head`, and what `CHAINED` names."""
 
-CHAINED = ("number", "round", "command", "again", "acted", "undoes")
+CHAINED = ("number", "round", "command", "again", "acted", "asked", "undoes")
 
 
 def sha256(text: str) -> str:

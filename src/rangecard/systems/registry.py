@@ -22,6 +22,12 @@ if TYPE_CHECKING:
     from rangecard.systems.units import Reader, Units
 
 
+RESERVED = frozenset(
+    {"sheet", "unit", "weapon", "target_sheet", "target_unit", "shot", "rules", "seed", "dice"}
+    | {"format", "json", "lang", "help", "plot", "sweep", "show", "goal", "per", "keep", "top"}
+)
+
+
 @dataclass(frozen=True)
 class System:
     """A rule system. Each property names the module of `package` that supplies it."""
@@ -49,6 +55,8 @@ class System:
     @cached_property
     def shot(self) -> "type[Shot]":
         model: type[Shot] = self._part("shot", "SHOT")
+        if taken := RESERVED.intersection(field.name for field in model.fields()):
+            raise TypeError(f"{self.name}'s shot cannot have the fields {sorted(taken)}: commands use those flags")
         return model
 
     @cached_property

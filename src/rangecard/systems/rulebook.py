@@ -11,7 +11,7 @@ from rangecard.core import limits
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.files import FileSource, UserFile
 from rangecard.core.forms import GIVEN_TWICE, Settings, key_of
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import fold, look_up
 from rangecard.systems.phrases import say
 
 OTHER_SYSTEM = say("rules_of_other_system", "These rules are for “{found}”, and the shot is for “{system}”.")
@@ -97,7 +97,7 @@ class Rulebook:
 
     def _own(self, contents: Mapping[str, Any]) -> dict[str, Any]:
         own = {key_of(key) if key_of(key) in ("system", "extends") else key: value for key, value in contents.items()}
-        if key_of(found := own.pop("system", self.system)) != self.system:
+        if fold(str(found := own.pop("system", self.system))) != fold(self.system):
             raise Malformed(OTHER_SYSTEM(found=Quoted(found), system=self.system), field="system")
         return own
 

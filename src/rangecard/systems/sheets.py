@@ -65,8 +65,8 @@ def read_sheet(
         for last_resort in (False, True):
             for game in candidates:
                 if game.reader and game.reader.last_resort == last_resort and game.reader.recognises(file):
-                    if last_resort and system and system is not game and system.reader:
-                        break  # The system's own reader says best what is wrong with the file.
+                    if last_resort and system and system is not game:
+                        break  # A reader of free text takes anything, which shows nothing about this file.
                     ruleset = expected(game, system).rulebook.load(rules)
                     return Read(game, ruleset, game.reader.read(file, ruleset.values))
         if system and system.reader:

@@ -40,7 +40,6 @@ SECRETS = say.terms(
         **{id: id.upper() for id in ("sm", "hp", "ht", "dr")},
     },
 )
-"""What reports call the keys of `Play.secrets`."""
 LEAVING = say.terms("leave", {"flee": "flee", "surrender": "surrender"})
 
 
@@ -191,6 +190,10 @@ class Play(ABC, Generic[U, S]):
     """Those of them that `spend` and `spill` read, if that is not all. It makes duels quicker."""
     tactics: Phrase
     """What `tactic` does, in a sentence or two."""
+    secret_names: Terms = SECRETS
+    """What reports call the keys of `secrets`."""
+    naming: tuple[str, ...] = ()
+    """The attributes of a state that hold another unit's name, and must follow it if that unit is renamed."""
     unknown_to_the_enemy: tuple[str, ...] = ()
     """Choice fields of the state that a target declares in the same turn. An order's odds are given for each value."""
 

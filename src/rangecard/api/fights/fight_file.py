@@ -6,22 +6,21 @@ from secrets import token_hex
 from typing import Any, Self
 
 from rangecard.api.fights import resolving, say
-from rangecard.api.fights.ordering import OrderAnswer, PostedLine, PostedOrders
+from rangecard.api.fights.ordering import OrderAnswer, PostedOrders
+from rangecard.api.fights.posting import give_order, post_lines
 from rangecard.api.fights.report import COMMANDS, UNDONE, Report, report_of
 from rangecard.api.fights.status import Status
 from rangecard.api.footnotes import DiceGiven, Footnotes, dice_footnotes, dice_source, rules_in_force
 from rangecard.core import limits
-from rangecard.core.errors import Forbidden, Malformed, RangecardError, located
+from rangecard.core.errors import Malformed, located
 from rangecard.core.files import FileSource
-from rangecard.core.forms import key_of
 from rangecard.core.messages import Message
 from rangecard.core.readers import TEXT, whole
 from rangecard.core.spelling import look_up
 from rangecard.dice import DiceSource
 from rangecard.play.actions import Action
-from rangecard.play.fight import Combatant, Fight
-from rangecard.play.order_reading import posted_lines, read_line
-from rangecard.play.orders import checked, commanded, read_defence
+from rangecard.play.order_reading import posted_lines
+from rangecard.play.orders import commanded, read_defence
 from rangecard.play.roster import Roster, RosterSource, read_reinforcements, read_roster
 from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer, redacted
 from rangecard.store import exchange
@@ -36,7 +35,7 @@ from rangecard.systems.sheets import Neighbours
 
 NOTHING_TO_CHANGE = say("nothing_to_change", "Say what to change, as in hull=1500.")
 NO_LINES = say("no_lines", "The text holds no orders. Write one a line, like: Kestrel: evasion, fire at Anvil")
-COMMITTED = say("committed", "{unit} is attacking, and cannot change the order while the defender is asked.")
+SECRET_IS_OUT = say("secret_is_out", "Round {round} was resolved and then undone, so its secret may be known already.")
 WORD_KEPT = say("word_kept", "The word is in the dice key of round {round}.")
 
 
@@ -94,13 +93,13 @@ class FightFile:
         with self._ledger() as ledger:
             now = ledger.fight.round
             with located(field="round"):
-                number = now - (not ledger.has_played(now)) if round is None else whole(0, now).read(round)
+                number = _latest(ledger) if round is None else whole(0, now).read(round)
             return _report(ledger, number, viewer)
 
     def order(self, unit: str, /, *, viewer: Viewer = GAME_MASTER, **order: Any) -> OrderAnswer:
         """Checks and stores an order, which stands until it is changed. `defence` sets the unit's standing answer."""
         with self._draft("order") as draft:
-            return _order(draft, unit, order, viewer)
+            return give_order(draft, unit, order, viewer)
 
     def post_orders(self, text: str, *, viewer: Viewer = GAME_MASTER) -> PostedOrders:
         """Stores each line of a pasted block that can be understood and carried out."""
@@ -109,10 +108,7 @@ class FightFile:
         if not numbered:
             raise Malformed(NO_LINES, field="text")
         with self._draft("order") as draft:
-            known = redacted(draft.fight, viewer)
-            return PostedOrders(
-                [PostedLine(number, line, _posted(draft, known, line, viewer)) for number, line in numbered]
-            )
+            return PostedOrders(list(post_lines(draft, numbered, viewer)))
 
     def resolve(
         self,
@@ -150,7 +146,7 @@ class FightFile:
             me, round = commanded(draft.fight, unit, viewer), draft.fight.round
             resolving.check_turn(draft.fight, me)
             if any(value is not None for value in order.values()):
-                _order(draft, me.name, order, viewer)
+                give_order(draft, me.name, order, viewer)
             resolving.act(draft, me.id)
             draft.store()
             return _report(ledger, round, shown_to, latest_only=True).noting(_unused(typed))
@@ -171,7 +167,7 @@ class FightFile:
             me = commanded(fight, unit, viewer)
             if fight.asked is None or fight.asked.defender != me.id:
                 draft = Draft(ledger, "order")
-                standing = _order(draft, me.name, {"defence": answer}, viewer)
+                standing = give_order(draft, me.name, {"defence": answer}, viewer)
                 draft.store()
                 return standing
             draft = Draft(ledger, "act", typed)
@@ -242,29 +238,17 @@ def roster_footnotes(roster: Roster) -> Footnotes:
     return Footnotes({"warnings": warnings}, asides=warnings)
 
 
-def _order(
-    draft: Draft, unit: str, given: Mapping[str, Any], viewer: Viewer, known: Fight | None = None
-) -> OrderAnswer:
-    known = known or redacted(draft.fight, viewer)
-    me: Combatant = commanded(known, unit, viewer)
-    values = {key_of(key): value for key, value in given.items() if value is not None}
-    defence = read_defence(known, values.pop("defence")) if "defence" in values else None
-    order = checked(known, me, values, viewer) if values or not defence else None
-    if order and known.asked and known.asked.shooter == me.id:
-        raise Forbidden(COMMITTED(unit=me.name))
-    if order:
-        draft.add(Action("order", {"unit": me.id}, {"order": order.order.written(), "defence": None}))
-    if defence:
-        draft.add(Action("order", {"unit": me.id}, {"order": None, "defence": defence}))
-    return OrderAnswer(known, me.name, order, defence)
+def _latest(ledger: Ledger) -> int:
+    """The round of the last turn, or the open one if the fight has been ended in it by the game master."""
+    now = ledger.fight.round
+    ended_since = ledger.fight.is_over and not ledger.fight_at_opening(now).is_over
+    return now if ledger.has_played(now) or ended_since else now - 1
 
 
-def _posted(draft: Draft, known: Fight, line: str, viewer: Viewer) -> OrderAnswer | RangecardError:
-    try:
-        me, values = read_line(known, line, viewer)
-        return _order(draft, me.name, values, viewer, known)
-    except RangecardError as error:
-        return error
+def _footnotes(ledger: Ledger) -> Footnotes:
+    fight = ledger.fight
+    known = SECRET_IS_OUT(round=fight.round) if ledger.round(fight.round).revealed else None
+    return rules_in_force(fight.system, fight.ruleset) | _remark(known)
 
 
 def _after(ledger: Ledger, command: str, actions: list[Action], viewer: Viewer = GAME_MASTER) -> Status:
@@ -279,12 +263,12 @@ def _status(ledger: Ledger, viewer: Viewer) -> Status:
     fight = ledger.fight
     commitment = commitment_text(ledger.opening(fight.round)["commitment"])
     status = Status(redacted(fight, viewer), viewer, ledger.header["id"], ledger.revision, commitment)
-    return status.noting(rules_in_force(fight.system, fight.ruleset))
+    return status.noting(_footnotes(ledger))
 
 
 def _report(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool = False) -> Report:
     report = report_of(ledger, round, viewer, latest_only=latest_only)
-    return report.noting(rules_in_force(ledger.fight.system, ledger.fight.ruleset))
+    return report.noting(_footnotes(ledger))
 
 
 def _typed(dice: DiceGiven) -> DiceSource | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from rangecard.api.answers import NO_SHOT, ShotOdds
@@ -23,6 +24,7 @@ CHANCE = say("foreseen_chance", "target {target}, {chance:%} to hit")
 AGAINST = say("against", "Against {declared}")
 HIDDEN = say("odds_hidden", "the odds are not shown, as they would give secret figures away")
 TOO_LARGE = say("odds_too_large", "the exact odds are too large to work out")
+NO_STRIKE = say("no_strike", "No shot is fired in this turn.")
 READ = say("line_read", "Line {line}: {order}")
 NOT_READ = say("line_not_read", "Line {line} was not used: “{text}”. {problem}")
 
@@ -54,7 +56,7 @@ class OrderAnswer:
                 "supposing": shot.supposing,
                 "odds": odds and odds.data(),
             }
-            for shot, odds in self._odds()
+            for shot, odds in self._odds
         ]
         order = self.checked and self.checked.order.written()
         return {
@@ -70,16 +72,25 @@ class OrderAnswer:
         blocks: list[Block] = [Heading(self.line)]
         if self.checked and self.checked.remarks:
             blocks.append(Paragraph(self.checked.remarks, "aside"))
+        if self._fires_at_nobody:
+            blocks.append(Paragraph(NO_STRIKE, "warning"))
         strikes: dict[Any, list[tuple[Foreseen, ShotOdds | None]]] = {}
-        for shot, odds in self._odds():
+        for shot, odds in self._odds:
             strikes.setdefault(shot.strike, []).append((shot, odds))
         return blocks + [block for cases in strikes.values() for block in _strike_blocks(cases)]
 
     def summary(self) -> list[Message]:
         """A line for each strike, as things stand if the target does nothing special."""
-        first = {shot.strike: (shot, odds) for shot, odds in reversed(self._odds())}
+        if self._fires_at_nobody:
+            return [NO_STRIKE()]
+        first = {shot.strike: (shot, odds) for shot, odds in reversed(self._odds)}
         return [SUMMARY(shot=_title(shot), odds=_in_brief(shot, odds)) for shot, odds in reversed(first.values())]
 
+    @property
+    def _fires_at_nobody(self) -> bool:
+        return bool(self.checked and self.checked.order.at and not self.checked.shots)
+
+    @cached_property
     def _odds(self) -> list[tuple[Foreseen, ShotOdds | None]]:
         return [(shot, self._odds_of(shot)) for shot in (self.checked.shots if self.checked else ())]
 

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from rangecard.api.fights import say
-from rangecard.api.fights.status import COMMITMENT, standing_blocks, standing_data, unit_blocks, unit_data
+from rangecard.api.fights.status import COMMITMENT, scene_blocks, standing_blocks, standing_data, unit_blocks, unit_data
 from rangecard.api.footnotes import Footnoted
 from rangecard.core.document import Block, Figures, Heading, Items, Paragraph, Verbatim
 from rangecard.core.messages import Message
-from rangecard.play.fight import LEFT, Fight
+from rangecard.play.fight import Fight
 from rangecard.play.order_writing import template
 from rangecard.play.secrecy import Viewer, redacted
-from rangecard.store.commitments import commitment_text
+from rangecard.store.commitments import closing_text, commitment_text
 from rangecard.store.disclosure import known
 from rangecard.store.ledger import Ledger
 from rangecard.store.records import Entry, Record
@@ -35,6 +35,7 @@ THE_SCENE = say("the_scene", "the scene")
 WORD_ADDED = say("word_added", "A word is added to the dice key: {word}")
 UNDONE = say("undone", "Undone: {command}.")
 SECRET = say("secret", "The dice key of round {round}, and the text whose SHA-256 is its commitment:")
+CLOSING = say("closing", "This hash covers the whole fight. Keep it, to check the last round too:")
 TEMPLATES = say("templates", "Orders: copy your unit's line, change it, and post it")
 COMMANDS = say.terms(
     "command",
@@ -65,7 +66,7 @@ class Report(Footnoted):
     secret: dict[str, str] | None
     """Once the round has ended: its `secret`, the dice `key`, and the `committed` text."""
     commitment: str
-    """For the round that is open afterwards."""
+    """For the round that is open afterwards or, if the fight is over, the hash of its whole log."""
     practice: bool
 
     @cached_property
@@ -78,6 +79,7 @@ class Report(Footnoted):
             "round": self.round,
             "complete": self.fight.round > self.round,
             "again": self.again,
+            "scene": self.fight.scene.model_dump(mode="json"),
             "events": [
                 {key: value for key, value in event.items() if key not in ("sum", "facts")} for event in self.events
             ],
@@ -101,6 +103,7 @@ class Report(Footnoted):
         """What happened, and how things stand."""
         title = self.fight.system.title
         yield Heading(TITLE(system=title, round=self.round) if self.round else OPENING(system=title))
+        yield from scene_blocks(self.fight)
         if self.again:
             yield Paragraph(AGAIN, "warning")
         lines: list[object] = []
@@ -121,9 +124,8 @@ class Report(Footnoted):
         if self.secret:
             yield Paragraph(SECRET(round=self.round), "aside")
             yield Verbatim([self.secret["key"], self.secret["committed"]])
-        if not self.fight.is_over:
-            yield Paragraph(COMMITMENT(round=self.fight.round), "aside")
-            yield Verbatim([self.commitment])
+        yield Paragraph(CLOSING if self.fight.is_over else COMMITMENT(round=self.fight.round), "aside")
+        yield Verbatim([self.commitment])
 
 
 def report_of(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool = False) -> Report:
@@ -140,6 +142,8 @@ def report_of(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool =
     then = then.having(
         *(each._replace(secret=now[id].secret, side=now[id].side) for id, each in then.combatants.items())
     )
+    opened = ledger.opening(then.round)
+    last = entries[-1][0] if entries and not ended else opened
     return Report(
         round=round,
         events=[event for entry, stands in entries for event in _events(ledger, entry, stands, viewer)],
@@ -147,7 +151,7 @@ def report_of(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool =
         viewer=viewer,
         again=any(entry.get("again") for entry, stands in entries if stands),
         secret=_secret(ledger, round) if ended and round else None,
-        commitment=commitment_text(ledger.opening(then.round)["commitment"]),
+        commitment=closing_text(last) if then.is_over else commitment_text(opened["commitment"]),
         practice=ledger.header["seed"] is not None,
     )
 
@@ -181,7 +185,7 @@ def _lines(event: Record) -> list[object]:
         case "adjust" if event.get("hidden"):
             return [ADJUSTED_SECRETLY(unit=event["unit"])]
         case "adjust" if event["changes"] == [["left", event["reason"]]]:  # `leave`, with no reason of its own.
-            return [DEED(unit=event["unit"], what=LEFT(event["reason"]))]
+            return []
         case "adjust":
             changes = tuple(f"{key}={value}" for key, value in event["changes"])
             return [ADJUSTED(unit=event["unit"] or THE_SCENE, changes=changes, reason=event["reason"])]

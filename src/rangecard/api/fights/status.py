@@ -15,7 +15,7 @@ from rangecard.play.order_writing import clauses
 from rangecard.play.rounds import next_up, turn_order
 from rangecard.play.secrecy import Viewer
 from rangecard.systems.attack import Fact
-from rangecard.systems.turns import SECRETS, Pace
+from rangecard.systems.turns import Pace
 
 TITLE = say("status_title", "{system}: round {round}")
 UNIT = say("unit_status", "{unit}: {facts}")
@@ -81,9 +81,7 @@ class Status(Footnoted):
     def body(self) -> Iterator[Block]:
         fight = self.fight
         yield Heading(TITLE(system=fight.system.title, round=fight.round))
-        for field in fight.scene.fields():
-            if (value := getattr(fight.scene, field.attribute)) != field.default:
-                yield Paragraph(SCENE(label=field.flag.label, value=field.worded(value)))
+        yield from scene_blocks(fight)
         yield from unit_blocks(fight)
         if orders := [each for each in fight.active() if each.order is not None]:
             yield Heading(ORDERS, level=2)
@@ -115,6 +113,12 @@ def unit_data(fight: Fight, combatant: Combatant, viewer: Viewer) -> dict[str, A
     }
 
 
+def scene_blocks(fight: Fight) -> Iterator[Block]:
+    for field in fight.scene.fields():
+        if (value := getattr(fight.scene, field.attribute)) != field.default:
+            yield Paragraph(SCENE(label=field.flag.label, value=field.worded(value)))
+
+
 def unit_blocks(fight: Fight) -> Iterator[Block]:
     sides: dict[str, list[Message]] = {}
     for combatant in fight.combatants.values():
@@ -131,7 +135,7 @@ def unit_line(fight: Fight, combatant: Combatant) -> Message:
     if enemy := fight.nearest_enemy(combatant):
         facts.append(NEAREST(range=fight.length(fight.between(combatant, enemy).straight), enemy=enemy.name))
     facts += [HOLDING] if combatant.holding else []
-    facts += [HAS_SECRETS(names=tuple(map(SECRETS, combatant.secret)))] if combatant.secret else []
+    facts += [HAS_SECRETS(names=tuple(map(fight.play.secret_names, combatant.secret)))] if combatant.secret else []
     unit = PLACED(unit=combatant.name, position=combatant.position) if combatant.position else combatant.name
     return UNIT(unit=unit, facts=tuple(facts))
 

@@ -15,6 +15,7 @@ from rangecard.store.ledger import Ledger
 from rangecard.store.verifying import Verdict, verified
 
 SOUND = say("sound", "No difference was found.")
+UNANCHORED = say("unanchored", "The export agrees with itself, but no saved commitment has been checked against it.")
 UNSOUND = say("unsound", "The fight does not check out. The first difference:")
 DICE = say("dice_checked", "Throws worked out again from a secret")
 SHOTS = say("shots_replayed", "Shots replayed")
@@ -43,7 +44,7 @@ class Verification:
             yield Heading(UNSOUND)
             yield Paragraph(verdict.difference, "warning")
             return
-        yield Heading(SOUND)
+        yield Heading(SOUND if verdict.commitments else UNANCHORED)
         yield Figures([(DICE, verdict.dice), (SHOTS, verdict.shots), (COMMITMENTS, len(verdict.commitments))])
         for title, messages in ((NOT_REPLAYED, verdict.not_replayed), (CAUTIONS, verdict.cautions)):
             if messages:

@@ -26,6 +26,7 @@ from rangecard.cli.prompting import asked_or_typed
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.files import UserFile, save
+from rangecard.core.forms import GIVEN_TWICE
 from rangecard.play.roster import read_roster
 from rangecard.play.secrecy import EVERYBODY, GAME_MASTER
 from rangecard.render.to_json import json_text
@@ -34,6 +35,7 @@ from rangecard.systems.registry import all_systems, find_system
 HELP = say.label("Keep a fight in a file: orders, rounds, reports, undo, and dice that players can check.")
 ONE_START = say("one_start", "Give one of --roster FILE, --example SYSTEM or --from EXPORT.")
 UNIT_OR_TEXT = say("unit_or_text", "Name a unit and give its order as flags, or give --text alone.")
+NO_ORDER = say("no_order", "No order is given. Use --hold to do nothing; `fight status` shows the orders that stand.")
 LINES_UNREAD = say("lines_unread", "These lines were not used: {lines}. The others are stored.")
 NOT_A_CHANGE = say("not_a_change", "“{value}” is not a change. Write one like hull=1500 or hull-=200.")
 NEEDS_REASON = say("needs_reason", "Say why, for the log: --reason 'Rammed by Anvil'.")
@@ -59,6 +61,8 @@ def _order(file: str, unit: str | None, text: str | None, **given: Any) -> None:
     output, fight = Output.taken_from(given), FightFile(file)
     viewer, order = viewer_from(given, fight, GAME_MASTER), flags.given(given)
     if unit is not None and text is None:
+        if not order:
+            raise Malformed(NO_ORDER)
         output.show(fight.order(unit, viewer=viewer, **order))
         return
     if text is None or unit is not None or order:
@@ -102,8 +106,10 @@ def _adjust(file: str, unit: str | None, changes: tuple[str, ...], reason: str |
     values = flags.given(given)
     for change in (*changes, *values.pop("set", ())):
         key, equals, value = change.partition("=")
-        if not equals or not key.strip() or key.strip() in values:
+        if not equals or not key.strip():
             raise Malformed(NOT_A_CHANGE(value=Quoted(change)))
+        if key.strip() in values:
+            raise Malformed(GIVEN_TWICE, field=key.strip())
         values[key.strip()] = value.strip()
     if reason is None:
         raise Malformed(NEEDS_REASON, field="reason")

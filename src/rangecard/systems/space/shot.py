@@ -17,7 +17,10 @@ MOVES = say.terms("move", {"normal": "normal movement", "evade": "evasion", "eme
 TERRAINS = say.terms("terrain", {"open": "open space", "gas": "gas cloud", "asteroids": "asteroid field"})
 RETURN_FIRE = say.label("Return fire, for advice")
 
-MOVE = choice(MOVES, {"evading": "evade", "движение": "normal", "экстренное": "emergency"})
+MOVE = choice(
+    MOVES,
+    {"evading": "evade", "уклоняюсь": "evade", "回避する": "evade", "движение": "normal", "экстренное": "emergency"},
+)
 SKILL = whole(0, 1000)
 SPEED = speed("m")
 
