@@ -17,7 +17,7 @@ from rangecard.web.api.responding import MEDIA_TYPES
 from rangecard.web.bodies import json_bytes, read_body
 from rangecard.web.fights.board import board_of
 from rangecard.web.fights.commands import COMMANDS, SQLITE
-from rangecard.web.fights.folder import Folder
+from rangecard.web.fights.folder import SUFFIX, Folder
 from rangecard.web.fights.playing import Download
 from rangecard.web.fights.seat import Player, Seat
 
@@ -90,6 +90,6 @@ def _paths_unsaid(folder: Folder) -> Iterator[None]:
     try:
         yield
     except RangecardError as error:
-        if error.file and Path(error.file).parent == folder.path:
+        if error.file and error.file.endswith(SUFFIX) and Path(error.file).parent == folder.path:
             error.file, error.suggestion = Path(error.file).name, None
         raise
