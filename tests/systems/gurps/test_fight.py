@@ -190,6 +190,27 @@ def test_a_crippled_leg_cannot_be_stood_on(tmp_path):
     assert "cannot stand" in table.refused("Bob", "--posture kneeling")
 
 
+@pytest.mark.parametrize("manoeuvre", ["move", "all-out-defence"])
+def test_a_manoeuvre_with_no_attack_takes_a_target_only_to_keep_range_from(manoeuvre, table):
+    assert "makes no attack" in table.refused("Ann", f"--manoeuvre {manoeuvre} --at Bob")
+    table.act("Ann", f"--manoeuvre {manoeuvre} --at Bob --keep 4")
+
+
+@pytest.mark.parametrize(
+    ("posted", "key", "value"),
+    [
+        ("огонь по Bob, в голову", "location", "skull"),
+        ("fire at Bob, head", "location", "skull"),
+        ("на колено", "posture", "kneeling"),
+        ("lie down", "posture", "prone"),
+        ("целиться, огонь по Bob", "manoeuvre", "aim"),
+    ],
+)
+def test_orders_are_read_as_players_spell_them(posted, key, value, table):
+    printed("fight order", table.file, "--text", "-", stdin=f"Ann: {posted}")
+    assert table.unit("Ann")["order"][key] == value
+
+
 def test_a_crippled_weapon_arm_leaves_the_off_hand(tmp_path):
     table = Table(tmp_path, ann={"weapon": [PISTOL | {"damage": "9 pi"}]}, bob={"pain_threshold": "high"})
     table.act("Ann", "--at Bob --location arm", "=10,=12,=10")

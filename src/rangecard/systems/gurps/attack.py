@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from rangecard.core.errors import Malformed
+from rangecard.core import limits
+from rangecard.core.errors import Malformed, located
 from rangecard.dice import Chance, certain
 from rangecard.systems import phrases
 from rangecard.systems.attack import Attack
@@ -17,7 +18,7 @@ from rangecard.systems.gurps.injury import Blow
 from rangecard.systems.gurps.rules import Rules
 from rangecard.systems.gurps.shot import GurpsShot
 from rangecard.systems.gurps.size_table import size_row, yards
-from rangecard.systems.gurps.success import NO_ATTEMPT
+from rangecard.systems.gurps.success import NO_ATTEMPT, most_hits
 
 OVER_FULL_HP = say("over_full_hp", "The HP left, {current}, are more than the full {hp}.")
 NEEDS_FULL_HP = say("needs_full_hp", "The HP left mean nothing without the full HP. Give those too.")
@@ -40,6 +41,7 @@ def attack(shot: GurpsShot, rules: Rules) -> Attack:
     if not forbidden and skill < rules.success.least_skill:
         forbidden = NO_ATTEMPT(target=skill, least=rules.success.least_skill)
     shooting = Shooting(skill, fired.shots, fired.shots // fired.shells, fired.recoil, malf)
+    _check_damage_dice(shooting, receiving.payload, rules)
     next_turn = rules.readings.next_turn_roll and not shot.in_fight
     outcome = burst(shooting, dodge.whole if dodge else None, receiving, outcomes.hp_left(shot), next_turn, rules)
     return Attack(
@@ -82,6 +84,13 @@ def payload_of(shot: GurpsShot, fired: Fire, rules: Rules) -> Payload:
     return Payload(
         blow, follow_up, Blow(linked, fired.halved) if linked else None, resist, from_blast, fragment_modifier
     )
+
+
+def _check_damage_dice(shooting: Shooting, payload: Payload, rules: Rules) -> None:
+    """The engine meets its own limit only after it has worked out each single hit, which can take seconds."""
+    hits = min(shooting.shots, most_hits(shooting.skill, shooting.recoil))
+    with located(field="damage"):
+        limits.DAMAGE_DICE.check(hits * payload.most_dice(rules))
 
 
 def _check(shot: GurpsShot) -> None:

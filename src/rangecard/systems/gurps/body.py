@@ -15,7 +15,7 @@ from rangecard.dice import Expression, read_dice
 from rangecard.dice.notation import DICE
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.damage_notation import type_named
-from rangecard.systems.gurps.terms import LOCATIONS, PIERCING
+from rangecard.systems.gurps.terms import LOCATIONS, OTHER_LOCATIONS, PIERCING
 
 NOT_ARMOUR = say(
     "not_armour", "“{value}” is not armour. Write a location or a damage type and its DR: skull=6, cr=2, torso pi=12*."
@@ -24,10 +24,8 @@ NO_PARTS = say("no_parts", "A body needs at least one part.")
 
 DR = whole(0, 100_000)
 _ARMOUR = re.compile(r"(.+?)\s*[=:]\s*([0-9]+)\s*(\*?)")
-_OTHER_NAMES = {"eyes": "eye", "brain": "skull", "head": "skull", "body": "torso", "chest": "torso"}
 _LIMBS = {"arm": "arm", "hand": "arm", "leg": "leg", "foot": "leg"}
 _OFF_SIDE = ("left", "shield")
-_PLURALS = {"arms": "arm", "legs": "leg", "hands": "hand", "feet": "foot", "wings": "wing"}
 
 
 class Armour(NamedTuple):
@@ -135,6 +133,6 @@ def location_id(written: str) -> str:
     if written in LOCATIONS:
         return written
     try:
-        return look_up(written, LOCATIONS.spellings() | _OTHER_NAMES | _PLURALS)
+        return look_up(written, LOCATIONS.spellings() | OTHER_LOCATIONS)
     except Malformed:
         return written

@@ -21,6 +21,7 @@ from rangecard.systems.gurps.terms import PIERCING
 from rangecard.systems.gurps.weapon_notation import FireMode, Recoil
 
 OVER_RATE = say("over_rate", "A weapon with RoF {rate} fires from {least} to {most} shots, and not {shots}.")
+OVER_FIXED_RATE = say("over_fixed_rate", "A weapon with RoF {rate} fires {most} at a time, and not {shots}.")
 NO_SUCH_MODE = say("no_such_mode", "The weapon has no fire mode {mode}. Its RoF is {rate}.")
 TOO_FEW_LEFT = say("too_few_left", "The shots left in the weapon are {left}, and this takes {shots}.")
 TOO_CLOSE = say("too_close", "The target is {range} away, inside the weapon's minimum range of {least}.")
@@ -155,7 +156,8 @@ def _shells(shot: GurpsShot, rules: Rules) -> tuple[int, FireMode | None, Messag
     mode = next((mode for mode, counts in zip(modes, allowed, strict=True) if shells in counts), None)
     if modes and mode is None:
         least, most = min(counts[0] for counts in allowed), max(counts[-1] for counts in allowed)
-        return shells, modes[0], OVER_RATE(rate=str(shot.rof), least=least, most=most, shots=shells)
+        refusal = OVER_RATE if least < most else OVER_FIXED_RATE
+        return shells, modes[0], refusal(rate=str(shot.rof), least=least, most=most, shots=shells)
     if shot.ammunition is not None and shells > shot.ammunition:
         return shells, mode, TOO_FEW_LEFT(left=shot.ammunition, shots=shells)
     return shells, mode, None

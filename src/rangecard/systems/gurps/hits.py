@@ -18,7 +18,7 @@ from rangecard.systems.gurps.harm import UNHARMED, Harm, Victim
 from rangecard.systems.gurps.injury import ORDINARY, Blow, Critical, Wounding
 from rangecard.systems.gurps.rules import Rules
 from rangecard.systems.gurps.size_table import row_for
-from rangecard.systems.gurps.success import health_roll, success_roll
+from rangecard.systems.gurps.success import health_roll, most_hits, success_roll
 
 LOCATION = say("hit_location", "location")
 COVER = say("cover", "cover")
@@ -69,6 +69,15 @@ class Payload(NamedTuple):
     @property
     def explodes(self) -> bool:
         return any(damage.explodes or damage.fragments for _, damage in _charges(self))
+
+    def most_dice(self, rules: Rules) -> int:
+        """How many can be thrown for its damage and that of its fragments."""
+        explosion = rules.explosion
+        fragments = most_hits(explosion.fragment_skill + self.fragment_modifier, explosion.fragment_recoil)
+        rolls = [
+            roll for _, damage in _charges(self) for roll in (damage.dice, *[damage.fragments] * fragments) if roll
+        ]
+        return sum(term.number for roll in rolls for term in roll.terms)
 
 
 class Landing(NamedTuple):

@@ -8,12 +8,16 @@ from typing import NamedTuple
 from rangecard.core.messages import Message
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.armour import Spot, divided, location_of, weakened
-from rangecard.systems.gurps.damage_notation import Damage
+from rangecard.systems.gurps.damage_notation import Damage, dice_text
 from rangecard.systems.gurps.harm import Victim
 from rangecard.systems.gurps.rules import TIGHT_BEAM, Location, Rules
 from rangecard.systems.gurps.terms import DAMAGE_TYPES, LOCATIONS, PIERCING
 
 BASIC = say("basic_damage", "Basic damage: {damage} {type}.")
+BASIC_FROM = say("basic_damage_from", "Basic damage, {dice}: {damage} {type}.")
+BASIC_RAISED = say("basic_damage_raised", "Basic damage, {dice}: {rolled}, raised to the least, {damage} {type}.")
+WITH_COVER = say("dr_with_cover", "DR {dr} and the cover's {cover}: {total}.")
+OWN_DR = say("own_dr", "This part's own DR of {dr} is counted.")
 MULTIPLIED = say("multiplied", "Critical hit, ×{multiplier}: {damage}.")
 HALVED = say("halved", "Halved for range: {damage}.")
 SPREAD = say("spread", "Divided by {divisor} for the distance from the blast: {damage}.")
@@ -111,7 +115,12 @@ class Wounding:
 
     def told(self, roll: int) -> Iterator[Message]:
         steps = self.steps(roll)
+        yield self._told_basic(roll, steps.basic)
         yield from self._told_arrival(steps)
+        if self.listed_dr and (own := location_of(self.spot, self.rules).dr):
+            yield OWN_DR(dr=own)
+        if self.listed_dr and self.spot.cover_dr:
+            yield WITH_COVER(dr=self.spot.dr, cover=self.spot.cover_dr, total=self.listed_dr)
         if self.dr != self.listed_dr:
             yield DR_COUNTS_AS(dr=self.listed_dr, effective=self.dr)
         if self.dr:
@@ -134,8 +143,16 @@ class Wounding:
             destroyed = self.limb_cap and steps.diffused >= self.limb_cap * self.rules.damage.destroys_at
             yield (DESTROYED if destroyed else CRIPPLED)(location=LOCATIONS(self.spot.id))
 
+    def _told_basic(self, roll: int, basic: int) -> Message:
+        """The line before shows only the dice, so this one shows whatever changes their total."""
+        dice, type = self.blow.damage.dice, DAMAGE_TYPES[self.type]
+        if basic != roll:
+            return BASIC_RAISED(dice=dice_text(dice), rolled=roll, damage=basic, type=type)
+        if dice.terms and (dice.constant or any(term.factor != 1 for term in dice.terms)):
+            return BASIC_FROM(dice=dice_text(dice), damage=basic, type=type)
+        return BASIC(damage=basic, type=type)
+
     def _told_arrival(self, steps: Steps) -> Iterator[Message]:
-        yield BASIC(damage=steps.basic, type=DAMAGE_TYPES[self.type])
         if self.blow.halved and self.halve_first:
             yield HALVED(damage=steps.first_scaled)
         if (multiplier := self.critical.multiplier) > 1:

@@ -29,6 +29,9 @@ NEEDS_POSTURE = say("needs_posture", "Say which posture to change to, other than
 POSTURE_TAKES_A_TURN = say("posture_takes_a_turn", "Going from {old} to {new} takes a Change Posture manoeuvre.")
 CANNOT_STAND = say("cannot_stand", "{name} has a useless leg, and cannot stand.")
 AIM_NOT_ALLOWED = say("aim_not_allowed", "{manoeuvre} allows no aim.")
+MAKES_NO_ATTACK = say(
+    "makes_no_attack", "{manoeuvre} makes no attack. Leave out the target, or choose another, such as Move and Attack."
+)
 
 _UPRIGHT = ("standing", "crouching")
 _IN_PLACE_OF_A_STEP = (*_UPRIGHT, "kneeling")
@@ -54,6 +57,8 @@ def plan(fighter: InFight, order: CharacterOrder, rules: Rules) -> Plan[State]:
     manoeuvre = _manoeuvre(order, state)
     if manoeuvre != "do_nothing" and (state.stunned or state.loses_turn):
         raise Forbidden((IS_STUNNED if state.stunned else OFF_BALANCE)(name=character.name))
+    if order.manoeuvre in ("move", "all_out_defence") and order.at and order.keep is None and not order.hold:
+        raise Malformed(MAKES_NO_ATTACK(manoeuvre=MANOEUVRES[manoeuvre]), field="manoeuvre")
     moves_freely = order.posture in (None, state.posture) or {order.posture, state.posture} == set(_UPRIGHT)
     postured = _postured(character, state, order, manoeuvre)
     if manoeuvre in terms.ATTACKS or manoeuvre in ("aim", "ready"):

@@ -18,6 +18,7 @@ from rangecard.systems.gurps.size_table import in_table_units
 DAMAGE = say("damage_is", "Damage: {damage}.")
 HALF_DAMAGE = say("half_damage", "The target is at 1/2D or beyond, so damage is halved.")
 POINT_BLANK = say("point_blank", "At this range the pellets strike as one, against {times} times the target's DR.")
+NEVER_POINT_BLANK = say("never_point_blank", "No 1/2D is given, so the pellets strike one by one at any range.")
 SLUG_DAMAGE = say("slug_damage", "Slugs use the damage and range that are given. Make sure that they are the slug's.")
 BLAST = say("blast_radius", "The blast reaches {radius}.")
 FRAGMENTS = say("fragment_radius", "Fragments reach {radius}.")
@@ -169,6 +170,7 @@ def _on_left_out(shot: GurpsShot, fire: Fire, rules: Rules) -> Iterator[Message]
     wants_malfunctions = (shot.tl is not None or shot.quality != "good") and shot.malf is None
     for remark, applies in (
         (NO_RECOIL, fire.shots > 1 and shot.rcl is None),
+        (NEVER_POINT_BLANK, fire.pellets > 1 and fire.half_range is None),
         (SLUG_DAMAGE, shot.slug),
         (BLAST_HAS_NO_LOCATION, to_hit.is_blast(shot) and shot.location != "torso"),
         (NO_ACCURACY, aimed and shot.acc is None),

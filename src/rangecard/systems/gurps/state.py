@@ -30,7 +30,11 @@ HEALTH = say.terms(
 JAMS = say.terms("jam", {"none": "in working order"}) | terms.MALFUNCTIONS
 
 _READYING = ("reload", "draw", "clear jam", "перезарядка", "перезаряжаю", "リロード", "再装填", "装填")
-_OTHER_NAMES = {**dict.fromkeys(_READYING, "ready"), "целюсь": "aim", "狙う": "aim", "жду": "wait"}
+_OTHER_NAMES = {
+    **dict.fromkeys(_READYING, "ready"),
+    **dict.fromkeys(("целюсь", "целиться", "狙う"), "aim"),
+    "жду": "wait",
+}
 MANOEUVRE = choice(MANOEUVRES, _OTHER_NAMES)
 
 SECONDS = whole(0)
@@ -107,7 +111,9 @@ class CharacterOrder(Order):
     ] = None
     shots: fields.Shots = None
     location: Annotated[
-        str | None, choice(terms.LOCATIONS), flag("Location", "Where to hit. The torso, if not given.")
+        str | None,
+        choice(terms.LOCATIONS, terms.OTHER_LOCATIONS),
+        flag("Location", "Where to hit. The torso, if not given."),
     ] = None
     aim: Annotated[int, whole(0, 100), flag("Aim first", "Aim until it has so many seconds, then attack.")] = 0
     posture: Annotated[str | None, terms.POSTURE, flag("Posture", "The posture to change to.")] = None

@@ -1,5 +1,6 @@
 """The success roll: 3d at or under the effective skill."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from rangecard.core.bands import band_for
@@ -14,6 +15,8 @@ CRITICAL_SUCCESS = say("critical_success", "Against {target}: critical success."
 CRITICAL_FAILURE = say("critical_failure", "Against {target}: critical failure.")
 ALWAYS_FAILS = say("always_fails", "Against {target}: a roll this high always fails.")
 NO_ATTEMPT = say("no_attempt", "The effective skill is {target}, and no roll is allowed under {least}.")
+
+_LOWEST_ROLL = 3
 
 
 class Result(NamedTuple):
@@ -38,6 +41,10 @@ def judged(roll: int, target: int, rules: Rules, *, wide_miss_is_critical: bool 
     return Result(
         False, roll >= worst or (wide_miss_is_critical and -margin >= success.critical_failure_margin), margin
     )
+
+
+def most_hits(skill: int, recoil: Fraction | int) -> int:
+    return 1 + max(0, skill - _LOWEST_ROLL) // recoil
 
 
 @shared

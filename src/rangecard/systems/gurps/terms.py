@@ -67,6 +67,19 @@ _LOCATIONS = (
     *("right_arm", "left_arm", "right_leg", "left_leg", "shield_arm", "shield_hand"),
 )
 LOCATIONS = say.terms("location", {id: id.replace("_", " ") for id in _LOCATIONS} | {RANDOM: "random location"})
+OTHER_LOCATIONS = {
+    **dict.fromkeys(("brain", "head", "голова", "в голову", "頭", "頭部"), "skull"),
+    **dict.fromkeys(("body", "chest", "в торс", "в корпус", "в грудь"), "torso"),
+    **dict.fromkeys(("eyes", "в глаз"), "eye"),
+    **dict.fromkeys(("arms", "в руку"), "arm"),
+    **dict.fromkeys(("legs", "в ногу"), "leg"),
+    "hands": "hand",
+    "feet": "foot",
+    "wings": "wing",
+    "в лицо": "face",
+    "в шею": "neck",
+    "в пах": "groin",
+}
 DAMAGE_TYPES = say.terms(
     "damage_type",
     {
@@ -85,4 +98,10 @@ DAMAGE_TYPES = say.terms(
 )
 PIERCING = ("pi-", "pi", "pi+", "pi++")
 
-POSTURE = choice(POSTURES, {"lying": "prone", "lying down": "prone"})
+POSTURE = choice(
+    POSTURES,
+    dict.fromkeys(("lying", "lying down", "lie down", "лечь", "ложусь", "伏せる"), "prone")
+    | dict.fromkeys(("kneel", "на колено"), "kneeling")
+    | dict.fromkeys(("crouch", "присесть"), "crouching")
+    | dict.fromkeys(("stand up", "встать", "встаю", "立つ"), "standing"),
+)
