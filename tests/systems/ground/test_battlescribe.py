@@ -211,6 +211,17 @@ def reads_back_equal(file):
     return read(sheet.roster(), "copy.toml").units == sheet.units
 
 
+def test_a_counted_weapon_keeps_its_count_in_a_larger_squad():
+    file = UserFile.of_text("army.cat", document(profile("Trooper", TROOPER), profile("Rifle", RIFLE)))
+    hits = [rangecard.odds("ground", sheet=file, weapon=name, models=6, range=20).hits for name in ("rif", "1x rif")]
+    assert [each.mean() * 3 for each in hits] == [12, 2]
+
+
+def test_a_catalogue_written_as_toml_says_that_its_armoury_is_left_out():
+    assert "left out: 1" in read(document(profile("Trooper", TROOPER), profile("Rifle", RIFLE))).roster()
+    assert "no unit" not in rangecard.sheet(PATROL).roster()
+
+
 def test_units_written_as_toml_read_back_equal():
     assert reads_back_equal(PATROL)
 

@@ -138,6 +138,20 @@ def test_under_simultaneous_fire_a_vehicle_explodes_once(kind, faces, explosions
     assert fight.named("Tank").state.fate == "explodes"
 
 
+def test_a_weapon_keeps_its_dice_whatever_else_is_ordered():
+    def throws(at, weapon):
+        guns = ["Left: 48in S10 Heavy 9", "Right: 48in S10 Heavy 9"]
+        units = tank("Me", 0, weapon=guns, order={"at": at, "weapon": weapon}), tank("A", 20), tank("B", 40)
+        _, events = play_round(fight_of(*units), Seeded())
+        fired = [event for event in events if isinstance(event, Fired)]
+        return [(shot.slot, die.draw.address, die.throw.faces) for shot in fired for die in shot.rolled.dice]
+
+    both = throws(["A", "B"], ["Left", "Right"])
+    assert sorted(throws(["B", "A"], ["Right", "Left"])) == sorted(both)
+    assert set(throws(["B"], ["Right"])) < set(both)
+    assert len({throw[:2] for throw in both}) == len(both)
+
+
 def test_wounds_carry_over():
     fight = fight_of(gunner(), squad("Tank", 10, wounds=2, models=2))
     states = []

@@ -100,7 +100,7 @@ def _move_told(unit: GroundUnit, move: str, rules: Rules) -> Message:
 
 
 def _strikes(fighter: Fielded, order: GroundOrder, move: str, rules: Rules) -> Iterator[Strike]:
-    """A volley's slot is its target's place in the order, and its dice go by each weapon's place on the unit."""
+    """All the volleys share a slot. Their dice go by each weapon's place on the unit, whatever else the order says."""
     unit, state = fighter.unit, fighter.state
     if order.hold or not (order.at or order.weapon):
         return
@@ -121,10 +121,10 @@ def _strikes(fighter: Fielded, order: GroundOrder, move: str, rules: Rules) -> I
         manned = [unit.weapon[place].but(count=count) for place, count in counts.items()]
         hands = state.models * rules.shooting.weapons_per_model
         counts = dict(zip(counts, shared_out(manned, state.models, hands), strict=True))
-    for slot, target in enumerate(dict.fromkeys(order.at), 1):
+    for target in dict.fromkeys(order.at):
         if firing := {place: count for place, count in counts.items() if targets[place] == target and count != 0}:
             names = ", ".join(unit.weapon[place].name for place in firing)
-            yield Strike(target, names, Firing(tuple(firing.get(at, 0) for at in range(len(unit.weapon)))), slot)
+            yield Strike(target, names, Firing(tuple(firing.get(at, 0) for at in range(len(unit.weapon)))))
 
 
 def _counts(fighter: Fielded, named: dict[int, Weapon], rules: Rules) -> dict[int, int | None]:

@@ -1,7 +1,6 @@
 """Hits on anything with an armour value: strength + d6 against the armour, and then the critical table."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ from rangecard.systems.ground.saves import Protection, protection
 from rangecard.systems.ground.shot import GroundShot
 from rangecard.systems.ground.target import BARE_HIT, Target
 from rangecard.systems.ground.terms import FACINGS, RESULTS, VEHICLES
-from rangecard.systems.ground.volley import Volley
+from rangecard.systems.ground.volley import Volley, of_volley
 
 PENETRATION_ROLL = say("penetration", "armour penetration")
 RENDING_ROLL = say("rending", "rending")
@@ -112,7 +111,11 @@ class Armoured(Target):
             yield TABLE_MODIFIER(modifier=piercing.modifier)
 
     def suffers(self, volley: Chance[Volley], firing: Sequence[Battery]) -> Chance[Volley]:
-        step = partial(struck, kind=self.kind, rules=self.rules)
+        lead = self.shot.lead_weapon
+
+        def step(damage: Damage, blow: Blow) -> Chance[Damage]:
+            return of_volley(struck(damage, blow, self.kind, self.rules), lead)
+
         return volley.applied_in_order(
             "harm", start=self.start, step=step, finish=self._left_as, adds=_BUILT_UP, each=DAMAGING_HIT
         )

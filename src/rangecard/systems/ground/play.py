@@ -29,7 +29,7 @@ from rangecard.systems.ground.state import (
 )
 from rangecard.systems.ground.terms import CONDITIONS, COVERS, RESULTS
 from rangecard.systems.ground.units import GroundUnit, as_shooter, fires_unasked
-from rangecard.systems.ground.volley import Volley
+from rangecard.systems.ground.volley import Volley, of_volley
 from rangecard.systems.ground.weapons import Weapon
 from rangecard.systems.ground.wounding import HURT, MODELS_LEFT, roll_to_wound
 from rangecard.systems.turns import Between, Bystander, Engagement, Pace, Plan, Play, Secret, Tells
@@ -141,9 +141,10 @@ class GroundFight(Play[GroundUnit, GroundState]):
     ) -> Iterator[tuple[Bystander, Chance[GroundState]]]:
         """A unit stands at one point, so an explosion that reaches it hits each of its models."""
         if effect.explodes:
+            lead = next(place for place, count in enumerate(engagement.strike.detail.counts, 1) if count != 0)
             for bystander in bystanders:
                 if bystander.from_target.straight <= effect.blast:
-                    yield bystander, _caught(bystander.fighter, rules)
+                    yield bystander, of_volley(_caught(bystander.fighter, rules), lead)
 
     def shooter_view(self, fighter: Fielded, rules: Rules) -> Hashable:
         state = fighter.state

@@ -15,14 +15,15 @@ ARMOURED_TARGET = say.label("Vehicle or structure")
 
 MOVE = choice(
     MOVES,
-    dict.fromkeys(("still", "стоит", "стоять", "静止"), "stand")
-    | dict.fromkeys(("move", "drive", "шагом", "движение", "移動"), "walk")
-    | dict.fromkeys(("бегом",), "run"),
+    dict.fromkeys(("still", "стоит", "стоять", "стою", "静止"), "stand")
+    | dict.fromkeys(("move", "drive", "шагом", "иду", "еду", "движение", "移動"), "walk")
+    | dict.fromkeys(("бегом", "бегу", "走る"), "run"),
 )
+FACING = choice(FACINGS, {"в лоб": "front", "в борт": "side", "в корму": "rear"})
 
 Crew = Annotated[Skill | None, figures.SKILL, flag("Crew's skill", "A vehicle's crew shoots with this.", SHOOTER)]
 Condition = Annotated[str, choice(CONDITIONS), flag("Crew", "The state of a vehicle's crew.", SHOOTER)]
-Facing = Annotated[str, choice(FACINGS), flag("Facing", "Which armour of a vehicle is hit.", ARMOURED_TARGET)]
+Facing = Annotated[str, FACING, flag("Facing", "Which armour of a vehicle is hit.", ARMOURED_TARGET)]
 Cover = Annotated[
     str | None,
     TEXT,
@@ -125,6 +126,11 @@ class GroundShot(Shot):
         if self.gun and plain == _NO_WEAPON:
             return self.gun
         return (Weapon.of(**plain, hits=self.hits), *self.gun)
+
+    @property
+    def lead_weapon(self) -> int:
+        """The place of the first weapon in this volley, which tells it from the unit's other volleys in a turn."""
+        return next((place for place, weapon in enumerate(self.armament, 1) if weapon.count != 0), 1)
 
     @property
     def on_foot(self) -> bool:

@@ -1,9 +1,19 @@
 """The record of what a volley did."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from rangecard.dice import Tally, any_hit, in_order, summed, worst
+from rangecard.dice import Chance, Tally, any_hit, in_order, summed, worst
+from rangecard.systems.ground import say
+
+VOLLEY = say("volley", "volley of weapon")
+
+T = TypeVar("T")
+
+
+def of_volley(chance: Chance[T], lead_weapon: int) -> Chance[T]:
+    """Keeps dice that belong to a whole volley apart from those of the unit's other volleys."""
+    return chance if lead_weapon == 1 else chance.at(VOLLEY, lead_weapon)
 
 
 @dataclass(frozen=True)
