@@ -211,6 +211,12 @@ def test_orders_are_read_as_players_spell_them(posted, key, value, table):
     assert table.unit("Ann")["order"][key] == value
 
 
+def test_an_aim_follows_a_target_that_is_renamed(table):
+    table.round("--manoeuvre aim --at Bob")
+    table.adjust("Bob", "name=Rob")
+    assert "14 or less" in table.act("Ann", "--at Rob", MISS)
+
+
 def test_a_crippled_weapon_arm_leaves_the_off_hand(tmp_path):
     table = Table(tmp_path, ann={"weapon": [PISTOL | {"damage": "9 pi"}]}, bob={"pain_threshold": "high"})
     table.act("Ann", "--at Bob --location arm", "=10,=12,=10")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
@@ -69,7 +70,8 @@ Count = Annotated[
 Strength = Annotated[int | None, figures.CHARACTERISTIC, flag("Strength", "The weapon's strength.")]
 Ap = Annotated[int | None, figures.AP, flag("AP", "The weapon's armour piercing: 1 to 6, or - for none.")]
 Shots = Annotated[int, counted(limits.SHOTS), flag("Shots", "The shots that each weapon fires.")]
-Type = Annotated[str | None, choice(TYPES), flag("Type", "The weapon's type.", WEAPON)]
+TYPE = flag("Type", "The weapon's type.", WEAPON)
+Type = Annotated[str | None, choice(TYPES), TYPE]
 Quality = Annotated[
     tuple[str, ...],
     many(TEXT),
@@ -86,7 +88,10 @@ Hits = Annotated[
     counted(limits.SHOTS, 0),
     flag("Hits scored", "The hits that each weapon scores with no roll, as for a blast or a template.", WEAPON),
 ]
-Unread = Annotated[tuple[str, ...], many(TEXT), flag("Not read", "Values in its file that cannot be used.")]
+FROM_A_FILE = say.label("From an army file")
+Unread = Annotated[
+    tuple[str, ...], many(TEXT), flag("Not read", "Values in its file that cannot be used.", FROM_A_FILE)
+]
 WEAPON_RANGE = flag("Weapon's range", "How far the weapon reaches.", WEAPON)
 FURTHER = flag("Further out", "The weapon's profile out to a longer range, like '36in S6 AP5'.", WEAPON)
 
@@ -95,10 +100,10 @@ class Weapon(Form):
     name: Annotated[str, TEXT, flag("Name", "What the weapon is called.")] = ""
     count: Count = None
     skill: Annotated[Skill | None, figures.SKILL, flag("Skill", "Its bearer's skill, if not the unit's.")] = None
-    range: Annotated[Length | None, figures.INCHES, WEAPON_RANGE] = None
+    range: Annotated[Length | None, figures.INCHES, replace(WEAPON_RANGE, group=None)] = None
     strength: Strength = None
     ap: Ap = None
-    type: Type = None
+    type: Annotated[str | None, choice(TYPES), replace(TYPE, group=None)] = None
     shots: Shots = 1
     hits: Hits = None
     quality: Quality = ()
@@ -106,7 +111,9 @@ class Weapon(Form):
     """More `Weapon` profiles, nearest first."""
     bonus: Bonuses = ()
     mode_of: Annotated[
-        str | None, TEXT, flag("Mode of", "The weapon of which this is another mode. It fires only when it is named.")
+        str | None,
+        TEXT,
+        flag("Mode of", "The weapon of which this is another mode. It fires only when it is named.", FROM_A_FILE),
     ] = None
     unread: Unread = ()
 

@@ -53,6 +53,7 @@ class GurpsFight(Play[Character, State]):
     defences = terms.DEFENCES
     effect_fields = wounds.EFFECT_FIELDS
     shooter_fields = ("malfunction", "explosions")
+    naming = ("aim_at",)
     tactics = TACTICS
     secrets: Mapping[str, Secret] = {
         # A weapon can carry a skill of its own.
