@@ -268,6 +268,19 @@ def test_suppressing_fire_hits_and_pins_those_in_the_arc(tmp_path):
     assert not table["Bob"]["pinned"]
 
 
+def test_a_suppressing_blast_catches_those_near_the_target_in_the_arc_or_not(tmp_path):
+    """Both take the one roll of 7+3, less 3 for Toughness. Only the one in the 30° arc tests against pinning."""
+    table = Table(tmp_path, ("In", [20, 2]), ("Out", [20, -6]), ("Far", [20, 9]), weapon=armed("Blast (6)"))
+    table.act("Ann", 30, 1, 7, 1, 50, 90, 50, at="Bob", mode="suppress_semi")
+    after = [(table[name]["wounds"], table[name]["pinned"]) for name in ("Bob", "In", "Out", "Far")]
+    assert after == [(13, False), (13, True), (13, False), (20, False)]
+
+
+def test_a_posted_order_to_aim_is_a_half_aim(tmp_path):
+    table = Table(tmp_path)
+    assert table.target(at="Bob", aim="aim") == table.target(at="Bob") + 10
+
+
 def test_a_minor_enemy_falls_at_any_critical_damage_and_another_fights_on(tmp_path):
     table = Table(tmp_path, ("Cat", [20, 9]), bob={"minor": True})
     for name in ("Bob", "Cat"):

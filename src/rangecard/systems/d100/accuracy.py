@@ -53,7 +53,7 @@ def accuracy(shot: D100Shot, gun: Gun, rules: Rules) -> Sum:
     for state in dict.fromkeys(shot.shooter_state):
         total = total.plus(SHOOTER_STATE(state=SHOOTER_STATES[state]), table.shooter[state])
     for sight in dict.fromkeys(shot.sight):
-        total = total.plus(SIGHT(sight=SIGHTS(sight)), _through(sight, gun, rules))
+        total = total.plus(SIGHT(sight=SIGHTS(sight)), _through(sight, gun, rules), even_zero=True)
     for piece in gun.pieces:
         total = total.plus(QUALITY(quality=piece.quality), piece.to_hit(situation))
     total = total.with_bonuses(shot.bonus).plus(FATE_BONUS, rules.tests.fate if shot.fate == "bonus" else 0)

@@ -15,6 +15,7 @@ from rangecard.systems.d100.assumptions import key_in
 from rangecard.systems.d100.degrees import degrees_of, modified
 from rangecard.systems.d100.gun import THROWN, Gun, gun_of
 from rangecard.systems.d100.hits import Dodge, attack_roll
+from rangecard.systems.d100.idle import left_out
 from rangecard.systems.d100.names import CHARACTERISTICS, DAMAGE_TYPES
 from rangecard.systems.d100.places import Other
 from rangecard.systems.d100.records import NEVER, Body, Victim
@@ -24,6 +25,7 @@ from rangecard.systems.d100.shot import COVERS, FIGURE, D100Shot
 from rangecard.systems.d100.volley import Cone, Volley, outcome
 
 TO_ROLL_JAM = say("to_roll_jam", "Roll 1d100: {target} or less; jams on {jam}+")
+TO_ROLL_SHODDY = say("to_roll_shoddy", "Roll 1d100: {target} or less; jams on {jam}+ and on any miss")
 TO_ROLL_OVERHEAT = say("to_roll_overheat", "Roll 1d100: {target} or less; overheats on {jam}+")
 TO_AVOID = say("to_avoid", "No roll to hit. The target avoids the spray on 1d100: {target} or less")
 SPRAY_UNTESTED = say("spray_untested", "No roll to hit. The target is hit unless it passes an Agility test")
@@ -39,8 +41,6 @@ NO_REACTION = say("no_reaction", "A target that is unaware, stunned or helpless 
 UNKNOWN_MOVE = say(
     "unknown_move", "The target's Agility is not given, so a half move is taken to get it out of the area."
 )
-OTHERS_IDLE = say("others_idle", "Only a blast or a spray catches others, so they are left out.")
-CROWD_IDLE = say("crowd_idle", "Only suppressing fire is shared among others in the arc, so they are left out.")
 SHORT_OF_ROUNDS = say("short_of_rounds", "The clip holds only {rounds}, which limits the hits.")
 RECHARGES = say("recharges", "The weapon cannot fire in the next round.")
 PINNING = say("pinning", "pinning")
@@ -70,7 +70,12 @@ def attack(shot: D100Shot, rules: Rules) -> Attack:
         questions=results.questions(volley),
         amounts=results.amounts(volley),
         result=partial(results.facts, shot=shot, volley=volley),
-        remarks=(*gun.remarks, *_about_weapon(shot, gun, rules), *_about_target(shot, gun, volley)),
+        remarks=(
+            *gun.remarks,
+            *_about_weapon(shot, gun, rules),
+            *_about_target(shot, gun, volley),
+            *left_out(shot, gun, volley, firing.hits(most_degrees)),
+        ),
         readings=_readings(shot, gun, volley, target),
         bcdice=None if firing.spray else f"1D100<={target}",
     )
@@ -140,7 +145,9 @@ def _to_roll(shot: D100Shot, gun: Gun, target: int) -> Message:
         return SPRAY_UNTESTED() if shot.agility is None else TO_AVOID(target=target)
     if firing.overheats_from <= 100:
         return TO_ROLL_OVERHEAT(target=target, jam=firing.overheats_from)
-    if firing.jams_from <= 100 and not firing.jams_on_a_miss:
+    if firing.jams_on_a_miss:
+        return TO_ROLL_SHODDY(target=target, jam=firing.jams_from)
+    if firing.jams_from <= 100:
         return TO_ROLL_JAM(target=target, jam=firing.jams_from)
     return phrases.ROLL_UNDER(dice="1d100", target=target)
 
@@ -156,7 +163,7 @@ def _about_weapon(shot: D100Shot, gun: Gun, rules: Rules) -> Iterator[Message]:
         yield NO_TYPE(type=DAMAGE_TYPES(rules.assumed.damage_type))
     if gun.firing.hits_loaded != NEVER and not gun.forbidden:
         yield SHORT_OF_ROUNDS(rounds=shot.ammo)
-    if gun.firing.recharges:
+    if gun.firing.recharges and not gun.forbidden:
         yield RECHARGES()
 
 
@@ -174,17 +181,13 @@ def _about_target(shot: D100Shot, gun: Gun, volley: Volley) -> Iterator[Message]
         yield NO_REACTION()
     if volley.dodge and gun.firing.covers_an_area and volley.half_move is None:
         yield UNKNOWN_MOVE()
-    if shot.other and not volley.others:
-        yield OTHERS_IDLE()
-    if shot.crowd and not volley.crowd:
-        yield CROWD_IDLE()
 
 
 def _readings(shot: D100Shot, gun: Gun, volley: Volley, target: int) -> tuple[str, ...]:
     """The disputed points whose other value could have changed this answer."""
     situation, firing, blow = gun.situation, gun.firing, gun.blow
     grenade = situation.class_ == "grenade"
-    several = firing.hit_limit > 1 or firing.extra_hit_at != NEVER
+    several = (firing.hit_limit > 1 or firing.extra_hit_at != NEVER) and not firing.spray
     used = {
         "long_range": gun.reach is not None and shot.range.metres > gun.reach and not firing.spray,
         "beyond_range": situation.band == "extreme",

@@ -48,7 +48,8 @@ def damage_roll(blow: Blow) -> Chance[DamageRoll]:
 
     def own(rolled: tuple[int, ...]) -> DamageRoll:
         values = [value(face) for face in rolled[blow.spare_dice :]]
-        fury = bool(rolled) and rolled[-1] >= blow.fury_from
+        # Only a die larger than a d10 has faces above the natural 10, and they are no part of the rule.
+        fury = any(blow.fury_from <= face <= max(10, blow.fury_from) for face in rolled[blow.spare_dice :])
         return DamageRoll(sum(values) + blow.bonus, min(values, default=None), fury, blow.jams_on in rolled)
 
     def with_extra(roll: DamageRoll, extra: tuple[int, int]) -> DamageRoll:

@@ -166,13 +166,8 @@ class D100Fight(Play[Character, Standing]):
         if effect.backfire:
             own = (other for other in bystanders if other.fighter.unit is shooter.unit)
             return [(other, spillover.burnt(other.fighter, effect, rules)) for other in own]
-        if _suppresses(engagement) and not (effect.jam or effect.overheat):
-            gun = self._gun(engagement, rules)
-            return spillover.suppressed(
-                effect, spillover.in_the_arc(bystanders, shooter, metres, gun, rules), gun, rules
-            )
-        if effect.bursts or effect.smoke:
-            return spillover.caught(effect, bystanders, shooter, metres, self._gun(engagement, rules), rules)
+        if effect.bursts or effect.smoke or (_suppresses(engagement) and not (effect.jam or effect.overheat)):
+            return spillover.spilled(effect, list(bystanders), shooter, metres, self._gun(engagement, rules), rules)
         return ()
 
     def end_turn(self, fighter: InFight, rules: Rules) -> Chance[Standing]:

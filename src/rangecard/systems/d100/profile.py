@@ -17,6 +17,7 @@ NOT_DAMAGE = say(
     "not_damage",
     "“{value}” is not a weapon's damage. Write up to {most} like dice, a number and a type (E, I, R or X): 1d10+3 E.",
 )
+TOO_MANY_SIDES = say("too_many_sides", "“{value}” has a die of {sides} sides. A damage die has at most {most}.")
 NOT_A_RELOAD = say("not_a_reload", "“{value}” is not a reload time. Write half, full, or a number like 2 full.")
 RATED = say("rated", "{quality} ({rating})")
 HALF_ACTION = say("reload_half", "half")
@@ -24,6 +25,7 @@ FULL_ACTION = say("reload_full", "full")
 FULL_ACTIONS = say("reload_fulls", "{actions} full")
 
 MOST_DICE = 10
+MOST_SIDES = 20
 
 _SINGLE = frozenset(map(fold, ("S", "О", "1", "Single", "Од", "単")))
 _LACKING = frozenset(("", "0"))
@@ -126,7 +128,9 @@ def read_damage(value: object) -> Damage:
     plain = all(term.keep is None and term.factor == 1 for term in rolled.terms)
     if not plain or len(kinds) > 1 or count > MOST_DICE or abs(rolled.constant) > 1000 or strength > 1:
         raise refusal
-    return Damage(count, kinds.pop(), rolled.constant, type, bool(strength))
+    if (sides := kinds.pop()) > MOST_SIDES:
+        raise Malformed(TOO_MANY_SIDES(value=Quoted(value), sides=sides, most=MOST_SIDES))
+    return Damage(count, sides, rolled.constant, type, bool(strength))
 
 
 def read_quality(value: object) -> Quality:

@@ -51,6 +51,8 @@ OUTCOMES = say.terms(
         "others": "Others",
     },
 )
+ANYONE_HIT = say("anyone_hit", "Hits someone in the arc")
+FROM_FURY = say("from_fury", "{effect} from Righteous Fury")
 OFF_BY = say("off_by", "{metres} m, {direction}")
 OTHER_TAKES = say("other_takes", "#{number} takes {damage}")
 
@@ -67,7 +69,7 @@ def _questions(volley: Volley) -> Iterator[Question]:
     yield Question("hit", phrases.CHANCE_TO_HIT, "struck")
     yield Question("lands", phrases.CHANCE_TO_LAND, "hits", shown=volley.dodge is not None)
     if firing.scatters or volley.crowd:
-        yield _whether("direct")
+        yield Question("direct", ANYONE_HIT if volley.crowd else OUTCOMES["direct"], "direct")
     yield _whether("jam", shown=(blow.jams_on if firing.spray else firing.jams_from) != NEVER)
     if firing.overheats_from != NEVER:
         yield _whether("overheat")
@@ -111,7 +113,8 @@ def facts(harm: Harm, shot: D100Shot, volley: Volley) -> list[Fact]:
         found.append(Fact("ammo", OUTCOMES["ammo"], shot.ammo - harm.rounds))
     if harmful:
         effects = tuple(criticals_of(harm, left, volley.blow.type, rules))
-        found.append(_if_any("criticals", [effect._asdict() for effect in effects], effects))
+        told = tuple(FROM_FURY(effect=effect) if effect.fury else effect for effect in effects)
+        found.append(_if_any("criticals", [effect._asdict() for effect in effects], told))
         found.append(_if_any("cover_lost", min(harm.cover_lost, volley.victim.cover)))
     if harmful and left is not None:
         found.append(Fact("wounds", OUTCOMES["wounds"], max(0, left - harm.damage)))

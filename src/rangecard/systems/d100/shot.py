@@ -72,7 +72,7 @@ MODE = choice(
         "フルオート": "full",
     },
 )
-AIM = choice(AIMS)
+AIM = choice(AIMS, {"aim": "half", "целюсь": "half", "狙う": "half"})
 AIM_HALVES = {"none": 0, "half": 1, "full": 2}
 CALLED = choice(names.LOCATIONS.terms, names.LOCATIONS.also | {"arm": "right_arm", "leg": "right_leg"})
 

@@ -1,7 +1,7 @@
 """What an attack in a fight does to those who are not its target: blasts, sprays, smoke and suppressing fire."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rangecard.core.numerals import Exact
 from rangecard.dice import Chance, certain, sum_of
@@ -42,35 +42,42 @@ def in_the_arc(others: Iterable[Bystander], shooter: InFight, range: Exact, gun:
     ]
 
 
-def suppressed(
-    harm: Harm, crowd: list[Bystander], gun: Gun, rules: Rules
+def spilled(
+    harm: Harm, others: Sequence[Bystander], shooter: InFight, range: Exact, gun: Gun, rules: Rules
 ) -> Iterator[tuple[Bystander, Chance[Standing]]]:
-    for number, other in enumerate(crowd, 1):
-        victim = victim_in(other.fighter, rules)
-        hits = [struck_by(stray.blow, victim) for stray in harm.strays if stray.whom == number]
-        test = pinning(other.fighter.unit.score("WP"), rules.modes[gun.situation.mode].pinning, rules)
-        yield other, _suffered(other, hits, True, gun, rules, test)
-
-
-def caught(
-    harm: Harm, others: Iterable[Bystander], shooter: InFight, range: Exact, gun: Gun, rules: Rules
-) -> Iterator[tuple[Bystander, Chance[Standing]]]:
-    centre = harm.landing[0].offset if harm.landing else AT_THE_TARGET
-    cone = Cone(range, gun.reach) if gun.firing.spray else None
+    """One unit may be in the area of a blast and in the arc of suppressing fire at once."""
+    suppresses = gun.situation.mode.startswith("suppress")
+    crowd = in_the_arc(others, shooter, range, gun, rules) if suppresses else []
+    numbers = {id(other): number for number, other in enumerate(crowd, 1)}
     for other in others:
-        place, fighter = offset_of(other, range), other.fighter
-        if (cone and fighter.unit is shooter.unit) or not in_area(place, centre, gun.firing, cone, rules):
+        unit, number = other.fighter.unit, numbers.get(id(other))
+        way_out = _way_out(harm, other, shooter, range, gun, rules)
+        is_caught = way_out is not None
+        if not (is_caught or number):
             continue
-        if cone:
-            way_out = way_out_of_cone(other.from_shooter.straight, gun.reach, rules.qualities.spray.arc)
-        else:
-            way_out = (gun.firing.radius or 0) - place.metres_from(centre)
-        can_leave = (fighter.unit.bonus_of("AG") or 0) * rules.play.moves["half"] >= way_out
-        victim = victim_in(fighter, rules)
-        after = _suffered(other, [caught_by(burst, victim) for burst in harm.bursts], can_leave, gun, rules)
-        if harm.smoke:
+        victim = victim_in(other.fighter, rules)
+        hits = [caught_by(burst, victim) for burst in harm.bursts if is_caught]
+        if strays := [struck_by(stray.blow, victim) for stray in harm.strays if stray.whom == number]:
+            hits, way_out = hits + strays, gun.firing.radius
+        can_dodge = (unit.bonus_of("AG") or 0) * rules.play.moves["half"] >= (way_out or 0)
+        tests = [pinning(unit.score("WP"), rules.modes[gun.situation.mode].pinning, rules)] if number else []
+        after = _suffered(other, hits, can_dodge, gun, rules, *tests)
+        if harm.smoke and is_caught:
             after = after.map(lambda state: smoked(state, harm)).note(lambda _: IN_SMOKE(count=harm.smoke))
         yield other, after
+
+
+def _way_out(harm: Harm, other: Bystander, shooter: InFight, range: Exact, gun: Gun, rules: Rules) -> float | None:
+    """How far it must move to leave the blast, the smoke or the spray. `None`, if it is not in one."""
+    if not (harm.bursts or harm.smoke):
+        return None
+    centre = harm.landing[0].offset if harm.landing else AT_THE_TARGET
+    place, cone = offset_of(other, range), Cone(range, gun.reach) if gun.firing.spray else None
+    if (cone and other.fighter.unit is shooter.unit) or not in_area(place, centre, gun.firing, cone, rules):
+        return None
+    if cone:
+        return way_out_of_cone(other.from_shooter.straight, gun.reach, rules.qualities.spray.arc)
+    return (gun.firing.radius or 0) - place.metres_from(centre)
 
 
 def smoked(state: Standing, harm: Harm) -> Standing:

@@ -35,7 +35,7 @@ def essentials(unit):
         "wounds": unit.wounds,
         "fate": unit.fate,
         "weapons": weapons,
-        "skills": {skill.text(): skill.rank for skill in unit.skills},
+        "skills": {skill.text().lower(): skill.rank for skill in unit.skills},
         "armour": dict(unit.armour or {}),
         "grenades": dict(unit.grenades),
     }

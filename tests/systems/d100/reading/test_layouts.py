@@ -15,7 +15,7 @@ LAYOUTS = sorted((FILES / "layouts").iterdir())
 # A sheet leaves out a part that it has none of these words for.
 MENTIONS = {
     "skills": "dod[gj]e|intimidate|уклон",
-    "armour": "armou?r(?! pen)|броня",
+    "armour": "armou?r(?! pen)|броня|location,ap|flak helmet",
     "grenades": "frag|krak|фраг|осколоч",
 }
 

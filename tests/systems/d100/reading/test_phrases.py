@@ -27,3 +27,26 @@ def test_a_phrase_gives_its_figures_and_no_others(text, expected):
 def test_a_text_may_hold_several_characters(text):
     found = [(unit.name, unit.score("BS"), unit.wounds) for unit in read(text).units]
     assert found == [("Ann", 31, 10), ("Bob", 41, 11)]
+
+
+@pytest.mark.parametrize(
+    ("later", "skill"),
+    [
+        ("oops, BS 45", 45),
+        ("BS should be 45", 45),
+        ("BS 45, not 40", 45),
+        ("ошибся, НС 45", 45),
+        ("sorry, BS 45\nmy bad, BS 47", 47),
+        ("sorry, BS 45\nno, actually BS 40", 40),
+        ("sorry, it is not BS 45", 40),
+        ("I want BS 45 next", 40),
+        ("actually BS +10 with the sight", 40),
+    ],
+)
+def test_only_a_correction_replaces_a_figure(later, skill):
+    assert character(f"Name: Kay\nWS 30 BS 40\n{later}").score("BS") == skill
+
+
+@pytest.mark.parametrize("written", ["42 (37 + 5)", "42 = 37 + 5", "42 (25 base + 12 + 5)", "37 + 5 = 42", "37 + 5"])
+def test_the_working_beside_a_total_is_not_added_to_it(written):
+    assert character(f"Name: Kay\nBS {written}").score("BS") == 42

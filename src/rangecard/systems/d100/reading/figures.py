@@ -102,7 +102,8 @@ def _is_between(page: Page, place: int) -> bool:
     if token.taken:
         return False
     is_adjective = not token.senses and token.text.islower() and before.text in ("a", "an") and after.kind == "number"
-    return token.kind in ("mark", "gap") or is_adjective or token.is_small_word or token.means("unit") == "times"
+    is_small = token.is_small_word or bool(token.surely("correction"))
+    return token.kind in ("mark", "gap") or is_adjective or is_small or token.means("unit") == "times"
 
 
 def _stands_alone(page: Page, place: int, run: Run) -> bool:

@@ -6,6 +6,7 @@ from rangecard.systems.d100.reading import fields
 from rangecard.systems.d100.reading.fields import Piece
 from rangecard.systems.d100.reading.lexicon import names_a_weapon
 from rangecard.systems.d100.reading.page import JOINERS, Page
+from rangecard.systems.d100.reading.profiles import CORE
 from rangecard.systems.d100.reading.texts import end_of_text, is_plain_word
 from rangecard.systems.d100.reading.tokens import BREAKS
 
@@ -77,6 +78,8 @@ class Pieces:
         page, token, after = self.page, self.page[place], self.page[place + 1]
         if token.means("unit") == "times" and after.whole is not None and not after.spaced:
             return Piece("count", after.text, place, place + 2)
+        if token.surely("field") == "single" and self.last.field in CORE:
+            return Piece("single", "S", place, place + 1)
         if token.surely("nothing") and after.surely("field") == "pen":
             return Piece("pen", "0", place, place + 2)
         if token.surely("group") and self.last.field == "class" and not is_plain_word(after):

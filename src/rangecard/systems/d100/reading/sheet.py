@@ -16,6 +16,7 @@ from rangecard.systems.d100.reading.lexicon import Lexicon, own_spellings, word_
 from rangecard.systems.d100.reading.markup import plain_lines
 from rangecard.systems.d100.reading.page import Page
 from rangecard.systems.d100.reading.rows import rows_of
+from rangecard.systems.d100.reading.spacing import single_spaced
 from rangecard.systems.d100.reading.tables import Tables
 from rangecard.systems.d100.reading.tokens import Tokeniser
 from rangecard.systems.d100.reading.wrapping import unwrapped
@@ -46,7 +47,7 @@ def read_text(text: str, rules: Rules, spare_name: str) -> tuple[list[Character]
     """`spare_name` is for a character that has none."""
     notices: list[Notice] = []
     tokeniser = Tokeniser(_lexicon(rules))
-    lines = list(without_senders(list(plain_lines(text, notices)), tokeniser))
+    lines = list(without_senders(list(single_spaced(list(plain_lines(text, notices)))), tokeniser))
     tokens = tokeniser.stream(Tables(tokeniser).written_out(list(rows_of(list(unwrapped(lines, tokeniser))))))
     parts = list(characters_in(Page(tokens, notices)))
     limits.UNITS.check(len(parts))

@@ -13,6 +13,7 @@ from rangecard.systems.d100.rules import Rules
 from rangecard.systems.d100.scores import RANKS, Skill, read_skill
 
 _LONGEST_NAME = 100
+_MOST_WORDS = 3
 
 
 def read_skills(page: Page, characteristics: Mapping[str, int], rules: Rules) -> dict[str, int]:
@@ -35,17 +36,37 @@ def _skill(ranks: Ranks, place: int, id: str) -> Iterator[tuple[str, int]]:
     if not found and page[opening].text in ("(", "[") and not ranks.box(opening):
         closing = page.after_bracket(opening)
         found = ranks.after(_past_characteristic(page, closing), id)
+    named = None if found or closing > opening else _unbracketed(ranks, place, id)
+    if named:
+        closing = named.stop
+        found = ranks.after(closing, id)
     stop = found.stop if found else _past_characteristic(page, closing)
     boxes = {start: box for start in (place - 2, place - 3) if (box := ranks.box(start)) and box.stop == place}
     start = next((start for start in boxes if not page[start].taken), place)
     if not _is_meant(page, place, stop, is_marked=bool(found) or start < place):
         return
-    specialisations = list(_specialisations(ranks, opening + 1, closing - 1, id))
+    inside = named or range(opening + 1, closing - 1)
+    specialisations = list(_specialisations(ranks, inside.start, inside.stop, id))
     page.take(start, place + 1)
     page.keep(place, stop)
     rank = 0 if start < place and not boxes[start].rank else found.rank if found else 1
     ranked = [(name, rank if own is None else own) for name, own in specialisations or [("", None)]]
     yield from ((name, rank) for name, rank in ranked if rank)
+
+
+def _unbracketed(ranks: Ranks, place: int, id: str) -> range | None:
+    """The specialisation in `Common Lore: Imperial Guard` or `trade armourer +10`, of a skill that needs one."""
+    page, rule = ranks.page, ranks.rules.skills.get(id)
+    start = stop = page.past(place + 1, (":", "-"))
+    while stop < start + _MOST_WORDS and _goes_on(page, stop) and not ranks.after(stop, id):
+        stop += 1
+    ends = page[stop].kind != "word" or ranks.after(stop, id)
+    is_listed = page[place].section == "skills" or (page.opens_cell(place) and " " in page[place].text)
+    return range(start, stop) if rule and rule.specialist and stop > start and ends and is_listed else None
+
+
+def _goes_on(page: Page, place: int) -> bool:
+    return page[place].kind == "word" and not (page[place].taken or page[place].surely("skill"))
 
 
 def _is_meant(page: Page, place: int, stop: int, is_marked: bool) -> bool:

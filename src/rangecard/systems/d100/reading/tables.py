@@ -112,6 +112,8 @@ class Tables:
         if header.lists == "figures":
             captions = sum(column.is_a("caption") for column in header.columns)
             return not 1 <= sum(self._label(cell).takes_a_number for cell in cells) <= max(captions, 1)
+        if any(label.is_a("figure") and len(label.text) > 2 for label in map(self._label, cells)):
+            return True
         if first.is_a("part"):
             # A row of totals, unless the table's rows are the parts of its figures.
             return any(column.is_a("name", "field") for column in header.columns)

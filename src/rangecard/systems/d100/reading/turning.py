@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from rangecard.systems.d100.reading.headers import WIDEST, Headers, Label
+from rangecard.systems.d100.reading.lexicon import names_a_weapon
 from rangecard.systems.d100.reading.rows import Row
 
 _OF_A_PROFILE = frozenset(("damage", "range", "rate", "pen", "clip"))
@@ -75,8 +76,28 @@ def one_after_another(headers: Headers, rows: Sequence[Row]) -> Iterator[Row]:
             yield from run
             continue
         for column in zip(*lines, strict=True):
+            if not (of_characters or _is_a_weapon(headers, column)):
+                cells = ((row.line, cell.partition(":")[2].strip()) for row, cell in zip(run, column, strict=True))
+                yield from (Row(line, (f"Notes: {text}",)) for line, text in cells if _is_a_remark(headers, text))
+                continue
             yield from (Row(run[0].line, ()), Row(run[0].line, ("Weapons",) * (not of_characters)))
             yield from (Row(row.line, (cell,)) for row, cell in zip(run, column, strict=True) if cell[-1] != ":")
+
+
+def _is_a_weapon(headers: Headers, column: Sequence[str]) -> bool:
+    """Not a column of remarks. It has dice, a rate of fire, a bare figure, or a weapon's name."""
+    for cell in column:
+        field, value = headers.label_of(cell).weapon_field, cell.partition(":")[2].strip()
+        kinds = {token.kind for token in headers.tokens(value) if "unit" not in token.senses}
+        if field in _OF_A_PROFILE and (kinds == {"number"} or not kinds.isdisjoint(("dice", "rate"))):
+            return True
+        if field not in _OF_A_PROFILE and names_a_weapon(value) and cell is column[0]:
+            return True
+    return False
+
+
+def _is_a_remark(headers: Headers, text: str) -> bool:
+    return bool(text) and not headers.label(text).is_a("aside")
 
 
 def _are_characters(labels: Sequence[Label], lines: Sequence[Sequence[str]]) -> bool:
@@ -100,7 +121,10 @@ def _across(headers: Headers, row: Row) -> list[str]:
     if len(again := [place for place, other in enumerate(labels) if other.senses == label.senses]) > 1:
         parts = [cells[start:stop] for start, stop in pairwise([*again, len(cells)])]
         return [" ".join((first if ":" in first else f"{first}:", *rest)).strip() for first, *rest in parts]
-    has_others = any(len(other.text) > 2 and other.senses and other.weapon_field != "full" for other in labels[1:])
+    # A last label with no value after it heads a column of remarks.
+    *inner, last = [other for other in labels if other.text]
+    others = inner[1:] if last.is_a("aside") else labels[1:]
+    has_others = any(len(other.text) > 2 and other.senses and other.weapon_field != "full" for other in others)
     if cells[0].partition(":")[2] or len(cells) < 3 or has_others:
         return []
     return [f"{label.text}: {cell}".strip() for cell in cells[1:]]

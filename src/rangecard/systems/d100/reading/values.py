@@ -13,12 +13,13 @@ SUMMED = say("summed", "{label} was added up from {parts}, to {total}.")
 SPENT = say("spent", "{label} was read as {left} left out of {most}. {most} is used.")
 WRONG_BONUS = say("wrong_bonus", "The bonus {bonus} does not go with {label} {value}, and is not used.")
 UNNATURAL = say("unnatural_from_bonus", "The bonus {bonus} beside {label} {value} was read as Unnatural ({extra}).")
-
+CORRECTED = say("corrected", "{label} is given as {first}, and later corrected to {used}. {used} is used.")
 MINUS = say("minus_as_dash", "The minus before {label} {value} was read as a dash.")
 
 POOLS = ("wounds", "fate", "psy_rating")
 
 _SUM_LENGTH = 12
+_CORRECTION_LENGTH = 12
 
 
 @dataclass
@@ -44,6 +45,7 @@ class _Settling:
     def into(self, figures: Figures) -> None:
         if not (chosen := self._value()):
             return
+        chosen = self._corrected(chosen)
         figures.values[self.figure], figures.places[self.figure] = chosen.value, chosen.place
         token, before = self.page[chosen.place], self.page[chosen.place - 1]
         if before.text == "-" and before.spaced and not token.spaced:
@@ -57,10 +59,50 @@ class _Settling:
         for reading in self.found:
             self._take(reading)
 
+    def _corrected(self, first: Number) -> Number:
+        """`oh sorry, BS is actually 42`. The last correction holds."""
+        page, chosen = self.page, first
+        least = 0 if self.figure in POOLS else 10
+        for reading in self.found:
+            number = self._as_meant(reading.numbers)[0]
+            is_value = number.part in (None, "total") and number.value >= least and number.lead != "+"
+            if is_value and min(reading.place, number.place) > first.place and (words := self._owning_up(reading)):
+                chosen = number
+                for place in words:
+                    page.take(place)
+        if chosen.value != first.value:
+            page.note(CORRECTED(label=self.label, first=first.value, used=chosen.value), page[chosen.place])
+            self.numbers = [number for number in self.numbers if number.value != first.value]
+        return chosen
+
+    def _owning_up(self, reading: Reading) -> list[int]:
+        """The places of the words in its line that make it a correction, with those of `not 37` after it."""
+        page, start = self.page, min(reading.place, reading.numbers[0].place)
+        if "negation" in page[start - 1].senses:
+            return []
+        row, last = page[start].row, max(reading.place, reading.numbers[-1].place)
+        near = range(start - _CORRECTION_LENGTH, last + _CORRECTION_LENGTH)
+        sure = [place for place in near if page[place].row is row and not page[place].slip_for]
+        words = [place for place in sure if "correction" in page[place].senses]
+        denial = page.past(last + 1, (",", "(", "and", "а"))
+        is_denial = page[denial].surely("negation") and page[denial + 1].whole in (it.value for it in self.numbers)
+        return [*words, denial, denial + 1] if is_denial else words
+
+    def _is_worked_out(self, numbers: Sequence[Number]) -> bool:
+        """`42 (37 + 5)` and `42 = 37 + 5` give the total first."""
+        if len(numbers) < 3 or numbers[0].part or numbers[2].lead != "+":
+            return False
+        if numbers[1].lead == "=":
+            return numbers[0].value == sum(number.value for number in numbers[1:])
+        opening = next((at for at in range(numbers[0].place, numbers[1].place) if self.page[at].text == "("), None)
+        return opening is not None and numbers[1].lead != "+" and numbers[2].place < self.page.after_bracket(opening)
+
     def _as_meant(self, numbers: Sequence[Number]) -> list[Number]:
         """Gives each number the part that its marks show."""
         values = [number.value for number in numbers]
         plain = not any(number.part for number in numbers)
+        if self._is_worked_out(numbers):
+            return [numbers[0]._replace(part="total"), *(number._replace(part="advance") for number in numbers[1:])]
         if self.figure in POOLS:
             if len(numbers) == 2 and numbers[1].lead == "/" and not numbers[1].part:
                 left, most = sorted(numbers, key=lambda number: number.value)
