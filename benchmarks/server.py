@@ -8,9 +8,9 @@ import re
 import statistics
 import subprocess
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any
@@ -50,6 +50,8 @@ WHOLE: dict[str, Shot] = {
     ),
 }
 HEAVY = {"skill": 14, "range": "10m", "shots": 300, "rcl": 1, "damage": "6dx3 pi", "hp": 900, "sweep": ["dr=0..4000"]}
+
+_THREADS = ThreadPoolExecutor(4)
 
 
 class Client:
@@ -110,11 +112,10 @@ def beside_empty(client: Client, system: str, shot: Shot, requests: int) -> list
 
 def beside_heavy(port: int, server: psutil.Process) -> list[object]:
     """Odds to hit while another request works until it is stopped."""
-    heavy = threading.Thread(target=Client(port).ask, args=("/api/card/gurps", HEAVY, 422))
+    heavy = _THREADS.submit(Client(port).ask, "/api/card/gurps", HEAVY, 422)
     client, times, peak = Client(port), [], 0.0
-    heavy.start()
     for n in count(10_000):
-        if not heavy.is_alive():
+        if heavy.done() and heavy.result():
             break
         times.append(client.milliseconds("/api/odds/gurps", TO_HIT["gurps"](n)))
         peak = max(peak, megabytes(server))
@@ -142,14 +143,14 @@ def memory(port: int, server: psutil.Process, marks: tuple[int, ...]) -> Iterato
             client.ask(f"/api/odds/{system}?format=view", WHOLE[system](chance.randrange(2400)))
 
     for mark in marks:
-        callers = [threading.Thread(target=call, args=(mark + n, (mark - done) // 4)) for n in range(4)]
-        for caller in callers:
-            caller.start()
-        while any(caller.is_alive() for caller in callers):
+        callers = [_THREADS.submit(call, mark + n, (mark - done) // 4) for n in range(4)]
+        while not all(caller.done() for caller in callers):
             peak = max(peak, megabytes(server))
             time.sleep(0.05)
+        for caller in callers:
+            caller.result()
         done = mark
-        yield [f"{mark:,}", megabytes(server), peak]
+        yield [f"{mark:,}", now := megabytes(server), max(peak, now)]
 
 
 def main() -> None:

@@ -69,7 +69,7 @@ class Workers:
             fit = False
             try:
                 error, result = await self._timed(worker, job)
-                fit = worker.is_fit()
+                fit = worker.is_fit(_GROWTH_MEGABYTES if len(self._all) <= _KEPT else _GROWTH_MEGABYTES / 2)
             finally:
                 self._release(worker, fit)
         if error:
@@ -165,12 +165,12 @@ class _Worker:
         reply, self._received = self._received, bytearray()
         return pickle.loads(memoryview(reply)[LENGTH.size :])
 
-    def is_fit(self) -> bool:
+    def is_fit(self, allowance: float) -> bool:
         """Python seldom gives memory back, so a worker that has grown is replaced."""
         if (now := time.monotonic()) < self._weighed_at + _WEIGHED_EVERY_SECONDS:
             return True
         self._weighed_at = now
-        return self.growth() < _GROWTH_MEGABYTES
+        return self.growth() < allowance
 
     def growth(self) -> float:
         return self.megabytes() - (self._size_when_ready or 0)
