@@ -57,4 +57,4 @@ FIGHT_BYTES = Limit(512 * 1_048_576, say.label("Bytes in an exported fight"))
 
 REQUEST_BYTES = Limit(24 * 1_048_576, say.label("Bytes in a request to the server"))
 REQUEST_SECONDS = Limit(20, say.label("Seconds of work for a request to the server"))
-WORKERS_MEGABYTES = Limit(210, say.label("Megabytes of memory for the server's sums"))
+WORKERS_MEGABYTES = Limit(190, say.label("Megabytes of memory for the server's sums"))

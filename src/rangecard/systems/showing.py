@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from math import ceil, gcd
 from typing import Any
 
 from rangecard.core.document import Bars, Block, Cell, Figures, Items
@@ -64,7 +65,8 @@ def bars(title: Cell, odds: Odds[int], most: int = _MOST_BARS) -> Block:
     # "Nothing happens" is often the likeliest outcome by far, and is worth a bar of its own.
     rows: list[tuple[Cell, Fraction | float]] = [(0, chances.pop(0))] if min(chances) == 0 else []
     low, high = _past_tail(list(chances.items())), _past_tail(list(reversed(chances.items())))
-    width = -(-(high - low + 1) // (most - 3))
+    step = gcd(*(outcome - low for outcome in chances))  # 4d6x100 comes only in hundreds.
+    width = step * ceil(((high - low) // step + 1) / (most - 3))
     binned: dict[int, float] = {}
     last = (high - low) // width + 1
     for outcome, chance in chances.items():
@@ -72,8 +74,8 @@ def bars(title: Cell, odds: Odds[int], most: int = _MOST_BARS) -> Block:
         binned[place] = binned.get(place, 0) + chance
     for place, chance in binned.items():
         start = low + place * width
-        span = SPAN(low=start, high=start + width - 1) if width > 1 else start
-        label = OR_LESS(high=low - 1) if place < 0 else OR_MORE(low=start) if place == last else span
+        span = SPAN(low=start, high=start + width - step) if width > step else start
+        label = OR_LESS(high=low - step) if place < 0 else OR_MORE(low=start) if place == last else span
         rows.append((label, max(chance, 1e-300)))
     return Bars(title, rows)
 
