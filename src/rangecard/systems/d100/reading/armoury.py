@@ -1,6 +1,7 @@
 """Makes a character's weapons from their profiles."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rangecard.core import limits
@@ -8,6 +9,7 @@ from rangecard.core.errors import Quoted
 from rangecard.systems.d100.character import Weapon
 from rangecard.systems.d100.names import DAMAGE_TYPES
 from rangecard.systems.d100.reading import say
+from rangecard.systems.d100.reading.corrections import CORRECTED, is_correction
 from rangecard.systems.d100.reading.fields import MODES, Piece
 from rangecard.systems.d100.reading.page import Page
 from rangecard.systems.d100.reading.profiles import Profile
@@ -23,9 +25,11 @@ _AS_WRITTEN = ("class", "range", "strength_range", "pen", "reload", "craftsmansh
 _MODE_MARKS = str.maketrans("xXхХсС", "----SS")
 
 
-def weapons_of(page: Page, profiles: Sequence[Profile], grenades: dict[str, int], rules: Rules) -> Iterator[Weapon]:
+def weapons_of(page: Page, profiles: Sequence[Profile], grenades: dict[str, int], rules: Rules) -> list[Weapon]:
     """A grenade of the rules whose profile was only copied out is added to `grenades` instead."""
     limits.LIST_LENGTH.check(len(profiles))
+    weapons: list[Weapon] = []
+    places: dict[str, int] = {}
     for number, profile in enumerate(profiles, 1):
         weapon, count = _weapon(page, profile, number), _count(page, profile)
         if kind := _grenade(page, profile, weapon, rules):
@@ -34,7 +38,25 @@ def weapons_of(page: Page, profiles: Sequence[Profile], grenades: dict[str, int]
             continue
         if "count" in profile.figures and count != 1:
             page.note(COUNT_NOT_KEPT(weapon=Quoted(weapon.name), number=count), page[profile.start])
-        yield weapon
+        place = places.setdefault(weapon.name.lower(), len(weapons))
+        if place < len(weapons) and is_correction(page, profile.start, profile.start + 1):
+            weapons[place] = _corrected(page, weapons[place], weapon, profile)
+        else:
+            weapons.append(weapon)
+    return weapons
+
+
+def _corrected(page: Page, first: Weapon, later: Weapon, profile: Profile) -> Weapon:
+    """`sorry, lasgun damage is 1d10+4` changes one figure, and is no second lasgun."""
+    if first.damage and later.damage and not later.damage.type:
+        later = later.but(damage=replace(later.damage, type=first.damage.type))
+    old, new = first.written(), later.written() | {"name": first.name}
+    for key, value in new.items():
+        if old.get(key, value) != value:
+            page.note(
+                CORRECTED(label=Quoted(first.name), first=Quoted(old[key]), used=Quoted(value)), page[profile.start]
+            )
+    return Weapon.read(old | new)
 
 
 def _weapon(page: Page, profile: Profile, number: int) -> Weapon:

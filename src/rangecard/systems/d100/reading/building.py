@@ -36,7 +36,7 @@ def character_on(page: Page, rules: Rules, spare_name: str) -> Character | None:
     skills = read_skills(page, values, rules)
     grenades = read_grenades(page)
     armour = read_armour(page)
-    weapons = list(weapons_of(page, list(read_profiles(page)), grenades, rules))
+    weapons = weapons_of(page, list(read_profiles(page)), grenades, rules)
     if not ("BS" in values or len(values) > 3 or any(gun.damage and (gun.range or gun.rof) for gun in weapons)):
         return None
     tables = {

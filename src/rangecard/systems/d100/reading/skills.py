@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from rangecard.core.errors import Quoted
 from rangecard.core.spelling import fold
+from rangecard.systems.d100.reading.corrections import CORRECTED, is_correction
 from rangecard.systems.d100.reading.page import QUOTES, Page
 from rangecard.systems.d100.reading.ranks import Ranks
 from rangecard.systems.d100.reading.tokens import CLOSING
@@ -22,10 +23,14 @@ def read_skills(page: Page, characteristics: Mapping[str, int], rules: Rules) ->
     for place, id in page.meaning("skill"):
         for specialisation, rank in _skill(ranks, place, id):
             skill = read_skill(f"{id} ({specialisation[:_LONGEST_NAME]})" if specialisation else id, rank)
-            if (first := found.setdefault(fold(skill.text()), skill)).rank != rank:
-                page.note(
-                    CONFLICT(label=Quoted(skill.text()), used=RANKS[first.rank - 1], other=RANKS[rank - 1]), page[place]
-                )
+            if (first := found.setdefault(fold(skill.text()), skill)).rank == rank:
+                continue
+            label, earlier, later = Quoted(skill.text()), RANKS[first.rank - 1], RANKS[rank - 1]
+            if is_correction(page, place, place + 1):
+                found[fold(skill.text())] = skill
+                page.note(CORRECTED(label=label, first=earlier, used=later), page[place])
+            else:
+                page.note(CONFLICT(label=label, used=earlier, other=later), page[place])
     return {skill.text(): skill.rank for skill in found.values()}
 
 
@@ -66,7 +71,9 @@ def _unbracketed(ranks: Ranks, place: int, id: str) -> range | None:
 
 
 def _goes_on(page: Page, place: int) -> bool:
-    return page[place].kind == "word" and not (page[place].taken or page[place].surely("skill"))
+    token = page[place]
+    is_other = token.surely("skill") or (token.is_small_word and not token.means("in_names"))
+    return token.kind == "word" and not (token.taken or is_other or (token.surely("figure") and len(token.text) < 4))
 
 
 def _is_meant(page: Page, place: int, stop: int, is_marked: bool) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rangecard.core.errors import Quoted
 from rangecard.systems.d100.reading import say
+from rangecard.systems.d100.reading.corrections import CORRECTED, is_correction
 from rangecard.systems.d100.reading.figures import Number, Reading, readings
 from rangecard.systems.d100.reading.page import Page
 
@@ -13,13 +14,11 @@ SUMMED = say("summed", "{label} was added up from {parts}, to {total}.")
 SPENT = say("spent", "{label} was read as {left} left out of {most}. {most} is used.")
 WRONG_BONUS = say("wrong_bonus", "The bonus {bonus} does not go with {label} {value}, and is not used.")
 UNNATURAL = say("unnatural_from_bonus", "The bonus {bonus} beside {label} {value} was read as Unnatural ({extra}).")
-CORRECTED = say("corrected", "{label} is given as {first}, and later corrected to {used}. {used} is used.")
 MINUS = say("minus_as_dash", "The minus before {label} {value} was read as a dash.")
 
 POOLS = ("wounds", "fate", "psy_rating")
 
 _SUM_LENGTH = 12
-_CORRECTION_LENGTH = 12
 
 
 @dataclass
@@ -66,27 +65,22 @@ class _Settling:
         for reading in self.found:
             number = self._as_meant(reading.numbers)[0]
             is_value = number.part in (None, "total") and number.value >= least and number.lead != "+"
-            if is_value and min(reading.place, number.place) > first.place and (words := self._owning_up(reading)):
+            if is_value and min(reading.place, number.place) > first.place and self._corrects(reading):
                 chosen = number
-                for place in words:
-                    page.take(place)
         if chosen.value != first.value:
             page.note(CORRECTED(label=self.label, first=first.value, used=chosen.value), page[chosen.place])
             self.numbers = [number for number in self.numbers if number.value != first.value]
         return chosen
 
-    def _owning_up(self, reading: Reading) -> list[int]:
-        """The places of the words in its line that make it a correction, with those of `not 37` after it."""
-        page, start = self.page, min(reading.place, reading.numbers[0].place)
-        if "negation" in page[start - 1].senses:
-            return []
-        row, last = page[start].row, max(reading.place, reading.numbers[-1].place)
-        near = range(start - _CORRECTION_LENGTH, last + _CORRECTION_LENGTH)
-        sure = [place for place in near if page[place].row is row and not page[place].slip_for]
-        words = [place for place in sure if "correction" in page[place].senses]
-        denial = page.past(last + 1, (",", "(", "and", "а"))
-        is_denial = page[denial].surely("negation") and page[denial + 1].whole in (it.value for it in self.numbers)
-        return [*words, denial, denial + 1] if is_denial else words
+    def _corrects(self, reading: Reading) -> bool:
+        """By a word like `sorry`, or by `not 37` after it. `4 wounds left` is no new total."""
+        page, places = self.page, (reading.place, *(number.place for number in reading.numbers))
+        if page[max(places) + 1].senses.get("part") == "current":
+            return False
+        denial = page.past(max(places) + 1, (",", "(", "and", "а"))
+        if denies := page[denial].surely("negation") and page[denial + 1].whole in {it.value for it in self.numbers}:
+            page.take(denial, denial + 2)
+        return is_correction(page, min(places), max(places)) or bool(denies)
 
     def _is_worked_out(self, numbers: Sequence[Number]) -> bool:
         """`42 (37 + 5)` and `42 = 37 + 5` give the total first."""
