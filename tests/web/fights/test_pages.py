@@ -108,6 +108,7 @@ def test_the_game_master_adjusts_a_unit_and_the_scene(visit, start):
     page = opened(visit(table.page))
     press(page, "Adjust: Crow")
     fill(page.locator("#state"), hull="lots")
+    expect(page.locator("#placing .count")).to_be_empty()
     press(page.locator("#adjusting"), "Save")
     expect(page.locator("#adjusting .reason .problem")).to_have_text("Say why, for the log.")
     fill(page.locator("#adjusting"), reason="Rammed")

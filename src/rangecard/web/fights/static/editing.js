@@ -19,7 +19,8 @@ export class Editing {
 
   load(values) {
     this.original = values;
-    const given = Object.entries(values).filter(([key, value]) => value !== this.field(key)?.default);
+    const isUsual = (key, value) => (value?.length === 0 ? null : value) === this.field(key)?.default;
+    const given = Object.entries(values).filter(([key, value]) => !isUsual(key, value));
     for (const [key, value] of given) if (isTable(value)) this.field(key)?.box.classList.add("whole");
     this.inputs.values = Object.fromEntries(given.map(([key, value]) => [key, typed(value)]));
     this.before = this.inputs.values;
