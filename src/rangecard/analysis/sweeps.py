@@ -17,6 +17,7 @@ from rangecard.core.measures import Length, Speed
 from rangecard.core.messages import Styled
 from rangecard.core.numbers import NUMBER, read_number
 from rangecard.core.numerals import Exact, lossless_text
+from rangecard.core.readers import listed
 from rangecard.core.spelling import look_up, normalise
 
 NEEDS_VALUES = say("sweep_needs_values", "Say which values to try, like {name}=6..12, {name}=0..18:2 or {name}=3,5,8.")
@@ -74,7 +75,7 @@ def read_sweeps(given: SweepsGiven, shot: type[Form], rules: Any, has_range: boo
 def _named(given: SweepsGiven) -> list[tuple[str, Any]]:
     if isinstance(given, Mapping):
         return list(given.items())
-    texts = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    texts = [] if given is None else listed(given)
     parted = (normalise(str(text)).partition("=") for text in texts)
     return [(name, values if equals else None) for name, equals, values in parted]
 
@@ -188,7 +189,7 @@ def _place(label: Cell) -> Exact | None:
 def label_of(field: Field, value: Any, given: Any) -> Cell:
     """A flag's value in a few words. A plain number stays one, though it be read as armour on each of six places."""
     if field.reader.many:
-        labels = [field.worded(_as_typed(one)) for one in (given if isinstance(given, list | tuple) else [given])]
+        labels = [field.worded(_as_typed(one)) for one in listed(given)]
         return labels[0] if len(labels) == 1 else tuple(labels)
     typed = _as_typed(given)
     is_plain_number = isinstance(typed, int) and not isinstance(value, bool | Length | Speed)

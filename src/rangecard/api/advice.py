@@ -1,8 +1,6 @@
 """Advice on which shot to take."""
 
-import re
-import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,10 +10,11 @@ from rangecard.analysis.advice import GOALS, PERIODS, Advice, Candidate, Weighed
 from rangecard.analysis.figures import Figure, common_remarks, values_data
 from rangecard.analysis.grids import OF_WEAPON
 from rangecard.api.answers import NO_SHOT
+from rangecard.api.command_lines import command_line, flag_for
 from rangecard.api.footnotes import Footnoted, under_rules
 from rangecard.api.setup import split_sheets
 from rangecard.api.shots import with_files_open
-from rangecard.api.weapons import GIVEN, Armoury, armoury, listed, words
+from rangecard.api.weapons import GIVEN, Armoury, armoury, words
 from rangecard.core import limits
 from rangecard.core.document import Block, Cell, Heading, Paragraph, Table, Verbatim
 from rangecard.core.errors import located
@@ -102,7 +101,7 @@ class AdviceAnswer(Footnoted):
         """Every option as plain numbers, with a chance as a share of 1."""
         table = self._table(list(enumerate(self.advice.ranked, 1)))
         rows = [
-            [*(cell.number if isinstance(cell, Styled) else cell for cell in row), _command_line(self._flags(one))]
+            [*(cell.number if isinstance(cell, Styled) else cell for cell in row), self._flags(one)]
             for row, one in zip(table.rows, self.advice.ranked, strict=True)
         ]
         return Table([*table.columns, FLAGS], rows)
@@ -118,11 +117,11 @@ class AdviceAnswer(Footnoted):
         if len(shown) < len(advice.ranked):
             yield Paragraph(SHOWN(shown=len(shown), count=len(advice.ranked)), "aside")
         width = len(str(shown[-1][0]))
-        if lines := [f"{rank:>{width}}  {_command_line(flags)}" for rank, one in shown if (flags := self._flags(one))]:
+        if lines := [f"{rank:>{width}}  {flags}" for rank, one in shown if (flags := self._flags(one))]:
             yield Heading(FLAGS, level=2)
             yield Verbatim(lines)
             if self._replaced:
-                yield Paragraph(IN_PLACE_OF(flags=tuple(map(_flag, self._replaced))), "aside")
+                yield Paragraph(IN_PLACE_OF(flags=tuple(map(flag_for, self._replaced))), "aside")
 
     def _verdicts(self) -> Iterator[Block]:
         advice = self.advice
@@ -185,7 +184,7 @@ class AdviceAnswer(Footnoted):
             "weapon": one.candidate.weapon.name,
             "label": _label(one),
             "choices": self._choices(one),
-            "flags": _command_line(self._flags(one)),
+            "flags": self._flags(one),
             "as_given": one.option.shot == one.candidate.shot,
             "turns": plain(one.option.turns),
             "ammunition": one.option.ammunition,
@@ -222,8 +221,8 @@ class AdviceAnswer(Footnoted):
                 choices[field.name] = field.reader.write(value)
         return choices
 
-    def _flags(self, one: Weighed) -> list[str]:
-        return list(_as_flags(self._choices(one)))
+    def _flags(self, one: Weighed) -> str:
+        return command_line(self._choices(one))
 
     def _as_given(self, one: Weighed) -> bool:
         return bool(set(self._replaced) - {"weapon", "range"}) and one.option.shot == one.candidate.shot
@@ -279,23 +278,3 @@ def advise(
 
 def _label(one: Weighed) -> Message:
     return CHOICES(choices=one.option.label) if one.option.label else PLAIN_SHOT()
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def _as_flags(choices: Mapping[str, Any]) -> Iterator[str]:
-    for name, value in choices.items():
-        if isinstance(value, bool):
-            yield _flag(name if value else f"no_{name}")
-        else:
-            yield from (word for one in listed(value) for word in (_flag(name), str(one)))
-
-
-def _command_line(flags: Sequence[str]) -> str:
-    """Double quotes where they are enough, as Windows knows no others."""
-    return " ".join(
-        flag if re.fullmatch(r"[\w.+/=:-]+", flag) else shlex.quote(flag) if set(flag) & set('"$`\\!') else f'"{flag}"'
-        for flag in flags
-    )

@@ -9,8 +9,9 @@ from rangecard.analysis.duel.options import Duelling
 from rangecard.analysis.duel.pairing import alone, duellists
 from rangecard.analysis.duel.result import Duel, computed, estimated
 from rangecard.api.footnotes import Footnoted
-from rangecard.api.simulations import roster_footnotes, sampled
+from rangecard.api.simulations import battle_footnotes, sampled
 from rangecard.core.errors import OverLimit
+from rangecard.core.forms import supplied
 from rangecard.play.roster import RosterSource, read_roster
 from rangecard.systems.rulebook import RulesSource
 
@@ -27,11 +28,11 @@ def duel(
 
     `options` are `ignore_orders` and `simulate`, and for a simulation `battles`, `rounds`, `seed` and `cores`.
     """
-    asked = Duelling.read({name: value for name, value in options.items() if value is not None})
+    asked = Duelling.read(supplied(options))
     read = read_roster(roster, rules)
     everybody = drawn_up(read, standing_orders=not asked.ignore_orders)
     first, second = duellists(everybody, units)
-    fight, names, footnotes = alone(everybody, (first, second)), (first.name, second.name), roster_footnotes(read)
+    fight, names, footnotes = alone(everybody, (first, second)), (first.name, second.name), battle_footnotes(read)
     too_large = None
     if not asked.simulate:
         try:

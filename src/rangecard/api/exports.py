@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rangecard.api.answers import ShotOdds
 from rangecard.api.output import known_language
 from rangecard.core.errors import located
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import name_among
 from rangecard.render.to_csv import csv_text
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def to_csv(answer: "CardAnswer | AdviceAnswer", lang: str = "en") -> str:
 def to_chart(answer: "CardAnswer | ShotOdds", format: str = "png", lang: str = "en") -> bytes:
     """A picture of a card, or of a shot's damage, as the contents of a `png`, `svg` or `pdf` file."""
     with located(field="format"):
-        format = look_up(format, {name: name for name in PICTURES})
+        format = name_among(format, PICTURES)
     language = known_language(lang)
     from rangecard.render import charts
 

@@ -6,7 +6,7 @@ from rangecard.api.phrases import known_language as known_language
 from rangecard.core.document import Answer
 from rangecard.core.errors import located
 from rangecard.core.readers import whole
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import look_up, name_among
 from rangecard.render.markup import MARKUPS, marked_up
 from rangecard.render.splitting import MESSAGE_SIZES, split
 from rangecard.render.to_json import json_value
@@ -37,4 +37,4 @@ def to_json(answer: Answer, lang: str = "en") -> dict[str, Any]:
 
 def _known_format(format: str) -> str:
     with located(field="format"):
-        return look_up(format, {name: name for name in MARKUPS})
+        return name_among(format, MARKUPS)

@@ -2,11 +2,11 @@
 
 from rangecard.core.errors import located
 from rangecard.core.messages import LANGUAGES, Phrasebook
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import name_among
 
 say = Phrasebook("rangecard.api")
 
 
 def known_language(lang: str) -> str:
     with located(field="lang"):
-        return look_up(lang, {language: language for language in LANGUAGES})
+        return name_among(lang, LANGUAGES)

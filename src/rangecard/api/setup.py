@@ -7,8 +7,9 @@ from typing import Any
 from rangecard.api.phrases import say
 from rangecard.core.errors import Malformed, located
 from rangecard.core.files import FileSource
-from rangecard.core.forms import key_of
+from rangecard.core.forms import key_of, supplied
 from rangecard.core.messages import Message, Phrase
+from rangecard.core.readers import listed
 from rangecard.systems.attack import Attack, Shot
 from rangecard.systems.registry import System, find_system
 from rangecard.systems.rulebook import Ruleset, RulesSource
@@ -59,7 +60,7 @@ class Setup:
 
 def split_sheets(values: Mapping[str, Any]) -> tuple[Sheets, dict[str, Any]]:
     """Parts the keywords that choose from files from the shot's own fields. `None` is the same as not given."""
-    fields = {key_of(key): value for key, value in values.items() if value is not None}
+    fields = {key_of(key): value for key, value in supplied(values).items()}
     return Sheets(**{key: fields.pop(key) for key in Sheets.__dataclass_fields__ if key in fields}), fields
 
 
@@ -71,7 +72,7 @@ def set_up(system: str | System, values: Mapping[str, Any], rules: RulesSource =
     filled, remarks, names = filled_in(game, sheets, given, ruleset)
     merged = filled | given
     if "bonus" in filled and "bonus" in given:  # A bonus for this shot comes on top of the unit's own.
-        merged["bonus"] = [*filled["bonus"], *_listed(given["bonus"])]
+        merged["bonus"] = [*filled["bonus"], *listed(given["bonus"])]
     return Setup(game, ruleset, game.shot.read(merged), remarks, names)
 
 
@@ -112,7 +113,3 @@ def sheet_from(source: FileSource | Sheet, system: System, ruleset: Ruleset) -> 
     from rangecard.systems.sheets import read_sheet
 
     return read_sheet(source, system, ruleset).sheet
-
-
-def _listed(value: Any) -> Sequence[Any]:
-    return value if isinstance(value, list | tuple) else [value]

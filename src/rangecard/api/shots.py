@@ -8,6 +8,7 @@ from rangecard.api.footnotes import DiceGiven, dice_footnotes, dice_source, unde
 from rangecard.api.setup import Setup, set_up, sheet_from
 from rangecard.core.errors import Forbidden, located
 from rangecard.core.files import FileSource, UserFile
+from rangecard.core.forms import supplied
 from rangecard.core.spelling import look_up
 from rangecard.dice.sources import RepeatedDice
 from rangecard.systems.commands import Context
@@ -78,7 +79,7 @@ def command(
     game = find_system(system)
     with located(field="command"):
         own = look_up(name, game.commands)
-    form = own.form.read({key: value for key, value in fields.items() if value is not None})
+    form = own.form.read(supplied(fields))
     source = dice_source(seed, dice)
     repeated = RepeatedDice(source) if own.rolls and (roll or seed is not None or dice is not None) else None
     file = with_files_open({"sheet": sheet})["sheet"]

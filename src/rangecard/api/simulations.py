@@ -12,6 +12,7 @@ from rangecard.analysis.battle.running import Progress, simulated, usable_cores
 from rangecard.analysis.battle.showing import Sample
 from rangecard.api.footnotes import Footnoted, Footnotes, rules_in_force
 from rangecard.core.errors import Malformed
+from rangecard.core.forms import supplied
 from rangecard.play.fight import Fight
 from rangecard.play.roster import Roster, RosterSource, read_roster
 from rangecard.systems.rulebook import RulesSource
@@ -30,12 +31,12 @@ def simulate(
     `options` are `battles`, `rounds`, `seed`, `cores` and `ignore_orders`.
     `progress` is told now and then how many battles are done, and of how many.
     """
-    asked = Sampling.read({name: value for name, value in options.items() if value is not None})
+    asked = Sampling.read(supplied(options))
     read = read_roster(roster, rules)
     fight = drawn_up(read, standing_orders=not asked.ignore_orders)
     if fight.is_over:
         raise Malformed(ONE_SIDE)
-    return SimulationAnswer(sampled(fight, asked, progress), footnotes=roster_footnotes(read))
+    return SimulationAnswer(sampled(fight, asked, progress), footnotes=battle_footnotes(read))
 
 
 def sampled(fight: Fight, asked: Sampling, progress: Progress | None, *, holds_range: bool = False) -> Sample:
@@ -44,6 +45,6 @@ def sampled(fight: Fight, asked: Sampling, progress: Progress | None, *, holds_r
     return Sample(battle, asked.battles, simulated(battle, asked.battles, asked.cores or usable_cores(), progress))
 
 
-def roster_footnotes(roster: Roster) -> Footnotes:
+def battle_footnotes(roster: Roster) -> Footnotes:
     warnings = tuple(warning.placed for warning in roster.warnings)
     return rules_in_force(roster.fight.system, roster.fight.ruleset) | Footnotes({"warnings": warnings}, (), warnings)

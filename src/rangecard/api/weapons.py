@@ -1,6 +1,6 @@
 """One shot set up for each of several weapons, which cards and advice compare."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +14,7 @@ from rangecard.core.document import Cell
 from rangecard.core.errors import RangecardError, located
 from rangecard.core.forms import Field
 from rangecard.core.messages import Message, Phrase
+from rangecard.core.readers import listed
 from rangecard.systems.registry import System
 from rangecard.systems.rulebook import Ruleset
 
@@ -103,17 +104,17 @@ def with_changes(system: System, values: Mapping[str, Any], changes: Mapping[str
     changed = {**values, **changes}
     for name in changes.keys() & values.keys():
         if any(field.name == name and field.reader.many for field in system.shot.fields()):
-            changed[name] = [*listed(values[name]), changes[name]]
+            changed[name] = [*_given_as_list(values[name]), changes[name]]
     return changed
-
-
-def listed(value: Any) -> Iterator[Any]:
-    yield from value if isinstance(value, list | tuple) else [] if value is None else [value]
 
 
 def words(value: Any) -> list[str]:
     """The words of a flag that may be repeated, or given once with commas."""
-    return [word.strip() for text in listed(value) for word in str(text).split(",") if word.strip()]
+    return [word.strip() for text in _given_as_list(value) for word in str(text).split(",") if word.strip()]
+
+
+def _given_as_list(value: Any) -> list[Any]:
+    return [] if value is None else listed(value)
 
 
 def _echoed(field: Field, value: Any, given: Any) -> Cell:

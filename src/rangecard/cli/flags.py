@@ -24,6 +24,7 @@ TEXT_FORMATS = ("text", "bbcode", "markdown")
 
 LANG = Option("lang", say.label("The language: en, ru or ja."), "LANG", group=OUTPUT, choices=LANGUAGES)
 JSON = Option("json", say.label("Answer in JSON."), group=OUTPUT)
+ROSTER = Argument("roster", say.label("The roster file; - reads standard input."))
 RULES = Option("rules", say.label("A house-rules file, or the name of a built-in set."), "FILE", group=FILES)
 SHEET = Option(
     "sheet", say.label("The shooter's character, army or roster file; - reads standard input."), "FILE", group=FILES

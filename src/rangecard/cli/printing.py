@@ -12,7 +12,7 @@ from rangecard.cli.language import language, worded
 from rangecard.cli.parsing import Option
 from rangecard.core.document import Answer
 from rangecard.core.errors import Malformed, located
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import name_among
 from rangecard.render.to_json import json_text
 
 JSON_AND_FORMAT = say("json_and_format", "Give --json or --format, not both.")
@@ -43,7 +43,7 @@ class Output:
         options = click.get_current_context().command.params
         formats = next(option.choices for option in options if isinstance(option, Option) and option.name == "format")
         with located(field="format"):
-            return cls(look_up(format, {name: name for name in (*formats, "json")}), split)
+            return cls(name_among(format, (*formats, "json")), split)
 
     def show(self, answer: Answer) -> None:
         """Each format's modules are imported only when it is the one asked for."""

@@ -60,7 +60,7 @@ FileSource = str | os.PathLike[str] | UserFile
 def save(path: str | os.PathLike[str], data: bytes) -> None:
     """Writes a whole file or, if the disk is full or the folder read-only, leaves what was there."""
     target = Path(path)
-    if target.is_file() and first_bytes(target, len(SQLITE_MARK)) == SQLITE_MARK:
+    if target.is_file() and is_database(target):
         raise Unavailable(IS_A_FIGHT, file=str(path))
     try:
         if target.exists() and not target.is_file():  # A pipe or a device is written to, and not replaced.
@@ -77,6 +77,10 @@ def save(path: str | os.PathLike[str], data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise Unavailable(CANNOT_WRITE(reason=error.strerror), file=str(path)) from None
+
+
+def is_database(path: str | os.PathLike[str]) -> bool:
+    return first_bytes(path, len(SQLITE_MARK)) == SQLITE_MARK
 
 
 def first_bytes(path: str | os.PathLike[str], count: int) -> bytes:

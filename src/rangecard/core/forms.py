@@ -163,6 +163,16 @@ def key_of(written: object) -> str:
     return "_".join(str(written).lower().replace("-", " ").replace("_", " ").split())
 
 
+def supplied(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the keys that hold `None`, which is the same as not given."""
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def path_to(location: Iterable[int | str]) -> list[str]:
+    """Pydantic's path to a fault, as people count: a file's first table is 1."""
+    return [str(step + 1) if isinstance(step, int) else step for step in location]
+
+
 @cache
 def _keys(form: type[Form]) -> dict[str, str]:
     return {info.alias or attribute: attribute for attribute, info in form.model_fields.items()}
@@ -189,8 +199,7 @@ def _offered(form: type[Form]) -> tuple[Field, ...]:
 
 
 def _explained(fault: ErrorDetails, form: type[Form]) -> RangecardError:
-    # People count a file's tables from 1.
-    path = [str(step + 1) if isinstance(step, int) else step for step in fault["loc"]]
+    path = path_to(fault["loc"])
     value = Quoted(fault["input"])
     cause = fault.get("ctx", {}).get("error")
     if isinstance(cause, RangecardError):

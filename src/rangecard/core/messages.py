@@ -84,6 +84,16 @@ class Styled:
         return word(self.number, language, self.style)
 
 
+@dataclass(frozen=True)
+class Worded:
+    """A text that is worded already, by language, so that its reader needs none of the code that made it."""
+
+    texts: Mapping[str, str]
+
+    def text(self, language: str = "en") -> str:
+        return self.texts.get(language, self.texts["en"])
+
+
 def word(value: object, language: str = "en", style: str = "") -> str:
     """Any argument of a message as text. One with a `text(language)` method words itself.
 

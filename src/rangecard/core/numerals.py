@@ -37,6 +37,11 @@ def percent_text(chance: Exact | float) -> str:
     return decimal_text(chance * 100, 2) + "%"
 
 
+def fraction_data(number: Fraction) -> dict[str, float | str]:
+    """A chance or a mean as JSON holds it, in an answer and in a fight's log."""
+    return {"value": float(number), "exact": exact_text(number)}
+
+
 def plain(number: Exact) -> int | float:
     """The number as JSON and TOML can hold it."""
     return number.numerator if number.denominator == 1 else float(number)

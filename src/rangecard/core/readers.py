@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from types import NoneType
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic_core import core_schema
 
@@ -17,7 +17,7 @@ from rangecard.core.measures import Length, Speed, read_length, read_speed
 from rangecard.core.messages import Terms, say
 from rangecard.core.numbers import read_number, read_whole
 from rangecard.core.numerals import Exact, lossless_text
-from rangecard.core.spelling import fold, look_up, unknown
+from rangecard.core.spelling import fold, look_up, name_among, unknown
 
 TOO_SMALL = say("too_small", "{value} is too small. The least is {least}.")
 TOO_LARGE = say("too_large", "{value} is over the limit. The most is {most}.")
@@ -112,20 +112,24 @@ def choice(terms: Terms, also: Mapping[str, str] | None = None) -> Reader:
 
 def one_of(*ids: str) -> Reader:
     """One of a setting's values, which are the same in every language."""
-    choices = {id: id for id in ids}
-    return Reader("choice", lambda value: look_up(str(value), choices), schema={"type": "string", "enum": list(ids)})
+    return Reader("choice", lambda value: name_among(str(value), ids), schema={"type": "string", "enum": list(ids)})
 
 
 def many(one: Reader) -> Reader:
     """A tuple: a flag that may be repeated, or a list in a file."""
 
     def read(values: object) -> tuple[Any, ...]:
-        listed = values if isinstance(values, list | tuple) else [values]
-        limits.LIST_LENGTH.check(len(listed))
-        return tuple(one.read(value) for value in listed)
+        given = listed(values)
+        limits.LIST_LENGTH.check(len(given))
+        return tuple(one.read(value) for value in given)
 
     schema = {"type": "array", "items": one.schema}
     return replace(one, read=read, write=lambda values: [one.write(v) for v in values], schema=schema, many=True)
+
+
+def listed(value: object) -> list[Any]:
+    """What was given for a key that takes one value or several."""
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def read_text(value: object) -> str:
@@ -157,3 +161,6 @@ def _write_number(value: Fraction) -> int | str:
 
 TEXT = Reader("text", read_text, schema={"type": "string", "maxLength": limits.VALUE_LENGTH.most})
 SWITCH = Reader("switch", read_switch, _unchanged, {"type": "boolean"})
+
+Switch = Annotated[bool, SWITCH]
+"""A yes or no that is not offered as a flag."""

@@ -68,6 +68,11 @@ def look_up(text: str, choices: Mapping[str, T]) -> T:
     raise unknown(text, choices)
 
 
+def name_among(text: str, names: Iterable[str]) -> str:
+    """The name that is spelled like `text`, in its own spelling."""
+    return look_up(text, {name: name for name in names})
+
+
 def pick(text: str | None, things: Sequence[T], name_of: Callable[[T], str]) -> T:
     """The thing named by `text`: its whole name, an unambiguous part, or `#2` for the second.
 

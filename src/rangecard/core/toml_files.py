@@ -64,7 +64,7 @@ def _parse(text: str) -> dict[str, Any]:
         except ValueError:
             raise Malformed(NUMBER_TOO_LONG) from None
         else:
-            check_nesting(contents)
+            _check_nesting(contents)
             return contents
 
 
@@ -75,8 +75,7 @@ def _mended(line: str) -> str:
     return _COMMA_NUMBER.sub(r'\1"\2"\3', line) if len(line) < 500 else line
 
 
-def check_nesting(contents: object) -> None:
-    """Refuses parsed TOML or JSON that is nested more deeply than the limit."""
+def _check_nesting(contents: object) -> None:
     level, depth = [contents], 0
     while level:
         limits.NESTING.check(depth)

@@ -11,8 +11,8 @@ from rangecard.core.forms import Form, key_of
 from rangecard.core.numbers import read_number
 from rangecard.core.numerals import Exact, lossless_text
 from rangecard.core.points import POINT
-from rangecard.core.readers import TEXT, choice, length, many, number
-from rangecard.core.spelling import fold, look_up, unknown
+from rangecard.core.readers import TEXT, choice, length, listed, many, number
+from rangecard.core.spelling import fold, look_up, name_among, unknown
 from rangecard.play import say
 from rangecard.play.fight import LEFT, Combatant, Fight, pair
 from rangecard.play.orders import NO_MAP, read_defence
@@ -44,13 +44,13 @@ def adjusted(fight: Fight, unit: int | None, changes: Mapping[str, Any]) -> Figh
 
 def read_secrets(fight: Fight, written: object) -> tuple[str, ...]:
     """`true` or `all` hides everything that can be hidden."""
-    known = {name: name for name in fight.play.secrets}
-    names = [str(written).lower()] if isinstance(written, bool) else _listed(written)
+    known = fight.play.secrets
+    names = [str(written).lower()] if isinstance(written, bool) else _items(written)
     if names in (["true"], ["all"], ["yes"]):
         return tuple(known)
     if names in (["false"], [NOTHING], ["no"]):
         return ()
-    return tuple(dict.fromkeys(look_up(str(name), known) for name in names))
+    return tuple(dict.fromkeys(name_among(str(name), known) for name in names))
 
 
 def read_range(fight: Fight, written: object) -> Exact:
@@ -103,7 +103,7 @@ def _placing(fight: Fight, me: Combatant, key: str, value: Any) -> Any:
         "side": TEXT.read,
         "position": POINT.read,
         "secret": lambda written: read_secrets(fight, written),
-        "initiative": lambda written: many(number()).read(_listed(written)),
+        "initiative": lambda written: many(number()).read(_items(written)),
         "left": lambda written: None if _is_nothing(written) else choice(LEFT).read(written),
         "defence": lambda written: read_defence(fight, written),
     }
@@ -121,10 +121,11 @@ def _changed(form: Form, written: str, value: Any) -> Any:
         schemas = (field.reader.schema for field in form.fields() if field.name == place and not path)
         table[place] = _shifted(table[place], sign * read_number(value), next(schemas, {}).get("minimum"))
     elif _is_nothing(value):
-        table.pop(place, None) if isinstance(table, dict) else table.pop(place)
+        if isinstance(table, list) or place in table:
+            del table[place]
     else:
         was_list = isinstance(table[place] if isinstance(table, list) else table.get(place), list)
-        table[place] = _listed(value) if was_list else value
+        table[place] = _items(value) if was_list else value
     return type(form).read(values)
 
 
@@ -172,7 +173,7 @@ def _is_nothing(value: object) -> bool:
     return value is None or (isinstance(value, str) and value.strip().lower() in ("", NOTHING))
 
 
-def _listed(value: object) -> list[Any]:
+def _items(value: object) -> list[Any]:
     if isinstance(value, str):
         return [part.strip() for part in value.split(",")]
-    return list(value) if isinstance(value, list | tuple) else [value]
+    return listed(value)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from rangecard.core.messages import word
-from rangecard.core.numerals import exact_text
+from rangecard.core.numerals import exact_text, fraction_data
 
 # Python's own json module would refuse to read a longer whole number back.
 _LONGEST_WHOLE = 10**4000
@@ -20,7 +20,7 @@ def json_value(value: object, language: str = "en") -> Any:
         case int():
             return value if abs(value) < _LONGEST_WHOLE else exact_text(value)
         case Fraction():
-            return {"value": float(value), "exact": exact_text(value)}
+            return fraction_data(value)
         case Mapping():
             return {str(key): json_value(item, language) for key, item in value.items()}
         case list() | tuple():

@@ -1,20 +1,11 @@
 """Messages stored in every language, so that a report reads the same whatever later versions call things."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from rangecard.core.messages import LANGUAGES, word
-from rangecard.core.numerals import exact_text
-
-
-@dataclass(frozen=True)
-class Worded:
-    texts: Mapping[str, str]
-
-    def text(self, language: str = "en") -> str:
-        return self.texts.get(language, self.texts["en"])
+from rangecard.core.messages import LANGUAGES, Worded, word
+from rangecard.core.numerals import fraction_data
 
 
 def frozen(value: object) -> Any:
@@ -23,7 +14,7 @@ def frozen(value: object) -> Any:
         case None | bool() | int() | float() | str():
             return value
         case Fraction():
-            return {"value": float(value), "exact": exact_text(value)}
+            return fraction_data(value)
         case Mapping():
             return {str(key): frozen(item) for key, item in value.items()}
         case list() | tuple():

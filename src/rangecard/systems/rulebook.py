@@ -11,7 +11,7 @@ from rangecard.core import limits
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.files import FileSource, UserFile
 from rangecard.core.forms import GIVEN_TWICE, Settings, key_of
-from rangecard.core.spelling import fold, look_up
+from rangecard.core.spelling import fold, look_up, name_among
 from rangecard.systems.phrases import say
 
 OTHER_SYSTEM = say("rules_of_other_system", "These rules are for “{found}”, and the shot is for “{system}”.")
@@ -62,7 +62,7 @@ class Rulebook:
         return look_up(name or self.standard_name, self.files).read_text(encoding="utf-8")
 
     def built_in(self, name: str) -> Ruleset:
-        name = look_up(name, {known: known for known in self.files})
+        name = name_among(name, self.files)
         if name not in self._built_in:
             contents = self._own(tomllib.loads(self.text(name)))
             contents.pop("extends", None)

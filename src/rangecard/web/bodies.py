@@ -10,7 +10,7 @@ from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.files import UserFile
 from rangecard.core.forms import GIVEN_TWICE
 from rangecard.core.readers import Reader, read_text
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import name_among
 from rangecard.systems.registry import System
 from rangecard.systems.rulebook import Ruleset
 from rangecard.web import say
@@ -79,7 +79,7 @@ def read_rules(value: object) -> str | UserFile | Mapping[str, Any]:
 def rules_of(system: System, sent: str | UserFile | Mapping[str, Any] | None) -> Ruleset:
     """The library would take an unknown name for a path. Here it is only ever a built-in set."""
     if isinstance(sent, str):
-        return system.rulebook.built_in(look_up(sent, {name: name for name in system.rulebook.files}))
+        return system.rulebook.built_in(name_among(sent, system.rulebook.files))
     return system.rulebook.load(sent)
 
 

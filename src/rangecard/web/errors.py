@@ -7,7 +7,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from rangecard.core.errors import Malformed, Quoted, RangecardError
-from rangecard.core.forms import MISSING_KEY, UNUSABLE
+from rangecard.core.forms import MISSING_KEY, UNUSABLE, path_to
 from rangecard.web import say
 from rangecard.web.bodies import NOT_JSON, json_bytes
 from rangecard.web.language import language_of
@@ -59,7 +59,7 @@ def _explained(request: Request, failure: Exception) -> RangecardError:
 
 def _invalid(failure: RequestValidationError) -> RangecardError:
     fault = failure.errors()[0]
-    field = ".".join(str(step + 1) if isinstance(step, int) else step for step in fault["loc"][1:]) or None
+    field = ".".join(path_to(fault["loc"][1:])) or None
     if isinstance(cause := fault.get("ctx", {}).get("error"), RangecardError):
         return cause.at(field=field)
     if fault["type"] == "json_invalid" or field is None:

@@ -69,4 +69,5 @@ def groups_of(form: type[Form], rules: Any = None, without: Collection[str] = ()
 
 
 def _named(values: Iterable[str], field: Field) -> dict[str, object]:
-    return {value: (field.flag.names or {}).get(value) for value in values}
+    names = field.flag.names
+    return {value: names.get(value) if names else None for value in values}

@@ -6,14 +6,13 @@ import signal
 import socket
 import struct
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
 from rangecard.core.errors import RangecardError
-from rangecard.core.messages import LANGUAGES, Phrase
+from rangecard.core.messages import LANGUAGES, Phrase, Worded
 from rangecard.systems.registry import System, all_systems, register
 from rangecard.web import say
 
@@ -23,14 +22,6 @@ LENGTH = struct.Struct("!Q")
 
 class WorkerFault(Exception):
     """A job failed through a bug. It holds the worker's traceback."""
-
-
-@dataclass(frozen=True)
-class _Worded:
-    texts: Mapping[str, str]
-
-    def text(self, language: str = "en") -> str:
-        return self.texts[language]
 
 
 def framed(value: object) -> bytes:
@@ -70,6 +61,6 @@ def _done(job: bytes) -> bytes:
 def _portable(error: RangecardError) -> Any:
     """The same error with its message worded already, so that the server needs none of the code that raised it."""
     texts = {language: error.message.text(language) for language in LANGUAGES}
-    error.message = Phrase(say.package, error.message.id, "{worded}")(worded=_Worded(texts))
+    error.message = Phrase(say.package, error.message.id, "{worded}")(worded=Worded(texts))
     error.args = (error.message,)
     return error

@@ -88,6 +88,7 @@ class Workers:
         loop = asyncio.get_running_loop()
         start = loop.time()
         refusal: RangecardError = self._seconds.exceeded()
+        watching: asyncio.TimerHandle
 
         def watch() -> None:
             nonlocal refusal, watching

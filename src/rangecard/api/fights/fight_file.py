@@ -16,7 +16,7 @@ from rangecard.core.errors import Malformed, located
 from rangecard.core.files import FileSource
 from rangecard.core.messages import Message
 from rangecard.core.readers import TEXT, whole
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import name_among
 from rangecard.dice import DiceSource
 from rangecard.play.actions import Action
 from rangecard.play.order_reading import posted_lines
@@ -219,7 +219,7 @@ class FightFile:
     def side(self, name: str) -> Viewer:
         """The viewer for one side's players."""
         with self._ledger() as ledger, located(field="side"):
-            return Viewer(look_up(name, {each.side: each.side for each in ledger.fight.combatants.values()}))
+            return Viewer(name_among(name, (each.side for each in ledger.fight.combatants.values())))
 
     @contextmanager
     def _ledger(self, *, writes: bool = False) -> Iterator[Ledger]:

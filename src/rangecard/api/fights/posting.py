@@ -7,7 +7,7 @@ from typing import Any
 from rangecard.api.fights import say
 from rangecard.api.fights.ordering import OrderAnswer, PostedLine
 from rangecard.core.errors import Ambiguous, Forbidden, RangecardError
-from rangecard.core.forms import key_of
+from rangecard.core.forms import key_of, supplied
 from rangecard.play.actions import ordering
 from rangecard.play.fight import Fight
 from rangecard.play.order_reading import Posted, read_line, unit_and_rest
@@ -51,7 +51,7 @@ def _superseded(known: Fight, lines: Sequence[Posted]) -> dict[int, int]:
 
 def _given(draft: Draft, known: Fight, unit: str, given: Mapping[str, Any], viewer: Viewer) -> OrderAnswer:
     me = commanded(known, unit, viewer)
-    values = {key_of(key): value for key, value in given.items() if value is not None}
+    values = {key_of(key): value for key, value in supplied(given).items()}
     defence = read_defence(known, values.pop("defence")) if "defence" in values else None
     order = checked(known, me, values, viewer) if values or not defence else None
     if order and known.asked and known.asked.shooter == me.id:

@@ -3,7 +3,7 @@
 from rangecard.api.fights import say
 from rangecard.core.errors import Forbidden, located
 from rangecard.core.messages import Message
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import name_among
 from rangecard.play.actions import Action
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.rounds import next_up
@@ -42,7 +42,7 @@ def resolve(draft: Draft, round: int | None, side: str | None) -> Message | None
         return None
     if side is not None:
         with located(field="side"):
-            side = look_up(side, {name: name for name in fight.sides_left()})
+            side = name_among(side, fight.sides_left())
         if all(each.id in fight.done for each in fight.active() if each.side == side):
             return SIDE_DONE(side=side, round=fight.round)
         if side != next_up(fight)[0].side:

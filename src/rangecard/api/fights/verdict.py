@@ -7,7 +7,7 @@ from typing import Any
 from rangecard.api.fights import say
 from rangecard.core.document import Block, Figures, Heading, Items, Paragraph
 from rangecard.core.errors import located
-from rangecard.core.files import SQLITE_MARK, FileSource, UserFile, first_bytes
+from rangecard.core.files import FileSource, UserFile, is_database
 from rangecard.store.commitments import read_commitments
 from rangecard.store.database import transaction
 from rangecard.store.exchange import exported, read_export
@@ -58,7 +58,7 @@ def verify(export: FileSource | Mapping[str, Any], commitments: Iterable[str] = 
     if isinstance(export, Mapping | UserFile):
         return Verification(verified(read_export(export), saved))
     with located(file=str(export)):
-        if export != "-" and first_bytes(export, len(SQLITE_MARK)) == SQLITE_MARK:
+        if export != "-" and is_database(export):
             with transaction(export, writes=False) as database:
                 return Verification(verified(exported(Ledger(database)), saved))
         return Verification(verified(read_export(export), saved))

@@ -4,9 +4,9 @@ from typing import Any
 
 from rangecard.analysis.duel.options import Duelling
 from rangecard.cli import flags, say
-from rangecard.cli.commands.simulate import ROSTER, progress_bar
 from rangecard.cli.parsing import Argument, Command
 from rangecard.cli.printing import Output
+from rangecard.cli.progress import progress_bar
 
 HELP = say.label("Two units fire until one is out: each one's chance to win.")
 UNITS = Argument("units", say.label("Which two units, if the roster has more."), required=False, many=True)
@@ -23,4 +23,6 @@ def _run(roster: str, units: tuple[str, ...], **given: Any) -> None:
         raise KeyboardInterrupt
 
 
-COMMAND = Command("duel", HELP, [ROSTER, UNITS, *flags.form_flags(Duelling), flags.RULES, *flags.output_flags()], _run)
+COMMAND = Command(
+    "duel", HELP, [flags.ROSTER, UNITS, *flags.form_flags(Duelling), flags.RULES, *flags.output_flags()], _run
+)

@@ -10,7 +10,7 @@ from rangecard.core.measures import Length, Speed
 from rangecard.core.messages import Message
 from rangecard.core.modifiers import Sum
 from rangecard.core.numerals import Exact
-from rangecard.core.spelling import fold, look_up
+from rangecard.core.spelling import fold, look_up, name_among
 from rangecard.systems.space import say
 from rangecard.systems.space.rules import RangeBand, Rules
 from rangecard.systems.space.shot import MOVES, TERRAINS, SpaceShot
@@ -128,7 +128,7 @@ def terrain_named(written: str, rules: Rules) -> str:
         try:
             return look_up(written, TERRAINS.spellings())
         except Malformed:
-            return look_up(written, {name: name for name in rules.terrain})
+            return name_among(written, rules.terrain)
 
 
 def left_out(shot: SpaceShot) -> Iterator[Message]:

@@ -13,7 +13,7 @@ from rangecard.api.setup import filled_in, split_sheets
 from rangecard.api.sheets import SheetAnswer
 from rangecard.core.document import Answer, Findings
 from rangecard.core.errors import Malformed, Quoted, located
-from rangecard.core.forms import UNKNOWN_KEY, Form
+from rangecard.core.forms import UNKNOWN_KEY, Form, supplied
 from rangecard.core.spelling import nearest
 from rangecard.systems.commands import Command
 from rangecard.systems.registry import System, all_systems, find_system
@@ -40,7 +40,7 @@ class Operation:
     system: System | None = None
 
     def answer(self, body: Mapping[str, Any]) -> Answer:
-        values = {key: value for key, value in keyed(body).items() if value is not None}
+        values = supplied(keyed(body))
         if (unknown := next((key for key in values if key not in self._keys), None)) is not None:
             known = tuple(self._keys)
             raise Malformed(UNKNOWN_KEY(keys=known), field=Quoted(unknown).text(), suggestion=nearest(unknown, known))
@@ -83,7 +83,7 @@ def _about_shots(system: System) -> Iterator[Operation]:
     def operation(
         verb: str, summary: str, call: Callable[..., Answer], reply: type[replies.Reply], *own: type[Form]
     ) -> Operation:
-        forms = (*own, options.WithSheets, options.WithRules)
+        forms: tuple[type[Form], ...] = (*own, options.WithSheets, options.WithRules)
         return Operation(
             f"/api/{verb}/{system.name}", summary, partial(call, system.name), forms, reply, system.shot, system=system
         )
@@ -99,7 +99,9 @@ def _about_shots(system: System) -> Iterator[Operation]:
 
 
 def _own(system: System, command: Command) -> Operation:
-    forms = [options.MayRoll] * command.rolls + [options.WithSheet] * command.takes_sheet
+    forms: list[type[Form]] = [options.MayRoll] if command.rolls else []
+    if command.takes_sheet:
+        forms.append(options.WithSheet)
     call = partial(_rolled, shots.command, system.name, command.name)
     path = f"/api/{system.name}/{command.name}"
     return Operation(path, command.help.english, call, (*forms, options.WithRules), form=command.form, system=system)

@@ -13,7 +13,7 @@ from rangecard.api.output import known_language
 from rangecard.api.shots import rules_file
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import UNKNOWN_KEY
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import name_among
 from rangecard.render.to_json import json_value
 from rangecard.systems.registry import all_systems
 from rangecard.web.api.operations import Operation
@@ -64,7 +64,7 @@ def _asked_for(request: Request, formats: Sequence[str], *others: str) -> tuple[
     for key in query.keys() - keys:
         raise Malformed(UNKNOWN_KEY(keys=keys), field=f"?{Quoted(key).text()}")
     with located(field="format"):
-        format = look_up(query.get("format", "json"), {name: name for name in formats})
+        format = name_among(query.get("format", "json"), formats)
     return format, known_language(query["lang"]) if "lang" in query else language_of(request)
 
 
