@@ -185,10 +185,10 @@ def _usual(known: Mapping[str, Figure], system: System, weapons: int, sweeps: in
 
 def _telling(figures: Sequence[Figure], entries: Iterable[Entry]) -> list[Figure]:
     """Without the mean number of hits where there is never more than one, as it repeats a chance."""
-    repeats = any(figure.id == "hits" for figure in figures) and not any(
-        _several_hits(entry.attack) for entry in entries
-    )
-    return [figure for figure in figures if not (repeats and figure.id == "hits")]
+    others = [figure for figure in figures if figure.id != "hits"]
+    if len(others) < len(figures) and any(_several_hits(entry.attack) for entry in entries):
+        return list(figures)
+    return others
 
 
 def _several_hits(attack: Attack) -> bool:

@@ -52,9 +52,7 @@ class Point(NamedTuple):
         if not whole:
             return self._replace(x=self.x + grains)
         steps = ((theirs - mine) * grains for mine, theirs in zip(self, toward, strict=True))
-        return Point(
-            *(mine + abs(step) // whole * (1 if step > 0 else -1) for mine, step in zip(self, steps, strict=True))
-        )
+        return Point(*(mine + _toward_zero(step, whole) for mine, step in zip(self, steps, strict=True)))
 
     def text(self, language: str = "en") -> str:
         return "(" + ", ".join(map(word, self.coordinates[: 3 if self.z else 2])) + ")"
@@ -76,6 +74,10 @@ def read_point(value: object) -> Point:
     if not isinstance(parts, list | tuple) or len(parts) not in (2, 3):
         raise Malformed(NOT_A_POINT(value=Quoted(value)))
     return Point(*(round(_COORDINATE.read(part) * _GRAIN) for part in parts))
+
+
+def _toward_zero(dividend: int, divisor: int) -> int:
+    return dividend // divisor if dividend > 0 else -(-dividend // divisor)
 
 
 def _in_units(grains: int) -> Exact:

@@ -56,8 +56,9 @@ def bystanders(fight: Fight, shooter: Combatant, target: Combatant) -> Iterator[
 
 
 def _standing_answer(fight: Fight, defender: Combatant) -> str | None:
-    defences = fight.play.defences
-    return defender.defence if defender.defence not in (None, ASK) else next(iter(defences)) if defences else None
+    if defender.defence not in (None, ASK):
+        return defender.defence
+    return next(iter(fight.play.defences or ()), None)
 
 
 class Turn:

@@ -80,10 +80,5 @@ def _lines(block: Block, wording: Wording) -> Iterator[Line]:
 
 
 def _row(row: Row, third_style: str) -> Line:
-    return Line(
-        "  " + "  ".join(row.cells[:2]),
-        _ROWS[row.kind],
-        None,
-        "".join(f"  {cell}" for cell in row.cells[2:]),
-        third_style,
-    )
+    tail = "".join(f"  {cell}" for cell in row.cells[2:])
+    return Line("  " + "  ".join(row.cells[:2]), _ROWS[row.kind], tail=tail, tail_style=third_style)

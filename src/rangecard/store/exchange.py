@@ -115,4 +115,6 @@ def _disclosed(log: list[Entry], fight: Fight) -> Iterator[Entry]:
     for entry in reversed(log):
         is_undone = entry["number"] in undone
         played["order"].update(() if is_undone else entry.get("acted", ()))
-        yield entry | {"records": list(map(kept if is_undone else shown, reversed(entry["records"])))[::-1]}
+        disclose = kept if is_undone else shown
+        last_first = [disclose(record) for record in reversed(entry["records"])]
+        yield entry | {"records": last_first[::-1]}

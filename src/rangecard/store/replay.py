@@ -69,11 +69,13 @@ class Replay:
         for record in (record for record in entry["records"] if record["kind"] in ACTION_KINDS):
             public, is_sealed = record["public"], "private" not in record
             if record["kind"] == "order":
-                self._has_sealed_order.update([public["unit"]] if is_sealed else [])
+                if is_sealed:
+                    self._has_sealed_order.add(public["unit"])
                 continue
             if record["kind"] == "join":
                 self._names[public["unit"]] = public["name"]
-                secret_units += [public["name"]] if is_sealed else []
+                if is_sealed:
+                    secret_units.append(public["name"])
             sealed |= is_sealed
         unanswered = entry["number"] not in self._answered
         sealed |= unanswered and not self._has_sealed_order.isdisjoint(entry.get("asked") or ())

@@ -37,9 +37,8 @@ def serve(settings: Settings, language: str) -> None:
         server = server_for(settings)
         lines = announcement(settings, listener.getsockname()[1])
         print("\n".join(word(line, language) for line in lines), flush=True)
-        logging.getLogger("uvicorn.error").addFilter(
-            lambda _: not server.should_exit
-        )  # A request cut short is no fault.
+        # A request that is cut short by Ctrl-C is no fault.
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
         with suppress(KeyboardInterrupt):
             server.run([listener])
 

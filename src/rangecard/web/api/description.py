@@ -88,12 +88,10 @@ class _Describer:
             "additionalProperties": False,
         }
         if required := [key for part in parts for key in part.get("required", ())]:
-            stand_ins = [["sheet"], ["target_sheet"]] if options.WithSheets in forms else []
-            body |= (
-                {"anyOf": [{"required": keys} for keys in (required, *stand_ins)]}
-                if stand_ins
-                else {"required": required}
-            )
+            if options.WithSheets in forms:  # Either sheet may supply what is required.
+                body["anyOf"] = [{"required": keys} for keys in (required, ["sheet"], ["target_sheet"])]
+            else:
+                body["required"] = required
         return body
 
     def _reference(self, model: type[BaseModel]) -> Schema:
