@@ -96,8 +96,17 @@ def shock(injury: int, doubly_painful: int, hp: int, pain: str, rules: Rules) ->
     """The penalty, as a positive number, from all the injury of one turn."""
     if pain == "high":
         return 0
-    a_point, most = max(1, hp // rules.injury.hp_a_shock_point), rules.injury.most_shock
+    a_point, most = injury_a_shock_point(hp, rules), rules.injury.most_shock
     return min(most, injury // a_point) + min(most, (injury if pain == "low" else doubly_painful) // a_point)
+
+
+def injury_a_shock_point(hp: int, rules: Rules) -> int:
+    return max(1, hp // rules.injury.hp_a_shock_point)
+
+
+def certain_death_at(hp: int, rules: Rules) -> int:
+    """The HP left, a negative number, at which there is no death check to make."""
+    return -rules.injury.certain_death * hp
 
 
 def steady_from(hp: int, rules: Rules) -> int:
@@ -125,7 +134,7 @@ def with_aftermath(hits: Chance[Harm], victim: Victim, before: int, next_turn: b
     hp, ht = victim.hp, victim.ht
     if hp is None:
         return hits
-    fatal = -rules.injury.certain_death * hp
+    fatal = certain_death_at(hp, rules)
 
     def following(injury: int) -> Chance[Harm]:
         after = before - injury
@@ -178,7 +187,7 @@ def _told_total(before: int, after: int, hp: int, rules: Rules) -> Iterator[Mess
     if after == before:
         return
     yield HP_LEFT(before=before, after=after)
-    if after <= (fatal := -rules.injury.certain_death * hp):
+    if after <= (fatal := certain_death_at(hp, rules)):
         yield CERTAIN_DEATH(hp=fatal)
         if after <= -rules.injury.nothing_left * hp:
             yield NOTHING_LEFT()

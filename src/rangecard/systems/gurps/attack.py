@@ -86,6 +86,15 @@ def payload_of(shot: GurpsShot, fired: Fire, rules: Rules) -> Payload:
     )
 
 
+def check_hp_left(current: int | None, hp: int | None) -> None:
+    if current is None:
+        return
+    if hp is None:
+        raise Malformed(NEEDS_FULL_HP, field="current_hp")
+    if current > hp:
+        raise Malformed(OVER_FULL_HP(current=current, hp=hp), field="current_hp")
+
+
 def _check_damage_dice(shooting: Shooting, payload: Payload, rules: Rules) -> None:
     """The engine meets its own limit only after it has worked out each single hit, which can take seconds."""
     hits = min(shooting.shots, most_hits(shooting.skill, shooting.recoil))
@@ -94,11 +103,7 @@ def _check_damage_dice(shooting: Shooting, payload: Payload, rules: Rules) -> No
 
 
 def _check(shot: GurpsShot) -> None:
-    if shot.current_hp is not None:
-        if shot.hp is None:
-            raise Malformed(NEEDS_FULL_HP, field="current_hp")
-        if shot.current_hp > shot.hp:
-            raise Malformed(OVER_FULL_HP(current=shot.current_hp, hp=shot.hp), field="current_hp")
+    check_hp_left(shot.current_hp, shot.hp)
     if shot.damage is None and (shot.follow_up or shot.linked):
         raise Malformed(NEEDS_CARRIER, field="follow_up" if shot.follow_up else "linked")
     if shot.inside and not (shot.damage and shot.damage.explodes):

@@ -17,7 +17,7 @@ from rangecard.systems.gurps.defence import Dodged, dodge_roll
 from rangecard.systems.gurps.harm import MALFUNCTION_LEVELS, Harm, Victim
 from rangecard.systems.gurps.hits import Landing, Payload, one_hit, random_landing
 from rangecard.systems.gurps.rules import Rules
-from rangecard.systems.gurps.success import judged
+from rangecard.systems.gurps.success import hits_by, judged
 from rangecard.systems.gurps.terms import MALFUNCTIONS
 
 MALFUNCTION_TABLE = say("malfunction_table", "malfunction table")
@@ -73,7 +73,7 @@ def attack_roll(shooting: Shooting, can_near_miss: bool, rules: Rules) -> Chance
     def scored(roll: int, shots: int) -> Scored:
         result = judged(roll, skill, rules, wide_miss_is_critical=wide_miss_is_critical)
         if result.succeeded:
-            return Scored(min(shots, 1 + max(0, result.margin) // shooting.recoil), result.critical)
+            return Scored(min(shots, hits_by(result.margin, shooting.recoil)), result.critical)
         if can_near_miss and result.margin == -1 and (roll < rules.success.always_fails or readings.near_miss_on_17):
             return Scored(1, near_miss=True)
         return Scored(0, result.critical)
@@ -135,10 +135,12 @@ def _landed(scored: Scored, dodger_fell: bool | None, receiving: Receiving, rule
         return certain(start)
 
     def on(landing: Landing | None) -> Chance[Harm]:
-        criticals = scored.critical and (scored.hits if rules.readings.critical_hits == "every" else 1)
+        criticals = 0
+        if scored.critical:
+            criticals = scored.hits if rules.readings.critical_hits == "every" else 1
         parts = [
             one_hit(landing, critical, payload, protection, victim, rules).times(count, HIT, start=Harm(), first=first)
-            for critical, count, first in ((True, int(criticals), 1), (False, scored.hits - criticals, criticals + 1))
+            for critical, count, first in ((True, criticals, 1), (False, scored.hits - criticals, criticals + 1))
             if count
         ]
         return sum_of(parts, start)

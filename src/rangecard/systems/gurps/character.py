@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from rangecard.core.errors import Ambiguous, Malformed, located
 from rangecard.core.forms import Form
-from rangecard.core.readers import SWITCH, TEXT, one_of, whole
+from rangecard.core.readers import SWITCH, TEXT, Switch, one_of, whole
 from rangecard.core.spelling import CHOOSE, pick
 from rangecard.systems.attack import Bonuses
 from rangecard.systems.gurps import flag, say, situation
@@ -21,7 +21,6 @@ NOT_A_RIDER = say("not_a_rider", "{weapon} is not follow-up or linked damage tha
 RIDERS = say.terms("rider", {"follow_up": "follow-up", "linked": "linked"})
 
 Skill = Annotated[int | None, situation.SKILL, fields.SKILL]
-Switch = Annotated[bool, SWITCH]
 
 _FROM_WEAPON = (
     *("damage", "acc", "scope", "aids", "rof", "rcl", "bulk", "min_st", "rated_st", "beam", "firearm", "laser"),

@@ -58,7 +58,7 @@ def run_check(check: Check, context: Context) -> Findings:
     total = _effective_skill(check, context)
     target = total.whole
     forbidden = None
-    if situation.light_penalty(check.light, check.darkness, rules) <= rules.attack.worst_visibility:
+    if situation.is_too_dark(check.light, check.darkness, rules):
         forbidden = TOO_DARK()
     elif target < rules.success.least_skill:
         forbidden = NO_ATTEMPT(target=target, least=rules.success.least_skill)

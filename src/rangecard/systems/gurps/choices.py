@@ -44,19 +44,19 @@ class ShooterChoices(Choices):
         for (manoeuvre, aim), (mode, shots), location in product(
             _stances(shot, rules), _bursts(shot, rules), locations
         ):
-            label = [
-                *([AIM(seconds=aim)] if aim else []),
-                *(
-                    [ALL_OUT if manoeuvre == "all_out_attack" else terms.ATTACKS[manoeuvre]]
-                    if manoeuvre != "attack"
-                    else []
-                ),
-                *([MODE(rate=str(shot.rof.modes[mode - 1]))] if mode and shot.rof else []),
-                SHOTS(count=shots.shells),
-                terms.LOCATIONS(location),
-            ]
             chosen = shot.but(manoeuvre=manoeuvre, aim=aim, mode=mode, shots=shots, location=location)
-            yield Option(chosen, tuple(label), turns=aim + 1, ammunition=shots.shells)
+            yield Option(chosen, tuple(_label(chosen, shots)), turns=aim + 1, ammunition=shots.shells)
+
+
+def _label(chosen: GurpsShot, shots: Burst) -> Iterator[object]:
+    if chosen.aim:
+        yield AIM(seconds=chosen.aim)
+    if chosen.manoeuvre != "attack":
+        yield ALL_OUT if chosen.manoeuvre == "all_out_attack" else terms.ATTACKS[chosen.manoeuvre]
+    if chosen.mode and chosen.rof:
+        yield MODE(rate=str(chosen.rof.modes[chosen.mode - 1]))
+    yield SHOTS(count=shots.shells)
+    yield terms.LOCATIONS(chosen.location)
 
 
 def _scale_steps(shot: GurpsShot, rules: Rules) -> list[Fraction]:

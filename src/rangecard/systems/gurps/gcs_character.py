@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
+from rangecard.core.forms import supplied
 from rangecard.core.readers import number, whole
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps import shot as fields
@@ -39,6 +40,7 @@ _TRAITS: dict[str, tuple[str, object]] = {
     "low pain threshold": ("pain_threshold", "low"),
     "combat reflexes": ("combat_reflexes", True),
 }
+_FEMALE = ("female", "f", "woman", "女", "女性", "жен", "женский")
 _TOLERANCE = "injury tolerance"
 _REDUCTION = re.compile(r"damage reduction\W*(?:divisor\W*)?([0-9]{1,9})?")
 
@@ -57,9 +59,7 @@ def character_in(sheet: Json, file_name: str, reading: Reading, rules: Rules) ->
             dodges[0] if dodges and isinstance(dodges, list) else dodges, whole(0, 100).read, name, "dodge"
         ),
         "sm": reading.figure(profile.get("SM") or None, whole(-100, 100).read, name, "SM"),
-        "male": False
-        if text_of(profile.get("gender")).lower() in ("female", "f", "woman", "女", "女性", "жен", "женский")
-        else None,
+        "male": False if text_of(profile.get("gender")).lower() in _FEMALE else None,
         "body": body_in(sheet, reading, rules),
         "unread": reading.kept() or None,
         "weapon": tuple(weapons_in(sheet, reading)) or None,
@@ -70,7 +70,7 @@ def character_in(sheet: Json, file_name: str, reading: Reading, rules: Rules) ->
     if figures["dodge"] is not None and is_reeling(figures.get("current_hp"), figures.get("hp"), rules):
         figures["dodge_includes_reeling"] = True
         reading.warn(SAVED_REELING())
-    return Character.of(name=name, **{key: value for key, value in figures.items() if value is not None})
+    return Character.of(name=name, **supplied(figures))
 
 
 def _attributes(sheet: Json, owner: str, reading: Reading) -> Iterator[tuple[str, Any]]:

@@ -18,7 +18,7 @@ from rangecard.systems.gurps.harm import UNHARMED, Harm, Victim
 from rangecard.systems.gurps.injury import ORDINARY, Blow, Critical, Wounding
 from rangecard.systems.gurps.rules import Rules
 from rangecard.systems.gurps.size_table import row_for
-from rangecard.systems.gurps.success import health_roll, most_hits, success_roll
+from rangecard.systems.gurps.success import health_roll, hits_by, most_hits, success_roll
 
 LOCATION = say("hit_location", "location")
 COVER = say("cover", "cover")
@@ -275,7 +275,7 @@ def _besides(payload: Payload, protection: Protection, victim: Victim, rules: Ru
 def _fragments(damage: Damage, skill: int, protection: Protection, victim: Victim, rules: Rules) -> Chance[Harm]:
     landing = None if rules.readings.fragment_location == "random" else Landing(protection.body.torso)
     hits = success_roll(skill, FRAGMENTS, rules).map(
-        lambda result: 1 + max(0, result.margin) // rules.explosion.fragment_recoil if result.succeeded else 0
+        lambda result: hits_by(result.margin, rules.explosion.fragment_recoil) if result.succeeded else 0
     )
     fragment = one_hit(landing, False, Payload(Blow(damage)), protection, victim, rules)
     return fragment.times(hits, FRAGMENT, start=UNHARMED)

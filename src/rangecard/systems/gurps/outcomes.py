@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rangecard.systems import phrases
 from rangecard.systems.attack import Amount, Fact, Question
 from rangecard.systems.gurps import say
-from rangecard.systems.gurps.aftermath import death_checks, shock, steady_from
+from rangecard.systems.gurps.aftermath import certain_death_at, death_checks, shock, steady_from
 from rangecard.systems.gurps.armour import location_of
 from rangecard.systems.gurps.burst import Receiving
 from rangecard.systems.gurps.damage_notation import Damage
@@ -95,8 +95,8 @@ def facts(record: Harm, shot: GurpsShot, rules: Rules) -> Iterator[Fact]:
     yield Fact("damage", FATIGUE if _loss(shot) == "fatigue" else INJURY, lost, shown=lost is not None)
     if _tires_too(shot):
         yield Fact("fatigue", FATIGUE, record.fatigue)
-    yield _flag("critical", record.critical)
-    yield _flag("critical_miss", record.critical_miss)
+    yield _whether("critical", record.critical)
+    yield _whether("critical_miss", record.critical_miss)
     if malfunction := MALFUNCTION_LEVELS[record.malfunction]:
         yield Fact("malfunction", OUTCOMES["malfunction"], malfunction, MALFUNCTIONS[malfunction])
     if shot.resist is not None and shot.ht is not None:
@@ -113,14 +113,14 @@ def _wounds(record: Harm, shot: GurpsShot, hp: int, rules: Rules) -> Iterator[Fa
     before = hp_left(shot)
     after = before - record.damage
     penalty = shock(record.damage, record.doubly_painful, hp, shot.pain_threshold, rules)
-    checks = 0 if after <= -rules.injury.certain_death * hp else death_checks(before, after, hp, rules)
+    checks = 0 if after <= certain_death_at(hp, rules) else death_checks(before, after, hp, rules)
     condition = condition_of(record)
     yield Fact("hp", HP_LEFT, after)
     yield Fact("shock", SHOCK, -penalty, shown=penalty > 0 and not record.unconscious)
-    yield _flag("major_wound", record.major_wound)
-    yield _flag("crippled", record.crippled)
-    yield _flag("reeling", after < steady_from(hp, rules), not record.unconscious)
-    yield _flag("knockdown_roll", record.knockdown_roll, shot.ht is None)
+    yield _whether("major_wound", record.major_wound)
+    yield _whether("crippled", record.crippled)
+    yield _whether("reeling", after < steady_from(hp, rules), not record.unconscious)
+    yield _whether("knockdown_roll", record.knockdown_roll, shot.ht is None)
     yield Fact("death_checks", DEATH_CHECKS, checks, shown=checks > 0)
     yield Fact("condition", CONDITION, condition, CONDITIONS(condition or ""), shown=condition is not None)
 
@@ -129,7 +129,7 @@ def _own(id: str, shown: bool = True) -> Question:
     return Question(id, OUTCOMES[id], id, shown=shown)
 
 
-def _flag(id: str, value: bool, worth_showing: bool = True) -> Fact:
+def _whether(id: str, value: bool, worth_showing: bool = True) -> Fact:
     return Fact(id, OUTCOMES[id], value, shown=value and worth_showing)
 
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from rangecard.core.errors import Malformed
 from rangecard.core.measures import Length
 from rangecard.core.messages import Phrase
 from rangecard.core.numerals import Exact
@@ -13,8 +12,9 @@ from rangecard.core.spelling import unknown
 from rangecard.dice import Chance, dice
 from rangecard.systems.attack import Fact
 from rangecard.systems.gurps import handling, limbs, manoeuvres, say, terms, wounds
+from rangecard.systems.gurps.aftermath import certain_death_at
 from rangecard.systems.gurps.armour import protection_of
-from rangecard.systems.gurps.attack import NEEDS_FULL_HP, OVER_FULL_HP, blast
+from rangecard.systems.gurps.attack import blast, check_hp_left
 from rangecard.systems.gurps.body import location_id
 from rangecard.systems.gurps.character import Character, as_shooter, as_target
 from rangecard.systems.gurps.defence import effective_dodge
@@ -75,9 +75,7 @@ class GurpsFight(Play[Character, State]):
         return Pace.BY_UNIT
 
     def fresh(self, unit: Character, rules: Rules) -> State:
-        if unit.current_hp is not None and (unit.hp is None or unit.current_hp > unit.hp):
-            problem = NEEDS_FULL_HP() if unit.hp is None else OVER_FULL_HP(current=unit.current_hp, hp=unit.hp)
-            raise Malformed(problem, field="current_hp")
+        check_hp_left(unit.current_hp, unit.hp)
         protection_of(GurpsShot.of(**as_target(unit)), rules)
         state = State.of(hp=unit.hp if unit.current_hp is None else unit.current_hp)
         if not (usable := unit.usable()):
@@ -103,7 +101,7 @@ class GurpsFight(Play[Character, State]):
 
     def out(self, fighter: InFight, rules: Rules) -> Phrase | None:
         full, state = fighter.unit.hp, fighter.state
-        if full is not None and state.hp is not None and state.hp <= -rules.injury.certain_death * full:
+        if full is not None and state.hp is not None and state.hp <= certain_death_at(full, rules):
             return HEALTH["dead"]
         return None if state.condition == "conscious" else HEALTH[state.condition]
 

@@ -117,10 +117,7 @@ def readings(
 def _on_damage(shot: GurpsShot, fire: Fire, receiving: Receiving, rules: Rules) -> Iterator[Message]:
     part, payload, protection, _ = receiving
     if payload.blow is None:
-        if shot.resist is not None:
-            yield from [NO_HT()] * (shot.ht is None)
-        elif shot.armour or any(figure is not None for figure in (shot.dr, shot.hp, shot.ht)):
-            yield NO_DAMAGE()
+        yield from _on_no_damage(shot)
         return
     yield DAMAGE(damage=payload.blow.damage)
     if fire.bunched:
@@ -141,6 +138,14 @@ def _on_damage(shot: GurpsShot, fire: Fire, receiving: Receiving, rules: Rules) 
         yield NO_HP()
     elif shot.ht is None:
         yield NO_HT()
+
+
+def _on_no_damage(shot: GurpsShot) -> Iterator[Message]:
+    if shot.resist is not None:
+        if shot.ht is None:
+            yield NO_HT()
+    elif shot.armour or any(figure is not None for figure in (shot.dr, shot.hp, shot.ht)):
+        yield NO_DAMAGE()
 
 
 def _idle(shot: GurpsShot) -> Iterator[str]:

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, model_validator
 from rangecard.core.bands import Band, covering
 from rangecard.core.errors import Malformed, located
 from rangecard.core.forms import Settings
-from rangecard.core.readers import SWITCH, TEXT, many, number, one_of, whole
+from rangecard.core.readers import TEXT, Switch, many, number, one_of, whole
 from rangecard.core.spelling import unknown
 from rangecard.dice import Expression
 from rangecard.dice.notation import DICE
@@ -29,7 +29,6 @@ Count = Annotated[int, whole(0, 1000)]
 Positive = Annotated[int, whole(1, 1000)]
 Share = Annotated[Fraction, number(0, 1)]
 Factor = Annotated[Fraction, number(0, 1000)]
-Switch = Annotated[bool, SWITCH]
 
 
 def _keyed_by(known: Iterable[str]) -> AfterValidator:

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Annotated, ClassVar
 
 from rangecard.core.measures import Length
-from rangecard.core.readers import SWITCH, TEXT, choice, many, number, whole
+from rangecard.core.readers import SWITCH, TEXT, Switch, choice, many, number, whole
 from rangecard.systems.attack import Bonuses, Shot
 from rangecard.systems.gurps import flag, say, situation, terms
 from rangecard.systems.gurps import weapon_notation as weapon
@@ -134,7 +134,6 @@ Acrobatic = Annotated[
     str | None, choice(terms.ACROBATICS), flag("Acrobatic dodge", "How its Acrobatics roll went.", DEFENCE)
 ]
 Feverish = Annotated[bool, SWITCH, flag("Feverish Defense", "It spends FP to dodge better.", DEFENCE)]
-Included = Annotated[bool, SWITCH]
 
 
 class GurpsShot(Shot):
@@ -255,9 +254,9 @@ class GurpsShot(Shot):
 
     body: Body | None = None
     """The target's own body table, with the DR that its file gives."""
-    skill_includes_st: Included = False
-    dodge_includes_reeling: Included = False
-    in_fight: Included = False
+    skill_includes_st: Switch = False
+    dodge_includes_reeling: Switch = False
+    in_fight: Switch = False
     """A fight makes the roll to stay conscious itself, when the target's turn comes."""
 
 

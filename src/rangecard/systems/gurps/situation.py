@@ -43,5 +43,9 @@ def light_penalty(light: str, darkness: int, rules: Rules) -> int:
     return rules.attack.light[light] - abs(darkness)
 
 
+def is_too_dark(light: str, darkness: int, rules: Rules) -> bool:
+    return light_penalty(light, darkness, rules) <= rules.attack.worst_visibility
+
+
 def with_light(total: Sum, light: str, darkness: int, rules: Rules) -> Sum:
     return total.plus(LIGHT(light=terms.LIGHTS[light]), rules.attack.light[light]).plus(DARKNESS, -abs(darkness))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from rangecard.core.forms import Form
 from rangecard.core.measures import Speed
-from rangecard.core.readers import SWITCH, TEXT, choice, whole
+from rangecard.core.readers import SWITCH, TEXT, Switch, choice, whole
 from rangecard.systems.gurps import flag, say, situation, terms
 from rangecard.systems.gurps import shot as fields
 from rangecard.systems.gurps.character import Character
@@ -40,7 +40,6 @@ MANOEUVRE = choice(MANOEUVRES, _OTHER_NAMES)
 SECONDS = whole(0)
 
 Count = Annotated[int, whole(0)]
-Switch = Annotated[bool, SWITCH]
 
 
 class Stowed(Form):

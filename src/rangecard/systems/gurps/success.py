@@ -43,8 +43,13 @@ def judged(roll: int, target: int, rules: Rules, *, wide_miss_is_critical: bool 
     )
 
 
+def hits_by(margin: int, recoil: Fraction | int) -> int:
+    """A success is one hit, and each full Rcl of its margin is one more."""
+    return 1 + max(0, margin) // recoil
+
+
 def most_hits(skill: int, recoil: Fraction | int) -> int:
-    return 1 + max(0, skill - _LOWEST_ROLL) // recoil
+    return hits_by(skill - _LOWEST_ROLL, recoil)
 
 
 @shared

@@ -13,7 +13,7 @@ from rangecard.systems.gurps.body import Body, Part, location_id
 from rangecard.systems.gurps.firing import Fire, counted_height, is_tight_beam, rapid_fire_bonus
 from rangecard.systems.gurps.rules import Rules
 from rangecard.systems.gurps.shot import GurpsShot
-from rangecard.systems.gurps.situation import light_penalty, with_light
+from rangecard.systems.gurps.situation import is_too_dark, with_light
 from rangecard.systems.gurps.size_table import shifted_scale, with_range, with_size, yards
 
 SKILL = say("skill", "Skill")
@@ -70,8 +70,7 @@ def is_blast(shot: GurpsShot) -> bool:
 
 
 def visibility(shot: GurpsShot, rules: Rules) -> str:
-    too_dark = light_penalty(shot.light, shot.darkness, rules) <= rules.attack.worst_visibility
-    return "blind" if too_dark else shot.visibility
+    return "blind" if is_too_dark(shot.light, shot.darkness, rules) else shot.visibility
 
 
 def is_aimed(shot: GurpsShot) -> bool:

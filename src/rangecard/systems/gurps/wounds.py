@@ -2,7 +2,7 @@
 
 from rangecard.dice import Chance, certain
 from rangecard.systems.gurps import limbs, say
-from rangecard.systems.gurps.aftermath import shock
+from rangecard.systems.gurps.aftermath import injury_a_shock_point, shock
 from rangecard.systems.gurps.character import Character
 from rangecard.systems.gurps.harm import Harm
 from rangecard.systems.gurps.outcomes import condition_of
@@ -78,7 +78,7 @@ def _injured(character: Character, state: State, harm: Harm, rules: Rules) -> St
     if character.hp is None or state.hp is None:
         return state.but(injury=min(state.injury + harm.damage, MOST_INJURY), aim_shaken=state.aim > 0)
     # Injury past the most that shock can use is not kept, so that a duel has fewer states.
-    most = rules.injury.most_shock * max(1, character.hp // rules.injury.hp_a_shock_point)
+    most = rules.injury.most_shock * injury_a_shock_point(character.hp, rules)
     fresh, doubled = min(most, state.fresh_injury + harm.damage), min(most, state.fresh_doubled + harm.doubly_painful)
     return state.but(
         hp=max(state.hp - harm.damage, -MOST_INJURY),
