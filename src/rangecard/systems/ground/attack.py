@@ -132,16 +132,16 @@ def _told(every: Sequence[Battery], aims: Sequence[Aim], target: Target) -> Iter
     """What each weapon needs at each step, or why it does not fire."""
     firing = [battery for battery in every if not battery.silent]
     if any(own.sum != aims[0].sum for own in aims):
-        yield LINES_ARE_FOR(weapon=firing[0].weapon.title or f"#{firing[0].place}")
+        yield LINES_ARE_FOR(weapon=firing[0].title)
     for battery, own in zip(firing, aims, strict=True):
         steps = (*_to_hit(battery, own), *target.needs(battery))
         if battery.weapon.name or len(every) > 1:
-            yield WEAPON_STEPS(number=battery.number, weapon=battery.weapon.title or f"#{battery.place}", steps=steps)
+            yield WEAPON_STEPS(number=battery.number, weapon=battery.title, steps=steps)
         else:
             yield STEPS(steps=steps)
     for battery in every:
         if battery.silent:
-            yield SILENT(weapon=battery.weapon.title or f"#{battery.place}", reason=battery.silent)
+            yield SILENT(weapon=battery.title, reason=battery.silent)
 
 
 def _to_hit(battery: Battery, own: Aim) -> Iterator[Message]:

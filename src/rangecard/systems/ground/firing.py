@@ -51,6 +51,10 @@ class Battery(NamedTuple):
     def shots(self) -> int:
         return self.number * self.shots_each
 
+    @property
+    def title(self) -> str:
+        return self.weapon.title or f"#{self.place}"
+
 
 def batteries(shot: GroundShot, rules: Rules) -> list[Battery]:
     weapons = [(place, weapon) for place, weapon in enumerate(shot.armament, 1) if weapon.count != 0]

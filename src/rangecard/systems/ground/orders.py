@@ -13,7 +13,7 @@ from rangecard.systems.ground import shot as fields
 from rangecard.systems.ground.figures import inches
 from rangecard.systems.ground.firing import CREW_CANNOT_FIRE, MELEE, RAN, shared_out
 from rangecard.systems.ground.rules import Rules
-from rangecard.systems.ground.state import Fielded, GroundState, can_move, weapons_left
+from rangecard.systems.ground.state import Fielded, GroundState, can_move, crew_cannot_fire, weapons_left
 from rangecard.systems.ground.units import GroundUnit, chosen
 from rangecard.systems.ground.weapons import Weapon
 from rangecard.systems.turns import Order, Plan, Strike
@@ -113,7 +113,7 @@ def _strikes(fighter: Fielded, order: GroundOrder, move: str, rules: Rules) -> I
         raise Malformed(TARGET_EACH(weapons=len(named)), field="at")
     if move == "run" and rules.shooting.after_running == "no_shot":
         raise Forbidden(RAN, field="move")
-    if state.condition != "ready" and getattr(rules.shooting, state.condition) == "no_shot":
+    if crew_cannot_fire(state, rules):
         raise Forbidden(CREW_CANNOT_FIRE, field="at")
     counts = _counts(fighter, named, rules)
     targets = {place: order.at[number % len(order.at)] for number, place in enumerate(named)}

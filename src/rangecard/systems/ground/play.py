@@ -25,6 +25,7 @@ from rangecard.systems.ground.state import (
     after_volley,
     as_it_stands,
     can_move,
+    crew_cannot_fire,
     weapons_left,
 )
 from rangecard.systems.ground.terms import CONDITIONS, COVERS, RESULTS
@@ -168,10 +169,10 @@ class GroundFight(Play[GroundUnit, GroundState]):
         usable = [weapon for weapon in usable if weapon.skill or unit.crew or unit.skill or weapon.hits]
         if not usable:
             return {"hold": True}
-        reaches = [reach(weapon, rules) for weapon in [w for w in usable if _can_harm(w, enemy.unit, rules)] or usable]
+        harmful = [weapon for weapon in usable if _can_harm(weapon, enemy.unit, rules)]
+        reaches = [reach(weapon, rules) for weapon in harmful or usable]
         short = min(between.straight - inches(furthest) if furthest else -1 for furthest in reaches)
-        condition = fighter.state.condition
-        hold = condition != "ready" and getattr(rules.shooting, condition) == "no_shot"
+        hold = crew_cannot_fire(fighter.state, rules)
         if short < 0 or (short == 0 and rules.shooting.at_full_range) or not can_move(fighter, rules):
             return {"hold": hold}
         if short <= orders.pace(unit, rules) or unit.armour is not None:
@@ -192,7 +193,8 @@ def _can_harm(weapon: Weapon, enemy: GroundUnit, rules: Rules) -> bool:
     applied = qualities.applied(weapon.quality, rules)
     if enemy.armour is None:
         return "rending" in applied or bool(roll_to_wound(weapon.strength, enemy.toughness or 1, rules))
-    most = weapon.strength + (12 if applied.keys() & {"melta", "armourbane"} else 9 if "rending" in applied else 6)
+    one_die = 6 + 3 if "rending" in applied else 6  # A rending die adds 1d3.
+    most = weapon.strength + (2 * 6 if applied.keys() & {"melta", "armourbane"} else one_die)
     return most > enemy.armour or (most == enemy.armour and rules.penetration.equal != "nothing")
 
 

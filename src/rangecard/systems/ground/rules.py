@@ -8,7 +8,7 @@ from pydantic import model_validator
 from rangecard.core.bands import Band, covering
 from rangecard.core.errors import Malformed, located
 from rangecard.core.forms import Settings
-from rangecard.core.readers import SWITCH, TEXT, choice, many, number, one_of, whole
+from rangecard.core.readers import TEXT, Switch, choice, many, number, one_of, whole
 from rangecard.core.spelling import unknown
 from rangecard.dice import Expression
 from rangecard.dice.notation import DICE
@@ -18,7 +18,6 @@ from rangecard.systems.ground.terms import QUALITIES, RESULTS, SAVES
 SHORT_TABLE = say("short_table", "A critical table needs a result for each roll from 1 to 6, and this has {results}.")
 BAD_DISTANCE = say("bad_distance", "{dice} must always come to between 0 and {most} inches.")
 
-Switch = Annotated[bool, SWITCH]
 Roll = Annotated[int, whole(1, 6)]
 Small = Annotated[int, whole(0, 100)]
 Modifier = Annotated[int, whole(-100, 100)]

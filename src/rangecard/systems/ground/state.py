@@ -39,9 +39,11 @@ Fielded = Fighter[GroundUnit, GroundState]
 
 
 def can_move(fighter: Fielded, rules: Rules) -> bool:
-    unit, state = fighter.unit, fighter.state
-    rooted = unit.armour is not None and not rules.vehicles[vehicle_type(unit, rules)].moves
-    return not (rooted or state.immobilised or state.condition == "stunned")
+    return not (_is_rooted(fighter.unit, rules) or fighter.state.immobilised or fighter.state.condition == "stunned")
+
+
+def crew_cannot_fire(state: GroundState, rules: Rules) -> bool:
+    return state.condition != "ready" and getattr(rules.shooting, state.condition) == "no_shot"
 
 
 def weapons_left(fighter: Fielded, rules: Rules) -> list[int | None]:
@@ -85,12 +87,17 @@ def after_volley(effect: Volley, unit: GroundUnit, state: GroundState, rules: Ru
     return state.but(models=max(0, state.models - fallen), wounded=wounded if fallen < state.models else 0)
 
 
+def _is_rooted(unit: GroundUnit, rules: Rules) -> bool:
+    """Whether it is of a type that never moves, such as a structure."""
+    return unit.armour is not None and not rules.vehicles[vehicle_type(unit, rules)].moves
+
+
 def _vehicle_after(effect: Volley, unit: GroundUnit, state: GroundState, rules: Rules) -> GroundState:
     results = list(_results(effect))
     if not (results or effect.hull_lost):
         return state
     mounted = weapons_mounted(unit, rules)
-    rooted = state.immobilised or not rules.vehicles[vehicle_type(unit, rules)].moves
+    rooted = state.immobilised or _is_rooted(unit, rules)
     damage = Damage(max(0, mounted - state.weapons_lost), rooted, state.hull_points, state.condition, state.fate)
     for _ in range(effect.hull_lost):
         damage = lose_hull_point(damage)

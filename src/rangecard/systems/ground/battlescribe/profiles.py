@@ -6,7 +6,7 @@ from typing import Any
 
 from rangecard.core import limits
 from rangecard.core.errors import RangecardError
-from rangecard.core.forms import Form
+from rangecard.core.forms import Form, supplied
 from rangecard.core.spelling import fold, normalise
 from rangecard.systems.ground.battlescribe.document import Element
 from rangecard.systems.ground.figures import NONE
@@ -139,7 +139,7 @@ def _read(form: type[Form], profile: Profile, written: Mapping[str, str]) -> tup
         if key in values and normalise(value).startswith("+"):
             del values[key]
             unread.append(_kept(name, value))
-    return {key: value for key, value in values.items() if value is not None}, unread
+    return supplied(values), unread
 
 
 def _field(profile: Profile, characteristic: str) -> str | None:

@@ -34,15 +34,15 @@ class Models:
     rules: list[str] = field(default_factory=list)
 
 
-class Fielded(NamedTuple):
+class Forces(NamedTuple):
     units: list[GroundUnit]
     members: list[GroundUnit]
     """Each kind of model in a squad as a unit of its own, to be chosen by its profile's name."""
     warnings: list[Notice]
 
 
-def fielded(root: Element, profiles: Mapping[Element, Profile]) -> Fielded:
-    army = Fielded([], [], [])
+def fielded(root: Element, profiles: Mapping[Element, Profile]) -> Forces:
+    army = Forces([], [], [])
     for selection in root.named("selection"):
         _Muster(selection, profiles, army).field()
     return army
@@ -51,7 +51,7 @@ def fielded(root: Element, profiles: Mapping[Element, Profile]) -> Fielded:
 class _Muster:
     """Gathers one unit's selections. A unit inside it, such as its transport, is gathered apart."""
 
-    def __init__(self, top: Element, profiles: Mapping[Element, Profile], army: Fielded) -> None:
+    def __init__(self, top: Element, profiles: Mapping[Element, Profile], army: Forces) -> None:
         self.top, self.profiles, self.army = top, profiles, army
         self.models: list[Models] = []
         self.common_weapons: list[Weapon] = []
