@@ -71,6 +71,13 @@ def new_fight(units):
     return f"fight new a.fight --roster {saved('roster.toml', ROSTER + units)}"
 
 
+def located_by_many_dice(count):
+    """Only house rules can ask for so many: here each hit takes 200 dice to find its location."""
+    house = saved("house.toml", '[body]\nroll = "200d1"\nparts = [{ id = "torso", rolls = [200] }]')
+    burst = f"--shots {count // 200 + 1} --rcl 0.5 --damage '1 pi' --location random"
+    return f"roll gurps --skill 1000 --range 2m {burst} --seed 1 --rules {house}"
+
+
 class Way(NamedTuple):
     """A way to reach a limit: the command line that asks for so many, and an amount that is far too large."""
 
@@ -87,6 +94,7 @@ WAYS = [
     Way("DICE", "dice", lambda n: f"dice {n}d6"),
     Way("SIDES", "dice", lambda n: f"dice 1d{n}"),
     Way("DICE_CONSTANT", "dice", lambda n: f"dice 1d6+{n}", 10**150),
+    Way("DICE_ROLLED", "locations", located_by_many_dice, 399_000),
     Way("SHOTS", "gurps", lambda n: f"odds {GURPS} --shots {n}"),
     Way("SHOTS", "ground", lambda n: f"odds ground --skill 3 --shots {n}"),
     Way("SHOTS", "d100", lambda n: f"odds {D100} --rof S/3/{n}", 9_999),
@@ -112,12 +120,11 @@ WAYS = [
 # Nobody types these amounts. They follow from figures that are each within their own limit.
 TOO_MUCH_WORK = [
     ("ODDS_SIZE", "dice 2000d10000"),
-    ("ODDS_SIZE", "odds gurps --skill 1000 --range 8m --shots 2000 --rcl 1 --damage '7d pi' --hp 10"),
+    ("DAMAGE_DICE", "odds gurps --skill 14 --range 2m --shots 2000 --damage '2000d pi'"),
     ("ODDS_STEPS", "dice 2000d6kh1000"),
     ("ODDS_STEPS", f"odds {SPACE} --damage 1d10000 --hull-damage 1d10000"),
     ("ODDS_STATES", f"odds ground --skill 3 --shots 2000 --strength 8 --armour 11 {LEVIATHAN}"),
     ("DAMAGING_HITS", f"odds {D100} --unnatural 100 --rof S/3/2000 --mode full --damage '1d10 I'"),
-    ("DICE_ROLLED", "roll gurps --skill 1000 --range 8m --shots 200 --rcl 1 --damage '2000d pi' --seed 1"),
     ("SHOTS", "odds ground --skill 3 --models 1000 --shots 2000"),
     ("CARD_CELLS", f"card {SPACE} --sweep skill=1..1000 --sweep target-hull=1..1000"),
 ]

@@ -35,6 +35,7 @@ class Skirmish(Play[Archer, Condition]):
     effect_fields = ("damage",)
     tactics = say("tactics", "An archer stands still and looses one arrow a turn.")
     secrets: Mapping[str, Secret] = {"health": Secret((Tells.HARM,), unit=("health",), state=("health",))}
+    secret_names = say.terms("secret", {"health": "health"})
 
     def pace(self, rules: Rules) -> Pace:
         return Pace.BY_SIDE
