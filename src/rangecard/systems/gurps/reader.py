@@ -39,8 +39,8 @@ class GcsReader(Reader):
 
     def read(self, file: UserFile, rules: Rules) -> Sheet:
         # Every file is offered to this reader, and most are not its own.
-        from rangecard.systems.gurps.gcs_character import character_in
-        from rangecard.systems.gurps.gcs_rows import Reading
+        from rangecard.systems.gurps.gcs.character import character_in
+        from rangecard.systems.gurps.gcs.rows import Reading
 
         sheet = _parsed(file.decoded(limits.FILE_BYTES).text.strip())
         if not isinstance(sheet, dict) or "version" not in sheet:

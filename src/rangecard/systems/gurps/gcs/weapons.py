@@ -10,7 +10,7 @@ from rangecard.systems.gurps import say, situation
 from rangecard.systems.gurps import weapon_notation as notation
 from rangecard.systems.gurps.character import Weapon
 from rangecard.systems.gurps.damage_notation import Damage, read_damage_and_notes
-from rangecard.systems.gurps.gcs_rows import Json, Reading, Row, enabled, is_set, table_at, text_of
+from rangecard.systems.gurps.gcs.rows import Json, Reading, Row, enabled, is_set, table_at, text_of
 
 NO_SKILL = say("gcs_no_skill", "{weapon}: the file stores no skill level.")
 NO_DAMAGE = say("gcs_no_damage", "{weapon}: the file stores no damage, so there are only the odds to hit.")

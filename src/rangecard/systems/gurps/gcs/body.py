@@ -10,7 +10,7 @@ from rangecard.dice import Expression, read_dice
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.body import DR, Armour, Body, Part, location_id
 from rangecard.systems.gurps.damage_notation import type_named
-from rangecard.systems.gurps.gcs_rows import Json, Reading, table_at, text_of
+from rangecard.systems.gurps.gcs.rows import Json, Reading, table_at, text_of
 from rangecard.systems.gurps.rules import Rules
 
 OTHER_DR = say("gcs_other_dr", "DR {amount:+} against “{key}” names no damage type, and is not applied.")

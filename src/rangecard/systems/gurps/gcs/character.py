@@ -11,9 +11,9 @@ from rangecard.systems.gurps import say
 from rangecard.systems.gurps import shot as fields
 from rangecard.systems.gurps.character import Character
 from rangecard.systems.gurps.defence import is_reeling
-from rangecard.systems.gurps.gcs_body import body_in
-from rangecard.systems.gurps.gcs_rows import Json, Reading, enabled, table_at, text_of
-from rangecard.systems.gurps.gcs_weapons import weapons_in
+from rangecard.systems.gurps.gcs.body import body_in
+from rangecard.systems.gurps.gcs.rows import Json, Reading, enabled, table_at, text_of
+from rangecard.systems.gurps.gcs.weapons import weapons_in
 from rangecard.systems.gurps.rules import Rules
 
 NO_NAME = say("gcs_no_name", "The character has no name, so it takes the file's.")
