@@ -17,6 +17,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
+from rangecard.core.errors import Malformed
 from rangecard.core.forms import Form
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message, Phrase, Terms
@@ -29,6 +30,9 @@ from rangecard.systems.phrases import MOVEMENT, flag, say
 
 U = TypeVar("U")
 S = TypeVar("S")
+
+NEEDS_TARGET = say("needs_target", "A weapon is named and no target. Say who to fire at.")
+TARGET_EACH = say("target_each", "Give one target for all the weapons, or one for each of the {weapons} named.")
 
 ASK = "ask"
 """The standing defence that makes a turn wait for the defender's answer."""
@@ -67,6 +71,20 @@ class Order(Form):
     @property
     def moves(self) -> bool:
         return any(way is not None for way in (self.toward, self.away, self.keep, self.to))
+
+    def opens_fire(self) -> bool:
+        """For a system in which a weapon is named only to be fired. Raises an error if there is no target."""
+        if self.hold or not (self.at or self.weapon):
+            return False
+        if not self.at:
+            raise Malformed(NEEDS_TARGET, field="at")
+        return True
+
+    def target_of_each(self, weapons: int) -> tuple[str, ...]:
+        """Who each of so many weapons fires at."""
+        if len(self.at) not in (1, weapons):
+            raise Malformed(TARGET_EACH(weapons=weapons), field="at")
+        return self.at * weapons if len(self.at) == 1 else self.at
 
 
 class Scene(Form):

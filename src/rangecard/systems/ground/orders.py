@@ -34,8 +34,6 @@ NO_SKILL = say("no_skill", "{name} has no skill to shoot with.")
 WEAPON_IS_DESTROYED = say("weapon_is_destroyed", "{weapon} is destroyed.")
 ONE_MODE = say("one_mode", "{weapon} fires in only one mode a turn.")
 TOO_MANY = say("too_many", "{name} has only {number} of {weapon}.")
-TARGET_EACH = say("target_each", "Give one target for all the weapons, or one for each of the {weapons} named.")
-NEEDS_TARGET = say("needs_target", "A weapon is named and no target. Say who to fire at.")
 
 
 class GroundOrder(Order):
@@ -102,21 +100,17 @@ def _move_told(unit: GroundUnit, move: str, rules: Rules) -> Message:
 def _strikes(fighter: Fielded, order: GroundOrder, move: str, rules: Rules) -> Iterator[Strike]:
     """All the volleys share a slot. Their dice go by each weapon's place on the unit, whatever else the order says."""
     unit, state = fighter.unit, fighter.state
-    if order.hold or not (order.at or order.weapon):
+    if not order.opens_fire():
         return
-    if not order.at:
-        raise Malformed(NEEDS_TARGET, field="at")
     named = chosen(unit, order.weapon) if unit.weapon else {}
     if not named:
         raise Forbidden(UNARMED(name=unit.name), field="at")
-    if len(order.at) not in (1, len(named)):
-        raise Malformed(TARGET_EACH(weapons=len(named)), field="at")
+    targets = dict(zip(named, order.target_of_each(len(named)), strict=True))
     if move == "run" and rules.shooting.after_running == "no_shot":
         raise Forbidden(RAN, field="move")
     if crew_cannot_fire(state, rules):
         raise Forbidden(CREW_CANNOT_FIRE, field="at")
     counts = _counts(fighter, named, rules)
-    targets = {place: order.at[number % len(order.at)] for number, place in enumerate(named)}
     if len(set(order.at)) > 1 and state.models:
         manned = [unit.weapon[place].but(count=count) for place, count in counts.items()]
         hands = state.models * rules.shooting.weapons_per_model

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from math import floor
 from typing import Annotated, Any
 
-from rangecard.core.errors import Forbidden, Malformed, located
+from rangecard.core.errors import Forbidden, located
 from rangecard.core.forms import Form
 from rangecard.core.measures import Length, Speed
 from rangecard.core.messages import Phrase
@@ -26,9 +26,7 @@ HELD_TO_TOP_SPEED = say("held_to_top_speed", "the ordered {ordered} is held to i
 DESTROYED = say("out_destroyed", "destroyed")
 SPEED = say("speed", "Speed")
 TERRAIN = say("own_terrain", "Terrain")
-TARGET_EACH = say("target_each", "Give one target for all the weapons, or one for each of the {weapons} named.")
 FIRES_TWICE = say("fires_twice", "{weapon} can fire only once a round.")
-NEEDS_TARGET = say("needs_target", "A weapon is named and no target. Say who to fire at.")
 TACTICS = say("tactics", "A ship flies normally at its present top speed, and fires every weapon that is in range.")
 
 
@@ -180,21 +178,18 @@ def _top_speed(fighter: ShipInFight, rules: Rules) -> int:
 
 def _strikes(ship: Ship, order: ShipOrder) -> Iterator[Strike]:
     """With no weapon named, they all fire. A weapon's slot is its place on the ship."""
-    if order.hold or not (order.at or order.weapon):
+    if not order.opens_fire():
         return
-    if not order.at:
-        raise Malformed(NEEDS_TARGET, field="at")
     if not ship.weapon:
         raise Forbidden(UNARMED(name=ship.name), field="at")
     every = range(len(ship.weapon))
     with located(field="weapon"):
         places = [pick(name, every, lambda place: ship.weapon[place].name) for name in order.weapon] or list(every)
-    if len(order.at) not in (1, len(places)):
-        raise Malformed(TARGET_EACH(weapons=len(places)), field="at")
+    targets = order.target_of_each(len(places))
     for number, place in enumerate(places):
         if place in places[:number]:
             raise Forbidden(FIRES_TWICE(weapon=ship.weapon[place].name), field="weapon")
-        yield Strike(order.at[number % len(order.at)], ship.weapon[place].name, place, slot=place + 1)
+        yield Strike(targets[number], ship.weapon[place].name, place, slot=place + 1)
 
 
 PLAY = SpaceFight()
