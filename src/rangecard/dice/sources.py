@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.messages import Message, Phrase, word
@@ -82,6 +82,12 @@ class DiceNeeded(Malformed):
 
     draw: Draw
 
+    @classmethod
+    def for_draw(cls, draw: Draw, field: str) -> Self:
+        needed = cls(RUN_OUT(draw=draw.label), field=field)
+        needed.draw = draw
+        return needed
+
 
 class RandomDice:
     """Dice from the operating system's randomness."""
@@ -144,9 +150,7 @@ class TypedDice:
         if entries and isinstance(entries[0], _Total):
             entries = entries[:1]
         elif len(entries) < draw.number and not any(isinstance(entry, _Total) for entry in entries):
-            needed = DiceNeeded(RUN_OUT(draw=draw.label), field="dice")
-            needed.draw = draw
-            raise needed
+            raise DiceNeeded.for_draw(draw, field="dice")
         throw = _checked(entries, draw)
         self._next += len(entries)
         return throw

@@ -25,7 +25,7 @@ def workers_of(request: Request) -> Workers:
 def token_of(request: Request) -> str | None:
     """The token in `Authorization: Bearer TOKEN`."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return token.strip() or None if scheme.lower() == "bearer" else None
+    return (token.strip() or None) if scheme.lower() == "bearer" else None
 
 
 def require_game_master(request: Request) -> None:

@@ -40,10 +40,11 @@ def computed(fight: Fight) -> Chances:
     from rangecard.analysis.duel.exact import solved  # NumPy is slow to load, and a simulation has no use for it.
 
     ends = solved(fight)
+    ways = (ends.first_wins, ends.second_wins, ends.both_out, ends.stalemate)
     # Rounding must not make a certainty look like anything else.
-    first, second, both, stalemate = (Estimate(chance / sum(ends[:4])) for chance in ends[:4])
+    first, second, both, stalemate = (Estimate(chance / sum(ways)) for chance in ways)
     wins = {each.name: won for each, won in zip(fight.combatants.values(), (first, second), strict=True)}
-    return Chances(wins, both, stalemate, Estimate(ends.rounds / sum(ends[:3])) if any(ends[:3]) else None)
+    return Chances(wins, both, stalemate, Estimate(ends.rounds / ends.decided) if ends.decided else None)
 
 
 def estimated(fight: Fight, score: Score) -> Chances:

@@ -26,17 +26,24 @@ class Ends(NamedTuple):
     rounds: float
     """The sum over the duels that end of each one's chance times its rounds."""
 
+    @property
+    def decided(self) -> float:
+        """The chance that the duel ends at all."""
+        return sum((self.first_wins, self.second_wins, self.both_out))
+
 
 def ends_of(chain: Chain, work: Work) -> Ends:
     sweep = _Sweep(chain, work)
     start = np.zeros(chain.steps[0].shape)
     start[chain.start] = 1
     ends = sweep.carried(start)
-    if not ends.stalemate or not sum(ends[:3]):
-        return ends._replace(rounds=0.0) if ends.stalemate else ends
+    if not ends.stalemate:
+        return ends
+    if not ends.decided:
+        return ends._replace(rounds=0.0)
     # `start` now holds how often each pair begins a round. Those rounds count as far as the duel goes on to end.
     start[OUT, :] = start[:, OUT] = 0
-    return ends._replace(rounds=sum(sweep.carried(start)[:3]))
+    return ends._replace(rounds=sweep.carried(start).decided)
 
 
 class _Level:

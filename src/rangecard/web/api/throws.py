@@ -7,7 +7,7 @@ from rangecard.api.footnotes import UNUSED_DICE, Footnotes
 from rangecard.core.errors import Malformed
 from rangecard.core.messages import Message
 from rangecard.dice import AskedDice, Draw, RandomDice
-from rangecard.dice.sources import RUN_OUT, DiceNeeded, Throw
+from rangecard.dice.sources import DiceNeeded, Throw
 
 
 class Throws:
@@ -22,9 +22,7 @@ class Throws:
             return AskedDice(self._next).throw(draw)
         if self._roll_rest:
             return RandomDice().throw(draw)
-        needed = DiceNeeded(RUN_OUT(draw=draw.label), field="throws")
-        needed.draw = draw
-        raise needed
+        raise DiceNeeded.for_draw(draw, field="throws")
 
     def footnotes(self) -> Footnotes:
         unused = tuple(self._left)
