@@ -29,7 +29,7 @@ TOTAL = say("total", "Total")
 CHANCE_OF_TOTALS = say("chance_of_totals", "The chance of each total")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class _ShotAnswer(Footnoted):
     setup: Setup
     attack: Attack
@@ -46,6 +46,9 @@ class _ShotAnswer(Footnoted):
     @property
     def remarks(self) -> tuple[Message, ...]:
         return (*self.setup.remarks, *self.attack.remarks)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.setup.system.name}, target {self.target}>"
 
     def _readings(self) -> dict[str, Any]:
         return {name: self.setup.ruleset.setting(name) for name in self.attack.readings}
@@ -85,7 +88,7 @@ def _toml(value: object) -> object:
     return str(value).lower() if isinstance(value, bool) else value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ShotOdds(_ShotAnswer):
     """What to roll and why, and the exact odds."""
 
@@ -136,7 +139,7 @@ class ShotOdds(_ShotAnswer):
             yield showing.bars(charted.label, self.amounts[charted.id], most=12)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ShotRoll(_ShotAnswer):
     """What was rolled, and what it did."""
 
@@ -162,7 +165,7 @@ class ShotRoll(_ShotAnswer):
         return self.attack.result(self.rolled.outcome)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class DiceOdds(Footnoted):
     expression: Expression
     odds: Odds[int]
@@ -177,7 +180,7 @@ class DiceOdds(Footnoted):
         return [Heading(str(self.expression)), figures, showing.bars(CHANCE_OF_TOTALS, self.odds, most=31)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class DiceRoll(Footnoted):
     expression: Expression
     rolled: Rolled[int]
@@ -194,7 +197,7 @@ class DiceRoll(Footnoted):
         return [Heading(str(self.expression)), showing.steps_block(self.rolled.steps), Figures([(TOTAL, self.total)])]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CommandAnswer(Footnoted):
     """The answer of a system's own command. Index it like its JSON: `answer["cost"]`."""
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rangecard.api.answers import ShotOdds
-from rangecard.api.output import known_language
+from rangecard.api.phrases import known_language
 from rangecard.core.errors import located
 from rangecard.core.spelling import name_among
 from rangecard.render.to_csv import csv_text

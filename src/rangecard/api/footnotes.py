@@ -26,7 +26,7 @@ SEED_AND_DICE = say("seed_and_dice", "Give a seed or typed dice, not both.")
 DiceGiven = str | Iterable[int | str] | DiceSource | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Footnotes:
     values: dict[str, Any] = field(default_factory=dict)
     asides: tuple[Message, ...] = ()
@@ -36,7 +36,7 @@ class Footnotes:
         return Footnotes(self.values | other.values, self.asides + other.asides, self.warnings + other.warnings)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Footnoted(ABC):
     """The base of an answer that takes footnotes."""
 

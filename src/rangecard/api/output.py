@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rangecard.api.phrases import known_language as known_language
+from rangecard.api.phrases import known_language
 from rangecard.core.document import Answer
 from rangecard.core.errors import located
 from rangecard.core.readers import whole

@@ -36,7 +36,7 @@ class Sheets:
         return (self.weapon,) if isinstance(self.weapon, str) else tuple(self.weapon or ())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Setup:
     system: System
     ruleset: Ruleset

@@ -22,7 +22,7 @@ def plot_flag(help: Phrase) -> Option:
     return Option("plot", help, "FILE", group=OUTPUT)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Plot:
     path: str
     format: str

@@ -19,7 +19,7 @@ JSON_AND_FORMAT = say("json_and_format", "Give --json or --format, not both.")
 PART = say("part", "-------- message {number} of {parts} --------")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Output:
     format: str
     """`terminal`, `json`, or one of the command's formats."""

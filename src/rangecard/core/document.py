@@ -11,26 +11,26 @@ from typing import Any, Literal, Protocol
 Cell = object
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Heading:
     text: Cell
     level: int = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Paragraph:
     text: Cell
     tone: Literal["plain", "strong", "aside", "warning"] = "plain"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Items:
     """A list with bullets."""
 
     items: Sequence[Cell]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Figures:
     """Labelled values, one a line. A row may have a third cell, which is an aside."""
 
@@ -39,13 +39,13 @@ class Figures:
     """Whether the last row is what the others come to."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     columns: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Bars:
     """A bar chart of chances."""
 
@@ -53,7 +53,7 @@ class Bars:
     rows: Sequence[tuple[Cell, Fraction | float]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Verbatim:
     """Lines to be copied exactly, such as order templates."""
 
@@ -73,7 +73,7 @@ class Answer(Protocol):
         """The answer for people."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Findings:
     """An answer too simple to need a class of its own. Index it like its JSON: `answer["cost"]`."""
 

@@ -39,7 +39,7 @@ class Flag:
         return {**handler(schema), "title": self.label.english, "description": self.help.english}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Flags:
     """Declares flags in a package's phrasebook: `flag = Flags(say)`, then `flag("Skill", "The shooter's skill.")`."""
 
@@ -56,7 +56,7 @@ class Flags:
         return Flag(self.say.label(label), self.say.label(help), group, suggest, names)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Field:
     """One field that a form offers to users."""
 

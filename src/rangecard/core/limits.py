@@ -9,7 +9,7 @@ OVER_LIMIT = say("over_limit", "{what}: {amount} is over the limit of {most}.")
 PAST_LIMIT = say("past_limit", "{what}: over the limit of {most}.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Limit:
     most: int
     what: Phrase

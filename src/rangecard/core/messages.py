@@ -149,7 +149,7 @@ PHRASES: dict[tuple[str, str], Phrase] = {}
 """Every phrase declared so far, by package and id."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Phrasebook:
     """Declares the phrases of one package."""
 

@@ -35,7 +35,7 @@ def _unchanged(value: Any) -> Any:
     return value
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reader:
     """Reads one field. `write` gives a JSON value that `read` takes back unchanged."""
 

@@ -66,7 +66,7 @@ class Fact(NamedTuple):
         return self.label if self.worded is True else STATED(label=self.label, value=self.worded)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Attack:
     """`questions` start with `hit` and `lands`. `amounts` hold `hits` and, if it is known, `damage`."""
 

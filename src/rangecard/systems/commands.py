@@ -10,7 +10,7 @@ from rangecard.core.messages import Phrase
 from rangecard.dice import DiceSource
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Context:
     """What a command has to work with, besides its form."""
 
@@ -21,7 +21,7 @@ class Context:
     """The unit from `--sheet`."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Command:
     name: str
     help: Phrase

@@ -28,7 +28,7 @@ RESERVED = frozenset(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class System:
     """A rule system. Each property names the module of `package` that supplies it."""
 

@@ -17,7 +17,7 @@ from rangecard.systems.phrases import say
 OTHER_SYSTEM = say("rules_of_other_system", "These rules are for “{found}”, and the shot is for “{system}”.")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Ruleset:
     """The rules in force."""
 

@@ -36,7 +36,7 @@ class Notice(NamedTuple):
         return AT(place=LINE(number=self.line), problem=self.message) if self.line else self.message
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sheet:
     """What was read from a character, army or roster file."""
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from rangecard.api.output import known_language
+from rangecard.api.phrases import known_language
 from rangecard.cli import flags, say
 from rangecard.cli.language import language
 from rangecard.cli.parsing import Command, Option

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from rangecard.core.bands import Band, covering
 from rangecard.core.errors import Malformed
 from rangecard.core.forms import Settings
-from rangecard.core.readers import SWITCH, many, number, one_of, whole
+from rangecard.core.readers import Switch, many, number, one_of, whole
 from rangecard.core.spelling import unknown
 from rangecard.dice import Expression
 from rangecard.dice.notation import DICE
@@ -28,7 +28,6 @@ Points = Annotated[int, whole(-1000, 1000)]
 Amount = Annotated[int, whole(0, 1000)]
 Small = Annotated[int, whole(1, 20)]
 Roll = Annotated[int, whole(1, 101)]
-Switch = Annotated[bool, SWITCH]
 Dice = Annotated[Expression, DICE]
 
 

@@ -9,7 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 import rangecard
-from rangecard.api.output import known_language
+from rangecard.api.phrases import known_language
 from rangecard.api.shots import rules_file
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import UNKNOWN_KEY

@@ -12,7 +12,7 @@ from fastapi.security import HTTPBearer
 from starlette.requests import Request
 from starlette.responses import Response
 
-from rangecard.api.output import known_language
+from rangecard.api.phrases import known_language
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import GIVEN_TWICE
 from rangecard.core.spelling import look_up

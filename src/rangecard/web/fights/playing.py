@@ -10,6 +10,7 @@ from rangecard.api.fights.status import Status
 from rangecard.api.footnotes import DiceGiven
 from rangecard.core.document import Findings
 from rangecard.core.errors import Forbidden, Malformed, located
+from rangecard.core.forms import supplied
 from rangecard.play.fight import Fight
 from rangecard.play.orders import NOT_YOURS, checked, commanded
 from rangecard.play.rounds import next_up
@@ -140,7 +141,7 @@ def _reader(seat: Seat, asked: keys.Readers, usual: Viewer = EVERYBODY) -> Viewe
 
 
 def _given(order: Mapping[str, Any] | None) -> dict[str, Any]:
-    return {key: value for key, value in keyed(order or {}).items() if value is not None}
+    return supplied(keyed(order or {}))
 
 
 def _order_keywords(seat: Seat, sent: keys.Ordering) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from rangecard.api.fights.report import Report
 from rangecard.api.fights.status import Status
 from rangecard.api.output import to_json, to_parts, to_text
 from rangecard.core.errors import RangecardError
+from rangecard.core.forms import supplied
 from rangecard.render.markup import MARKUPS
 from rangecard.render.to_html import html_of
 from rangecard.render.to_json import json_value
@@ -62,7 +63,7 @@ def fight_and_side(folder: Folder, name: str, side: str | None) -> tuple[str, st
 
 
 def given_in(body: bytes) -> dict[str, Any]:
-    return {key: value for key, value in read_body(body).items() if value is not None}
+    return supplied(read_body(body))
 
 
 def _written(answer: Any, format: str, split: int | None, language: str) -> Content:
