@@ -21,7 +21,7 @@ def main() -> None:
         "the same, and a pydantic model of one field": [sys.executable, "-c", f"{LIBRARIES}\n{ONE_MODEL}"],
         **{f"`rangecard odds {system}`": rangecard(f"odds {system} {shot}") for system, shot in SHOTS.items()},
     }
-    runs = whole_commands(list(commands.values()), runs=11)
+    runs = whole_commands(list(commands.values()), runs=41)
     rows = [
         [name, run.milliseconds, run.milliseconds / runs[0].milliseconds, run.megabytes]
         for name, run in zip(commands, runs, strict=True)
