@@ -31,14 +31,15 @@ class Draft:
     def add(self, action: Action) -> None:
         if action.kind == "word" and self._round.words is not None:
             raise Forbidden(WORDS_FROZEN(round=self._round.number))
+        ordered: list[int] = []
         if action.kind in PLAYING_KINDS:
             self._played = True
+            ordered = [id for id, each in self.fight.combatants.items() if each.ordered]
             if self._round.words is None:
                 self._round = self._round._replace(words=list(self.fight.words))
                 self._ledger.keep_round(self._round)
             action = action._replace(public={**action.public, "words": self._round.words})
         dice = RoundDice(self._ledger.header["id"], self._round.secret, self._round.words or (), self._typed)
-        ordered = [id for id, each in self.fight.combatants.items() if each.ordered]
         self.fight, events = perform(self.fight, action, dice)
         self._acted.update(id for id in ordered if not self.fight.combatants[id].ordered)
         self._records += [record(*action), *map(event_record, events)]
