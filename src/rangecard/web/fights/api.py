@@ -15,7 +15,7 @@ from starlette.responses import Response
 from rangecard.api.phrases import known_language
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import GIVEN_TWICE
-from rangecard.core.spelling import look_up
+from rangecard.core.spelling import name_among
 from rangecard.web.api.responding import MEDIA_TYPES
 from rangecard.web.bodies import json_bytes
 from rangecard.web.context import settings_of, workers_of
@@ -124,7 +124,7 @@ async def _all_links(request: Request) -> Response:
 
 def _format(request: Request, formats: Sequence[str]) -> str:
     with located(field="format"):
-        return look_up(request.query_params.get("format", "json"), {name: name for name in formats})
+        return name_among(request.query_params.get("format", "json"), formats)
 
 
 def _shown(link: Link) -> dict[str, Any]:
