@@ -61,6 +61,7 @@ class _ShotAnswer(Footnoted):
             **showing.sum_data(self.attack.sum),
             "to_roll": self.attack.to_roll,
             "bcdice": self.attack.bcdice,
+            "bcdice_omits": self.attack.bcdice_omits,
             "remarks": self.remarks,
             "readings": self._readings(),
         }

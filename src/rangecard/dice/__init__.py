@@ -1,6 +1,6 @@
 """The dice engine: one description of chance, read by two interpreters, `odds` and `roll`."""
 
-from rangecard.dice.chance import Candidate, Chance, certain, dice, faces, fold, joint, sum_of, swap_lowest
+from rangecard.dice.chance import Candidate, Chance, Needs, certain, dice, faces, fold, joint, sum_of, swap_lowest
 from rangecard.dice.distribution import Odds
 from rangecard.dice.exact import joint_odds, odds
 from rangecard.dice.means import mean
@@ -19,6 +19,7 @@ __all__ = [
     "Drawn",
     "Expression",
     "KeyedDice",
+    "Needs",
     "Note",
     "Odds",
     "RandomDice",

@@ -5,7 +5,7 @@ Outcomes must be hashable. Those that are added (`times`, `sum_of`) are whole nu
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic, NamedTuple, TypeVar, overload
 
 from rangecard.core import limits
 from rangecard.core.messages import Message, Phrase, Phrasebook
@@ -22,6 +22,13 @@ Detail = Message | Sequence[Message] | None
 say = Phrasebook("rangecard.dice")
 ROLL = say("roll", "roll")
 HIT = say("hit", "hit")
+
+
+class Needs(NamedTuple):
+    """The number that a roll must make, to tell whoever throws real dice. It decides nothing."""
+
+    number: int
+    or_more: bool = False
 
 
 class Chance(Generic[T_co]):
@@ -86,6 +93,8 @@ class Dice(Chance[int]):
     sides: int
     purpose: Phrase
     keep: int | None
+    needs: Needs | None = None
+    by_target: bool = False
 
 
 @dataclass(eq=False, repr=False)
@@ -93,6 +102,8 @@ class Faces(Chance[tuple[int, ...]]):
     count: int
     sides: int
     purpose: Phrase
+    needs: Needs | None = None
+    by_target: bool = False
 
 
 @dataclass(eq=False, repr=False)
@@ -192,18 +203,31 @@ def certain(outcome: T) -> Chance[T]:
     return Certain(outcome)
 
 
-def dice(count: int, sides: int, purpose: Phrase = ROLL, *, keep: int | None = None) -> Chance[int]:
-    """The total of `count` dice. `keep=3` counts only the highest three, and `keep=-3` the lowest."""
+def dice(
+    count: int,
+    sides: int,
+    purpose: Phrase = ROLL,
+    *,
+    keep: int | None = None,
+    needs: Needs | None = None,
+    by_target: bool = False,
+) -> Chance[int]:
+    """The total of `count` dice. `keep=3` counts only the highest three, and `keep=-3` the lowest.
+
+    `by_target` marks a roll that an attack's victim makes, such as a dodge or a save.
+    """
     _check(count, sides)
     if count == 0:
         return Certain(0)
-    return Dice(count, sides, purpose, None if keep is None or abs(keep) >= count else keep)
+    return Dice(count, sides, purpose, None if keep is None or abs(keep) >= count else keep, needs, by_target)
 
 
-def faces(count: int, sides: int, purpose: Phrase = ROLL) -> Chance[tuple[int, ...]]:
+def faces(
+    count: int, sides: int, purpose: Phrase = ROLL, *, needs: Needs | None = None, by_target: bool = False
+) -> Chance[tuple[int, ...]]:
     """The faces of a few dice, lowest first, for rules that look at each die."""
     _check(count, sides)
-    return Faces(count, sides, purpose) if count else Certain(())
+    return Faces(count, sides, purpose, needs, by_target) if count else Certain(())
 
 
 def joint(rule: Callable[..., T], *parts: Chance[Any]) -> Chance[T]:

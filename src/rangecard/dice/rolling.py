@@ -139,7 +139,8 @@ class _Recorder(_Roller):
         self._thrown = 0
 
     def throw(self, node: c.Dice | c.Faces, path: Path) -> Throw:
-        draw = Draw((*path, node.purpose), node.count, node.sides, isinstance(node, c.Dice) and node.keep is None)
+        total_will_do = isinstance(node, c.Dice) and node.keep is None
+        draw = Draw((*path, node.purpose), node.count, node.sides, total_will_do, "", node.needs, node.by_target)
         # Keyed dice would give both draws the same faces.
         if draw.address in self._addresses:
             raise RuntimeError(f"the rules draw {draw.address} twice; tell the two apart with `at`")

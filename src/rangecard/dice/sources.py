@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, Self
 from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.messages import Message, Phrase, word
 from rangecard.core.spelling import normalise
-from rangecard.dice.chance import Step, say
+from rangecard.dice.chance import Needs, Step, say
 
 NOT_A_FACE = say("not_a_face", "“{value}” is not a die's face. Write faces with commas, like 3,4,5, or a total as =11.")
 NO_SUCH_FACE = say("no_such_face", "{face} cannot come up on a d{sides}. For {draw}, give faces from 1 to {sides}.")
@@ -20,6 +20,8 @@ RUN_OUT = say("dice_run_out", "The dice ran out. Roll next for {draw}, and add t
 WRONG_COUNT = say("wrong_count", "For {draw}, give {count} face.", "For {draw}, give {count} faces.")
 DRAW = say("draw", "{purpose} ({dice})")
 WHOSE_DRAW = say("whose_draw", "{whose}, {draw}")
+NEEDS_AT_MOST = say("needs_at_most", "{dice}, {number} or less")
+NEEDS_AT_LEAST = say("needs_at_least", "{dice}, {number} or more")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,8 @@ class Draw(NamedTuple):
     total_will_do: bool
     whose: str = ""
     """In a fight, the unit that rolls."""
+    needs: Needs | None = None
+    by_target: bool = False
 
     @property
     def address(self) -> str:
@@ -62,7 +66,10 @@ class Draw(NamedTuple):
 
     @property
     def label(self) -> Message:
-        label = DRAW(purpose=PathName(self.path), dice=self.notation)
+        dice: object = self.notation
+        if self.needs:
+            dice = (NEEDS_AT_LEAST if self.needs.or_more else NEEDS_AT_MOST)(dice=dice, number=self.needs.number)
+        label = DRAW(purpose=PathName(self.path), dice=dice)
         return WHOSE_DRAW(whose=self.whose, draw=label) if self.whose else label
 
 

@@ -1,5 +1,6 @@
 """What happens in a fight, and where its dice come from."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from rangecard.core.measures import Length
@@ -38,7 +39,8 @@ class Fired(NamedTuple):
     weapon: object
     range: Length
     slot: str
-    shot: Any
+    shot: Callable[[], Any]
+    """Gives the attack as the form that `rangecard odds` takes. Only a stored fight needs it."""
     attack: Attack
     rolled: Rolled[Any]
 

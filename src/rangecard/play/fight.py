@@ -12,6 +12,7 @@ from rangecard.core.numerals import Exact
 from rangecard.core.points import Point
 from rangecard.core.spelling import pick
 from rangecard.play import say
+from rangecard.systems.attack import Attack
 from rangecard.systems.registry import System
 from rangecard.systems.rulebook import Ruleset
 from rangecard.systems.turns import Between, Fighter, Play
@@ -120,6 +121,9 @@ class Fight:
         if here := combatant.position:
             return min(enemies, key=lambda enemy: here.remoteness(enemy.position or here), default=None)
         return min(enemies, key=lambda enemy: self.between(combatant, enemy).straight, default=None)
+
+    def attack(self, exchange: Any) -> Attack:
+        return (self.play.attack or self.system.attack)(exchange, self.rules)
 
     def length(self, amount: Exact) -> Length:
         return Length(amount, self.play.unit_of_length)

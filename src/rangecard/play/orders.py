@@ -77,8 +77,8 @@ def read_order(fight: Fight, me: Combatant, values: Mapping[str, Any]) -> Any:
     if order.to is not None and me.position is None:
         raise Malformed(NO_MAP, field="to")
     bare = {field: getattr(order, field) for field in ("keep", "distance")}
-    lengths = {field: fight.length(given.amount) for field, given in bare.items() if given and not given.unit}
-    return order.but(**names, **lengths)
+    names |= {field: fight.length(given.amount) for field, given in bare.items() if given and not given.unit}
+    return order.but(**names)
 
 
 def read_defence(fight: Fight, written: object, *, standing: bool = True) -> str:

@@ -110,10 +110,9 @@ class Turn:
             plan = self._play.plan(me.fighter, order := self._play.order.of(), self._rules)
         return order, plan
 
-    def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
-        """A strike's shot and its attack. A simulation remembers those that it has seen."""
-        shot = self._play.shot(engaged, self._rules)
-        return shot, self.fight.system.attack(shot, self._rules)
+    def attack_of(self, engaged: Engagement[Any, Any]) -> Attack:
+        """A strike's attack. A simulation remembers those that it has seen."""
+        return self.fight.attack(self._play.exchange(engaged, self._rules))
 
     def _planned(self, unit: int) -> Acting:
         me = self._combatants[unit]
@@ -136,13 +135,13 @@ class Turn:
             self._allowed(engagement(self.fight, shooter, target, order, plan.strikes[0]), target)
         return plan
 
-    def _allowed(self, engaged: Engagement[Any, Any], target: Combatant) -> tuple[Any, Attack]:
+    def _allowed(self, engaged: Engagement[Any, Any], target: Combatant) -> Attack:
         if target.out:
             raise Forbidden(TARGET_OUT(target=target.name, reason=target.out))
-        shot, attack = self.attack_of(engaged)
+        attack = self.attack_of(engaged)
         if attack.forbidden:
             raise Forbidden(attack.forbidden)
-        return shot, attack
+        return attack
 
     def _fire(self, acting: Acting, strike: Strike, at_start: Fight | None) -> None:
         """With simultaneous fire, `at_start` says who can still shoot and be shot at."""
@@ -151,12 +150,12 @@ class Turn:
             return
         engaged = engagement(self.fight, shooter, target, acting.order, strike)
         try:
-            shot, attack = self._allowed(engaged, at_start.combatants[target.id] if at_start else target)
+            attack = self._allowed(engaged, at_start.combatants[target.id] if at_start else target)
             if target.defence == ASK and self._play.can_defend(engaged, self._rules):
                 if target.id not in self._answers:
                     raise DefenceNeeded(shooter.id, target.id)
                 engaged = replace(engaged, defence=self._answers[target.id])
-                shot, attack = self._allowed(engaged, target)
+                attack = self._allowed(engaged, target)
         except RangecardError as error:
             cannot = CANNOT_FIRE(unit=shooter.name, weapon=strike.weapon, target=target.name)
             if shooter.secret:  # A weapon that is not fired is not seen.
@@ -167,6 +166,7 @@ class Turn:
         slot = str(strike.slot) if shooter.id in self.fight.done else f"{self._slot}{strike.slot}"
         rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot)
         range = self.fight.length(engaged.between.straight)
+        shot = partial(self._play.shot, engaged, self._rules)
         self.events.append(Fired(shooter.id, target.id, strike.weapon, range, slot, shot, attack, rolled))
         self._set_state(target.id, self._play.land(rolled.outcome, engaged, target.state, self._rules))
         spent = self._play.spend(rolled.outcome, engaged, self._combatants[shooter.id].state, self._rules)

@@ -104,7 +104,7 @@ def _shot_words(event: Fired) -> dict[str, Any]:
         chance = attack.chance(attack.questions[0])
     facts = attack.result(event.rolled.outcome)
     return {
-        "shot": event.shot.written(),
+        "shot": event.shot().written(),
         "modifiers": [line.data() for line in attack.sum.lines],
         "sum": [[in_every_language(cell) for cell in row] for row in sum_rows(attack.sum)],
         "to_roll": attack.to_roll,

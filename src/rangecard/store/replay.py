@@ -114,7 +114,7 @@ class Replay:
             shot = self.system.shot.read(record["private"]["shot"])
             attack = self.system.attack(shot, self.ruleset.values)
             rolled = dice.roll_for(attack.outcome, unit, slot)
-            compare("shot", record, substance(Fired(unit, target, "", Length(0, ""), slot, shot, attack, rolled)))
+            compare("shot", record, substance(Fired(unit, target, "", Length(0, ""), slot, shot.but, attack, rolled)))
             self.shots += 1
 
 

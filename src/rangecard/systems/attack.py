@@ -84,6 +84,8 @@ class Attack:
     """The settings, by dotted name, that stand for a reading or a disputed point and that bore on this shot."""
     bcdice: str | None = None
     forbidden: Message | None = None
+    bcdice_omits: tuple[Message, ...] = ()
+    """What the BCDice command leaves out, such as a reroll. If `bcdice` is `None`, why there is no command."""
 
     @property
     def target(self) -> int:

@@ -27,6 +27,18 @@ RESERVED = frozenset(
     | {"format", "json", "lang", "help", "plot", "sweep", "show", "goal", "per", "keep", "top"}
 )
 
+_ROOMS = {
+    "rules": "model.settings",
+    "shot": "forms.shot",
+    "attack": "forms.attack",
+    "units": "forms.units",
+    "choices": "forms.choices",
+    "commands": "forms.commands",
+    "play": "fight.turn",
+    "reader": "readers.reader",
+}
+"""Where a system that is laid out in rooms keeps each of its parts."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class System:
@@ -41,6 +53,8 @@ class System:
     """Those of its commands that also run without its name, as `rangecard table` does."""
     opens_demo: bool = False
     """Whether `rangecard demo` plays its example when no system is named."""
+    in_rooms: bool = False
+    """Whether its parts are in the folders that `docs/architecture.md` describes, and not side by side in one."""
 
     @property
     def folder(self) -> Path:
@@ -50,7 +64,7 @@ class System:
     def rulebook(self) -> "Rulebook":
         from rangecard.systems.rulebook import Rulebook
 
-        return Rulebook(self.name, self._part("rules", "Rules"), self.folder, self.standard_rules)
+        return Rulebook(self.name, self._part("rules", "Rules"), self._data, self.standard_rules)
 
     @cached_property
     def shot(self) -> "type[Shot]":
@@ -94,13 +108,19 @@ class System:
     @property
     def example(self) -> Path:
         """A roster with standing orders, which `rangecard demo` plays."""
-        return self.folder / "example.toml"
+        return self._data / "example.toml"
+
+    @property
+    def _data(self) -> Path:
+        return self.folder / "data" if self.in_rooms else self.folder
 
     def _has(self, module: str) -> bool:
+        if self.in_rooms:  # Asking importlib would import the room, at the start of every command.
+            return self.folder.joinpath(*_ROOMS[module].split(".")).with_suffix(".py").exists()
         return importlib.util.find_spec(f"{self.package}.{module}") is not None
 
     def _part(self, module: str, name: str) -> Any:
-        return getattr(importlib.import_module(f"{self.package}.{module}"), name)
+        return getattr(importlib.import_module(f"{self.package}.{_ROOMS[module] if self.in_rooms else module}"), name)
 
 
 def all_systems() -> Mapping[str, System]:

@@ -4,7 +4,7 @@ A turn belongs to one unit, one side or everybody, as `Play.pace` says. For the 
 
 1. `begin_turn`, then `plan` for the unit's order;
 2. they move, if the system moves first;
-3. for each strike of each plan: `shot`, the roll, `land` on the target, `spend` on the shooter, `spill` on others;
+3. for each strike of each plan: `exchange`, the roll, `land` on the target, `spend` on the shooter, `spill` on others;
 4. they move, if the system moves last; then `end_turn`.
 
 After a round's last turn comes `end_round`. Duels and simulations take the same steps, so each is a pure function.
@@ -25,7 +25,7 @@ from rangecard.core.numerals import Exact
 from rangecard.core.points import POINT, Point
 from rangecard.core.readers import SWITCH, TEXT, choice, length, many
 from rangecard.dice import Chance, certain
-from rangecard.systems.attack import Bonuses, Fact
+from rangecard.systems.attack import Attack, Bonuses, Fact
 from rangecard.systems.phrases import MOVEMENT, flag, say
 
 U = TypeVar("U")
@@ -167,7 +167,7 @@ class Bystander(NamedTuple):
     from_target: Between
     from_shooter: Between
     defence: str | None = None
-    """Its standing answer, as it is not asked."""
+    """Its standing answer, or the one that it gave when it was asked."""
     on_the_left: bool = False
     """Of the line of fire, as the shooter sees it. Only a map can say."""
 
@@ -189,6 +189,8 @@ class Secret(NamedTuple):
     tells: tuple[Tells, ...]
     unit: tuple[str, ...] = ()
     state: tuple[str, ...] = ()
+    spares: tuple[str, ...] = ("hit",)
+    """With `Tells.HARM`: the ids of the questions and amounts whose odds never depend on it. Others are withheld."""
 
 
 class Play(ABC, Generic[U, S]):
@@ -214,6 +216,8 @@ class Play(ABC, Generic[U, S]):
     """The attributes of a state that hold another unit's name, and must follow it if that unit is renamed."""
     unknown_to_the_enemy: tuple[str, ...] = ()
     """Choice fields of the state that a target declares in the same turn. An order's odds are given for each value."""
+    attack: Callable[[Any, Any], Attack] | None = None
+    """Makes the attack of an `exchange` under the rules. With `None`, the system's own does, from a shot."""
 
     @abstractmethod
     def pace(self, rules: Any) -> Pace: ...
@@ -249,6 +253,19 @@ class Play(ABC, Generic[U, S]):
         `toward=True` closes with the enemy. The choice depends on the enemy's unit, and not on its state.
         """
 
+    def exchange(self, engagement: Engagement[U, S], rules: Any) -> Hashable:
+        """What `attack` takes for one strike. It must give the attack that `shot` gives."""
+        shot: Hashable = self.shot(engagement, rules)
+        return shot
+
+    def adjusted(self, before: Fighter[U, S], after: Fighter[U, S], rules: Any) -> S:
+        """The state with all that follows from one of the game master's changes, such as a renamed weapon's rounds."""
+        return after.state
+
+    def doubts(self, fighter: Fighter[U, S], rules: Any) -> Iterable[Message]:
+        """Warnings about figures that are allowed and are probably slips, such as more HP than the unit has."""
+        return ()
+
     def check(self, form: Any, rules: Any) -> None:
         """Raises an error for a scene or a state that names something these rules do not have."""
         return
@@ -281,6 +298,14 @@ class Play(ABC, Generic[U, S]):
     def can_defend(self, engagement: Engagement[U, S], rules: Any) -> bool:
         """Whether the target has a choice to be asked about."""
         return False
+
+    def can_escape(self, effect: Any, engagement: Engagement[U, S], bystander: Bystander, rules: Any) -> bool:
+        """Whether one whom `spill` catches has a choice to be asked about."""
+        return False
+
+    def lacks_defence(self, fighter: Fighter[U, S], rules: Any) -> Message | None:
+        """Why the unit can never defend itself, and so is never asked, if that is so: it has no Dodge."""
+        return None
 
     def end_turn(self, fighter: Fighter[U, S], rules: Any) -> Chance[S]:
         return certain(fighter.state)

@@ -38,8 +38,8 @@ class Battlefield:
     def __init__(self, battle: Battle) -> None:
         self.battle = battle
         fight = battle.fight
-        self._attack = lru_cache(_ATTACKS_KEPT)(lambda shot: fight.system.attack(shot, fight.rules))
-        self._alike: dict[Hashable, tuple[Any, Attack]] = {}
+        self._attack = lru_cache(_ATTACKS_KEPT)(fight.attack)
+        self._alike: dict[Hashable, Attack] = {}
         self._orders: dict[Hashable, tuple[Any, Plan[Any]]] = {}
 
     def score(self, numbers: range) -> Score:
@@ -71,7 +71,7 @@ class Battlefield:
             _keep(self._orders, key, known, _ORDERS_KEPT)
         return known
 
-    def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
+    def attack_of(self, engaged: Engagement[Any, Any]) -> Attack:
         """The attack of the first shot that looked like this one. Its `effect_fields` have the same odds."""
         play, rules = self.battle.fight.play, self.battle.fight.rules
         views = play.shooter_view(engaged.shooter, rules), play.target_view(engaged.target, rules)
@@ -85,8 +85,7 @@ class Battlefield:
                 asked_about_others = True
                 return engaged.others()
 
-            shot = play.shot(replace(engaged, others=others), rules)
-            known = shot, self._attack(shot)
+            known = self._attack(play.exchange(replace(engaged, others=others), rules))
             if not asked_about_others:
                 _keep(self._alike, key, known, _ATTACKS_KEPT)
         return known
@@ -125,7 +124,7 @@ class _PlayedByTactics(Turn):
     def order_of(self, me: Combatant) -> tuple[Any, Plan[Any]]:
         return self._field.order_of(self.fight, me)
 
-    def attack_of(self, engaged: Engagement[Any, Any]) -> tuple[Any, Attack]:
+    def attack_of(self, engaged: Engagement[Any, Any]) -> Attack:
         return self._field.attack_of(engaged)
 
 

@@ -19,7 +19,7 @@ STANDING = say(
 OTHERWISE = say("otherwise", "With no order to follow: {tactics}")
 TO_THE_END = say("to_the_end", "Nobody flees or surrenders.")
 
-_STANDING_STILL = dict.fromkeys(("toward", "away", "keep", "to", "distance"))
+_STANDING_STILL: dict[str, Any] = dict.fromkeys(("toward", "away", "keep", "to", "distance"))
 
 
 def nearest_enemy(fight: Fight, me: Combatant) -> Combatant | None:
@@ -43,8 +43,8 @@ def chosen_order(fight: Fight, me: Combatant, enemy: Combatant, *, holds_range: 
     The choice depends on where the enemy is, and not on its state.
     """
     wanted = dict(fight.play.tactic(me.fighter, enemy.fighter, fight.between(me, enemy), fight.rules))
-    ways = {way: enemy.name for way in ("toward", "away") if wanted.pop(way, None)}
-    tactic = fight.play.order.of(**wanted, **ways, at=(enemy.name,))
+    wanted |= {way: enemy.name for way in ("toward", "away") if wanted.pop(way, None)}
+    tactic = fight.play.order.of(**wanted, at=(enemy.name,))
     for order in (tactic,) if me.order is None else (_kept_up(fight, me.order, enemy), tactic):
         given = order.but(**_STANDING_STILL) if holds_range and order.moves else order
         with suppress(RangecardError):
@@ -57,8 +57,7 @@ def chosen_order(fight: Fight, me: Combatant, enemy: Combatant, *, holds_range: 
 def refusal(fight: Fight, me: Combatant, enemy: Combatant, order: Any, strike: Strike) -> Message | None:
     """Why the rules do not allow a strike, if they do not."""
     try:
-        shot = fight.play.shot(engagement(fight, me, enemy, order, strike), fight.rules)
-        return fight.system.attack(shot, fight.rules).forbidden
+        return fight.attack(fight.play.exchange(engagement(fight, me, enemy, order, strike), fight.rules)).forbidden
     except RangecardError as error:
         return error.problem
 

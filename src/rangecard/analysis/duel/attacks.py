@@ -27,7 +27,7 @@ class Attacks:
 
     def _records(self, shot: Any) -> dict[Any, float]:
         try:
-            attack = self._fight.system.attack(shot, self._fight.rules)
+            attack = self._fight.attack(shot)
         except OverLimit:
             raise
         except RangecardError:

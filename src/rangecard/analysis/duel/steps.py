@@ -161,7 +161,7 @@ class Duellist:
 
     def _shot(self, engaged: Engagement[Any, Any]) -> Any:
         try:
-            return self._play.shot(engaged, self._rules)
+            return self._play.exchange(engaged, self._rules)
         except RangecardError:
             return None
 

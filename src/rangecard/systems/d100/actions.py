@@ -298,7 +298,7 @@ def as_ordered(unit: Character, arm: Arm, order: TurnOrder, rules: Rules) -> dic
 
 def gun_in(unit: Character, arm: Arm, order: TurnOrder, rules: Rules) -> Gun:
     check_can_fire(unit, arm, rules, {})
-    gun = gun_of(D100Shot.of(**as_ordered(unit, arm, order, rules) | {"range": _ANYWHERE, "ammo": None}), rules)
+    gun = gun_of(D100Shot.of(**as_ordered(unit, arm, order, rules)).but(range=_ANYWHERE, ammo=None), rules)
     if gun.forbidden:
         raise Forbidden(gun.forbidden)
     return gun

@@ -124,7 +124,7 @@ class GroundFight(Play[GroundUnit, GroundState]):
         profiles = (profile for gun in guns if gun.count != 0 for profile in (gun, *gun.further))
         scatters = any(is_area(qualities.applied(profile.quality, rules)) for profile in profiles)
         return GroundShot.of(
-            **as_shooter(unit) | {"models": state.models, "bonus": unit.bonus + order.bonus},
+            **as_shooter(unit) | {"models": state.models, "bonus": unit.bonus + order.bonus},  # type: ignore[arg-type]
             **as_it_stands(engagement.target, rules),
             gun=guns,
             move=state.move,

@@ -21,7 +21,7 @@ def disabled(character: Character, state: State, harm: Harm, rules: Rules) -> St
     numb = {name: max(getattr(state, name), _numb_seconds(character, rules)) for name in NUMB if getattr(harm, name)}
     if not (crippled or numb):
         return state
-    state = state.but(**crippled, **numb)
+    state = state.but(**crippled, **numb)  # type: ignore[arg-type]
     if harm.crippled_leg or harm.numb_leg:
         state = state.but(posture="prone")
     if harm.crippled_arm or harm.numb_arm:

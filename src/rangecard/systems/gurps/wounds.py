@@ -41,7 +41,7 @@ def harmed(character: Character, state: State, harm: Harm, dropped_to_dodge: boo
     if harm.loses_turn:
         state = state.but(loses_turn=True)
     if harm.unconscious:
-        return state.but(condition=condition_of(harm), stunned=False, shock=0)
+        return state.but(condition=condition_of(harm) or state.condition, stunned=False, shock=0)
     return state.but(stunned=True) if harm.stunned else state
 
 

@@ -61,6 +61,7 @@ class Aimed(UnderRules):
     modifiers: list[Modifier]
     to_roll: str
     bcdice: str | None
+    bcdice_omits: list[str]
     readings: dict[str, Any]
 
 

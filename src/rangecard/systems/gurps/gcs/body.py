@@ -53,7 +53,7 @@ def _part(location: Json, reading: Reading, rules: Rules, depth: int) -> Part:
     by_key = stored if isinstance(stored, dict) else {"all": stored}
     unstated = None if stored is None else 0
     dr = reading.figure(by_key.get("all", unstated), DR.read, owner, f"dr ({id})")
-    figures = {
+    figures: dict[str, Any] = {
         "name": None if name == id else name,
         "penalty": reading.figure(location.get("hit_penalty"), whole(-100, 100).read, owner, "hit_penalty"),
         "rolls": reading.figure(calc.get("roll_range"), _rolls, owner, "roll_range"),

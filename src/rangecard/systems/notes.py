@@ -1,0 +1,45 @@
+"""What the rules have to say about one attack, gathered at the point where each rule is applied."""
+
+from typing import Any, TypeVar, cast
+
+from rangecard.core.forms import Settings
+from rangecard.core.messages import Message
+
+Table = TypeVar("Table", bound=Settings)
+
+
+class Notes:
+    """One is made for each attack, and gives its `remarks` and `readings`.
+
+    A rule that runs later, inside a chance, cannot add to it. Such a rule is given what was read when it was set up.
+    """
+
+    def __init__(self, rules: Settings) -> None:
+        self._rules = rules
+        self._remarks: dict[Message, None] = {}
+        self._readings: dict[str, None] = {}
+
+    @property
+    def remarks(self) -> tuple[Message, ...]:
+        return tuple(self._remarks)
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        return tuple(self._readings)
+
+    def remark(self, *remarks: Message) -> None:
+        self._remarks.update(dict.fromkeys(remarks))
+
+    def reading(self, table: Table) -> Table:
+        """A table of the rules that notes each setting read from it: `notes.reading(rules.readings).jam_on_success`."""
+        name = next(name for name, part in vars(self._rules).items() if part is table)
+        return cast(Table, _Watched(table, name, self._readings))
+
+
+class _Watched:
+    def __init__(self, table: Settings, name: str, read: dict[str, None]) -> None:
+        self._table, self._name, self._read = table, name, read
+
+    def __getattr__(self, setting: str) -> Any:
+        self._read[f"{self._name}.{setting}"] = None
+        return getattr(self._table, setting)
