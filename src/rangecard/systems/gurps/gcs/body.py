@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, Quoted
