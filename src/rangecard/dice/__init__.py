@@ -2,7 +2,7 @@
 
 from rangecard.dice.chance import Candidate, Chance, Needs, certain, dice, faces, fold, joint, sum_of, swap_lowest
 from rangecard.dice.distribution import Odds
-from rangecard.dice.exact import joint_odds, odds
+from rangecard.dice.exact import joint_odds, odds, record_type
 from rangecard.dice.means import mean
 from rangecard.dice.notation import Expression, read_dice
 from rangecard.dice.rolling import Drawn, Note, Rolled, roll, sample
@@ -39,6 +39,7 @@ __all__ = [
     "mean",
     "odds",
     "read_dice",
+    "record_type",
     "roll",
     "sample",
     "shared",

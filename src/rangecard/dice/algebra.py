@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, Generic, TypeVar
 
 from rangecard.dice.chance import Candidate, Chance, LowestSwapped
-from rangecard.dice.weighing import lowest_faces, swapped, unswapped
+from rangecard.dice.weighing import Weigher
 from rangecard.dice.weights import Deferred, Weights
 
 V = TypeVar("V")
@@ -17,7 +17,8 @@ class Unsuited(Exception):
 class Algebra(ABC, Generic[V]):
     """A `V` is how things stand so far, as a distribution. Values are keyed by identity, and so kept alive here."""
 
-    def __init__(self) -> None:
+    def __init__(self, weigher: Weigher) -> None:
+        self.weigher = weigher
         self._repeats: dict[tuple[int, Chance[Any]], dict[int, V]] = {}
         self._unswapped: dict[tuple[int, Candidate[Any], int], tuple[V, V]] = {}
         self._swaps: dict[tuple[int, int, Candidate[Any], int, int], tuple[V, V | None, V]] = {}
@@ -50,7 +51,9 @@ class Algebra(ABC, Generic[V]):
         for candidate in node.candidates:
             untouched = self._after_unswapped(untouched, candidate, node.replacement)
         parts = [(untouched, 1)]
-        faces = {face for candidate in node.candidates for face in lowest_faces(candidate) if face is not None}
+        faces = {
+            face for candidate in node.candidates for face in self.weigher.lowest_faces(candidate) if face is not None
+        }
         for face in sorted(face for face in faces if face < node.replacement):
             waiting, done = before, None
             for candidate in node.candidates:
@@ -73,15 +76,15 @@ class Algebra(ABC, Generic[V]):
     def _after_unswapped(self, before: V, candidate: Candidate[Any], least: int) -> V:
         key = (id(before), candidate, least)
         if key not in self._unswapped:
-            self._unswapped[key] = (before, self.after(before, unswapped(candidate, least)))
+            self._unswapped[key] = (before, self.after(before, self.weigher.unswapped(candidate, least)))
         return self._unswapped[key][-1]
 
     def _after_swapping(self, waiting: V, done: V | None, candidate: Candidate[Any], face: int, replacement: int) -> V:
         """One more hit, in the cases where a `face` has been swapped by the end of it."""
         key = (id(waiting), id(done), candidate, face, replacement)
         if key not in self._swaps:
-            now = self.after(waiting, swapped(candidate, face, replacement))
+            now = self.after(waiting, self.weigher.swapped(candidate, face, replacement))
             if done is not None:
-                now = self.blend([(now, 1), (self.after(done, unswapped(candidate, face)), 1)], 1)
+                now = self.blend([(now, 1), (self.after(done, self.weigher.unswapped(candidate, face)), 1)], 1)
             self._swaps[key] = (waiting, done, now)
         return self._swaps[key][-1]

@@ -12,7 +12,7 @@ from rangecard.dice.polynomials import sequel
 from rangecard.dice.survey import survey
 from rangecard.dice.tally import Tally
 from rangecard.dice.transitions import finished
-from rangecard.dice.weighing import bare, weigh
+from rangecard.dice.weighing import Weigher, bare
 from rangecard.dice.weights import Weights, added, gathered, mixed
 
 _NOTHING = Weights({None: 1}, 1)
@@ -21,9 +21,11 @@ _NOTHING = Weights({None: 1}, 1)
 class Enumeration(Algebra[Weights]):
     """Keeps only `fields` of each record, or all of them for `None`."""
 
-    def __init__(self, fields: frozenset[str] | None, spend: Callable[[int], None] | None = None) -> None:
+    def __init__(
+        self, weigher: Weigher, fields: frozenset[str] | None, spend: Callable[[int], None] | None = None
+    ) -> None:
         """`spend` is told how many combinations come next, and may raise an error to stop there."""
-        super().__init__()
+        super().__init__(weigher)
         self.fields = fields
         self._known: dict[Chance[Any], Weights] = {}
         self._steps = 0
@@ -50,18 +52,18 @@ class Enumeration(Algebra[Weights]):
 
     def _work_out(self, node: Chance[Any]) -> Weights:
         if isinstance(node, c.Followed):
-            return self._with_sequel(node, node.total, lambda total: sequel(node, min(total, node.up_to)))
+            return self._with_sequel(node, node.total, lambda total: sequel(self.weigher, node, min(total, node.up_to)))
         if isinstance(node, c.InOrder):
             if self._wants_only_the_ending(node):
                 with suppress(Unsuited):
-                    endings = finished(node)
+                    endings = finished(self.weigher, node)
                     return gathered(((self._cut(end), weight) for end, weight in endings.of.items()), endings.total)
             return self._with_sequel(
                 node, node.items, lambda items: c.fold(node.start, items, node.step).map(node.finish)
             )
         if isinstance(node, c.LowestSwapped):
             return self.after_swap(_NOTHING, node)
-        weights = weigh(node)
+        weights = self.weigher.weigh(node)
         if weights.has_deferred:
             return self.after_each(_NOTHING, weights)
         return gathered(((self._cut(outcome), weight) for outcome, weight in weights.of.items()), weights.total)
@@ -70,14 +72,16 @@ class Enumeration(Algebra[Weights]):
         """Then the target's states will do, and the orders that the items can come in need not be listed."""
         if self.fields is None or node.adds.isdisjoint(self.fields):
             return False
-        return survey(node.source).fields.isdisjoint(self.fields)
+        return survey(self.weigher, node.source).fields.isdisjoint(self.fields)
 
     def _with_sequel(
         self, node: c.Followed[Any] | c.InOrder[Any], read: str, rule: Callable[[Any], Chance[Any]]
     ) -> Weights:
         if self.fields is not None and node.adds.isdisjoint(self.fields):
             return self.of(node.source)
-        source = Enumeration(None if self.fields is None else self.fields | {read}, self._spend).of(node.source)
+        source = Enumeration(self.weigher, None if self.fields is None else self.fields | {read}, self._spend).of(
+            node.source
+        )
         sequels = {value: rule(value) for value in {getattr(record, read) for record in source.of}}
         parts = [
             (self.after(Weights({self._cut(record): 1}, 1), sequels[getattr(record, read)]), weight)

@@ -11,12 +11,14 @@ from rangecard.dice.chance import Chance, Dice
 from rangecard.dice.distribution import Odds
 from rangecard.dice.enumeration import Enumeration
 from rangecard.dice.polynomials import ITSELF, Polynomials, Query
-from rangecard.dice.survey import record_type
+from rangecard.dice.survey import type_of_records
 from rangecard.dice.tally import Combine, combines
-from rangecard.dice.weighing import bare, weigh
+from rangecard.dice.weighing import Weigher, bare
 from rangecard.dice.weights import Weights
 
 T = TypeVar("T")
+
+WEIGHER = Weigher(add_up=lambda chance: odds(chance).weights)
 
 
 @overload
@@ -28,21 +30,21 @@ def odds(chance: Chance[Any], field: str | None = None) -> Odds[Any]:
 
     Ask for a field wherever you can: whole records merge so seldom that a long burst is over the limit.
     """
-    if not isinstance(bare(chance), Dice) and not (weights := weigh(chance)).has_deferred:
+    if not isinstance(bare(chance), Dice) and not (weights := WEIGHER.weigh(chance)).has_deferred:
         return Odds(weights) if field is None else Odds[Any](weights).map(lambda record: _number(record, field))
     try:
         if field is None:
-            return Odds(Polynomials(Query(ITSELF)).of(chance))
+            return Odds(Polynomials(WEIGHER, Query(ITSELF)).of(chance))
         combine = combines(record_type(chance))[field]
         if combine is Combine.SUM:
-            return Odds(Polynomials(Query(field)).of(chance))
+            return Odds(Polynomials(WEIGHER, Query(field)).of(chance))
         if combine is Combine.WORST:
             return _worst(chance, field)
     except Unsuited:
         pass
     if field is None:
-        return Odds(Enumeration(None).of(chance))
-    return Odds[Any](Enumeration(frozenset([field])).of(chance)).map(lambda record: _number(record, field))
+        return Odds(Enumeration(WEIGHER, None).of(chance))
+    return Odds[Any](Enumeration(WEIGHER, frozenset([field])).of(chance)).map(lambda record: _number(record, field))
 
 
 def joint_odds(chance: Chance[T], *fields: str, spend: Callable[[int], None] | None = None) -> Odds[T]:
@@ -52,11 +54,12 @@ def joint_odds(chance: Chance[T], *fields: str, spend: Callable[[int], None] | N
     """
     if unknown := set(fields) - set(combines(record_type(chance))):
         raise KeyError(*unknown)
-    return Odds(Enumeration(frozenset(fields), spend).of(chance))
+    return Odds(Enumeration(WEIGHER, frozenset(fields), spend).of(chance))
 
 
-def added_up(chance: Chance[Any]) -> Weights:
-    return odds(chance).weights
+def record_type(chance: Chance[Any]) -> type:
+    """The `Tally` class of a chance's outcomes."""
+    return type_of_records(WEIGHER, chance)
 
 
 def _number(record: Any, field: str) -> Any:
@@ -66,11 +69,11 @@ def _number(record: Any, field: str) -> Any:
 
 def _worst(chance: Chance[Any], field: str) -> Odds[int]:
     """The chance of each level is that of staying at or under it, less that of staying under the one before."""
-    at_most: list[Any] = [Polynomials(Query(None, field, 0)).of(chance)[0]]
+    at_most: list[Any] = [Polynomials(WEIGHER, Query(None, field, 0)).of(chance)[0]]
     if at_most[0] != 1 and getattr(record_type(chance)(), field) is False:
         at_most.append(fmpq(1))  # Yes or no has no higher level to look for.
     while at_most[-1] != 1:
-        at_most.append(Polynomials(Query(None, field, len(at_most))).of(chance)[0])
+        at_most.append(Polynomials(WEIGHER, Query(None, field, len(at_most))).of(chance)[0])
     total = lcm(*(int(share.q) for share in at_most))
     shares = [int((now - before) * total) for before, now in zip([0, *at_most], at_most, strict=False)]
     return Odds(Weights({level: share for level, share in enumerate(shares) if share}, total))

@@ -8,11 +8,10 @@ from flint import fmpq
 from rangecard.dice import chance as c
 from rangecard.dice.algebra import Unsuited
 from rangecard.dice.chance import Chance
-from rangecard.dice.exact import odds
+from rangecard.dice.exact import WEIGHER, odds, record_type
 from rangecard.dice.polynomials import Polynomials, Query
-from rangecard.dice.survey import record_type
 from rangecard.dice.tally import Combine, combines
-from rangecard.dice.weighing import bare, outcomes, weigh
+from rangecard.dice.weighing import WEIGHTS, bare
 from rangecard.dice.weights import Deferred, Weights
 
 Mean = int | fmpq
@@ -31,7 +30,7 @@ class _Means:
     def __init__(self, field: str) -> None:
         self.field = field
         self._key = (mean, field)
-        self._sums = Polynomials(Query(field))
+        self._sums = Polynomials(WEIGHER, Query(field))
         self._checked: type | None = None
 
     def of(self, chance: Chance[Any]) -> Mean:
@@ -41,7 +40,7 @@ class _Means:
         if node.working is None:
             node.working = {}
         if self._key not in node.working:
-            node.working[self._key] = self._work_out(node, weighed=weigh in node.working)
+            node.working[self._key] = self._work_out(node, weighed=WEIGHTS in node.working)
         known: Mean = node.working[self._key]
         return known
 
@@ -57,11 +56,11 @@ class _Means:
         if isinstance(node, c.Times) and isinstance(node.count, int) and node.count > 0:
             return self._amount(node.start) + node.count * self.of(node.one)
         if isinstance(node, c.Then) and not weighed:  # Each branch by itself, as merging their records is the cost.
-            source = outcomes(node.source)
+            source = WEIGHER.outcomes(node.source)
             return (
                 fmpq(sum(weight * self.of(node.rule(outcome)) for outcome, weight in source.of.items())) / source.total
             )
-        return self._weighted(weigh(node))
+        return self._weighted(WEIGHER.weigh(node))
 
     def _weighted(self, weights: Weights) -> Mean:
         total = 0

@@ -13,7 +13,7 @@ from rangecard.dice.chance import Chance
 from rangecard.dice.pools import ways_to_total
 from rangecard.dice.survey import check_adds, survey
 from rangecard.dice.transitions import finished
-from rangecard.dice.weighing import bare, lowest_faces, remembered, swapped, unswapped, weigh
+from rangecard.dice.weighing import Weigher, bare, remembered
 from rangecard.dice.weights import Deferred, Weights
 
 ITSELF = ""
@@ -44,8 +44,8 @@ class Query(NamedTuple):
 
 
 class Polynomials(Algebra[fmpq_poly]):
-    def __init__(self, query: Query) -> None:
-        super().__init__()
+    def __init__(self, weigher: Weigher, query: Query) -> None:
+        super().__init__(weigher)
         self.query = query
         self._fields = query.fields
 
@@ -74,22 +74,23 @@ class Polynomials(Algebra[fmpq_poly]):
             return self._followed(node) if isinstance(node, c.Followed) else self._in_order(node)
         if isinstance(node, c.LowestSwapped):
             return self._lowest_swapped(node)
-        weights = weigh(node)
+        weights = self.weigher.weigh(node)
         return self._deferred(weights) if weights.has_deferred else self._plain(weights.of.items(), weights.total)
 
     def _lowest_swapped(self, node: c.LowestSwapped[Any]) -> fmpq_poly:
-        if self.query.summed != ITSELF and survey(node).fields.isdisjoint(self._fields):
+        if self.query.summed != ITSELF and survey(self.weigher, node).fields.isdisjoint(self._fields):
             return _ONE
         if any(self._swap_matters(candidate, node.replacement) for candidate in set(node.candidates)):
             return self.after_swap(_ONE, node)
-        return reduce(self.after, (unswapped(candidate, 0) for candidate in node.candidates), _ONE)
+        return reduce(self.after, (self.weigher.unswapped(candidate, 0) for candidate in node.candidates), _ONE)
 
     def _swap_matters(self, candidate: c.Candidate[Any], replacement: int) -> bool:
         key = (self.query, replacement)
         if key not in candidate.working:
-            low = (face for face in lowest_faces(candidate) if face is not None and face < replacement)
+            low = (face for face in self.weigher.lowest_faces(candidate) if face is not None and face < replacement)
             candidate.working[key] = any(
-                self.of(swapped(candidate, face, replacement)) != self.of(swapped(candidate, face, None))
+                self.of(self.weigher.swapped(candidate, face, replacement))
+                != self.of(self.weigher.swapped(candidate, face, None))
                 for face in low
             )
         matters: bool = candidate.working[key]
@@ -183,35 +184,35 @@ class Polynomials(Algebra[fmpq_poly]):
 
     def _followed(self, node: c.Followed[Any]) -> fmpq_poly:
         summed, restricted, level, _ = self.query
-        if summed == ITSELF or (summed and summed in survey(node.source).fields):
+        if summed == ITSELF or (summed and summed in survey(self.weigher, node.source).fields):
             raise Unsuited
         limits.ODDS_STEPS.check(node.up_to)
         low = fmpq_poly()
         if node.up_to:
-            low = Polynomials(Query(node.total, restricted, level, node.up_to)).of(node.source)
-        rest = Polynomials(Query(None, restricted, level)).of(node.source)[0] - low(1)
+            low = Polynomials(self.weigher, Query(node.total, restricted, level, node.up_to)).of(node.source)
+        rest = Polynomials(self.weigher, Query(None, restricted, level)).of(node.source)[0] - low(1)
         # Many totals have the same sequel.
         ways: dict[Chance[Any], Any] = {}
         for total, weight in enumerate(low.numer().coeffs()):
             if weight:
-                following = sequel(node, total)
+                following = sequel(self.weigher, node, total)
                 ways[following] = ways.get(following, 0) + weight
         result = sum((self.of(following) * weight for following, weight in ways.items()), _ZERO) / low.denom()
-        return result + self.of(sequel(node, node.up_to)) * rest if rest else result
+        return result + self.of(sequel(self.weigher, node, node.up_to)) * rest if rest else result
 
     def _in_order(self, node: c.InOrder[Any]) -> fmpq_poly:
-        if self.query.summed == ITSELF or not survey(node.source).fields.isdisjoint(self.query.fields):
+        if self.query.summed == ITSELF or not survey(self.weigher, node.source).fields.isdisjoint(self.query.fields):
             raise Unsuited
-        endings = finished(node)
+        endings = finished(self.weigher, node)
         return self._plain(endings.of.items(), endings.total)
 
 
-def sequel(node: c.Followed[Any], total: int) -> Chance[Any]:
+def sequel(weigher: Weigher, node: c.Followed[Any], total: int) -> Chance[Any]:
     """What follows from one total."""
 
     def checked() -> Chance[Any]:
         chance = node.rule(total)
-        check_adds(survey(chance), node.adds)
+        check_adds(survey(weigher, chance), node.adds)
         return chance
 
     return remembered(node, total, checked)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rangecard.dice import chance as c
 from rangecard.dice.chance import Chance
 from rangecard.dice.tally import Tally
-from rangecard.dice.weighing import Part, bare, lowest_faces, remembered, swapped, unswapped, weigh
+from rangecard.dice.weighing import Part, Weigher, bare, remembered
 from rangecard.dice.weights import Deferred, Weights
 
 
@@ -17,14 +17,14 @@ class Survey(NamedTuple):
     """Each item that some outcome puts in an `in_order` field, with the field's name."""
 
 
-def survey(chance: Chance[Any]) -> Survey:
+def survey(weigher: Weigher, chance: Chance[Any]) -> Survey:
     node = bare(chance)
-    return remembered(node, survey, lambda: _survey(node))
+    return remembered(node, survey, lambda: _survey(weigher, node))
 
 
-def record_type(chance: Chance[Any]) -> type:
-    for piece in _pieces(bare(chance)):
-        return type(piece) if isinstance(piece, Tally) else record_type(piece)
+def type_of_records(weigher: Weigher, chance: Chance[Any]) -> type:
+    for piece in _pieces(weigher, bare(chance)):
+        return type(piece) if isinstance(piece, Tally) else type_of_records(weigher, piece)
     raise TypeError("only a chance over Tally records has fields")
 
 
@@ -34,10 +34,10 @@ def check_adds(record: Survey, adds: frozenset[str]) -> None:
         raise TypeError(f"a rule set {sorted(record.fields - adds)}, which its `adds` does not name")
 
 
-def _survey(node: Chance[Any]) -> Survey:
+def _survey(weigher: Weigher, node: Chance[Any]) -> Survey:
     fields = set(node.adds) if isinstance(node, c.Followed | c.InOrder) else set()
     items: set[tuple[str, Any]] = set()
-    for piece in _pieces(node):
+    for piece in _pieces(weigher, node):
         if isinstance(piece, Tally):
             for name, value in vars(piece).items():
                 if value:
@@ -45,32 +45,37 @@ def _survey(node: Chance[Any]) -> Survey:
                     if isinstance(value, tuple):
                         items.update((name, item) for item in value)
         else:
-            inner = survey(piece)
+            inner = survey(weigher, piece)
             fields |= inner.fields
             items |= inner.items
     return Survey(frozenset(fields), frozenset(items))
 
 
-def _either_way(candidate: c.Candidate[Any], replacement: int) -> Part:
+def _either_way(weigher: Weigher, candidate: c.Candidate[Any], replacement: int) -> Part:
     """Everything that a hit can do, swapped or not. Its weights mean nothing."""
     key = (survey, replacement)
     if key not in candidate.working:
-        low = (face for face in lowest_faces(candidate) if face is not None and face < replacement)
-        whole = weigh(unswapped(candidate, 0)).of
-        more = {it: 1 for face in low for it in weigh(swapped(candidate, face, replacement)).of if it not in whole}
-        candidate.working[key] = Part(Weights(whole | more, 1)) if more else unswapped(candidate, 0)
+        low = (face for face in weigher.lowest_faces(candidate) if face is not None and face < replacement)
+        whole = weigher.weigh(weigher.unswapped(candidate, 0)).of
+        more = {
+            it: 1
+            for face in low
+            for it in weigher.weigh(weigher.swapped(candidate, face, replacement)).of
+            if it not in whole
+        }
+        candidate.working[key] = Part(Weights(whole | more, 1)) if more else weigher.unswapped(candidate, 0)
     part: Part = candidate.working[key]
     return part
 
 
-def _pieces(node: Chance[Any]) -> Iterator[Tally | Chance[Any]]:
+def _pieces(weigher: Weigher, node: Chance[Any]) -> Iterator[Tally | Chance[Any]]:
     """The records and smaller chances that a chance's outcomes are made of."""
     if isinstance(node, c.Followed | c.InOrder):
         yield node.source
     elif isinstance(node, c.LowestSwapped):
-        yield from (_either_way(candidate, node.replacement) for candidate in dict.fromkeys(node.candidates))
+        yield from (_either_way(weigher, candidate, node.replacement) for candidate in dict.fromkeys(node.candidates))
     else:
-        for outcome in weigh(node).of:
+        for outcome in weigher.weigh(node).of:
             if type(outcome) is Deferred:
                 yield from [outcome.start] if isinstance(outcome.start, Tally) else []
                 yield from (one for one, _ in outcome.tries)

@@ -10,7 +10,7 @@ from rangecard.dice import chance as c
 from rangecard.dice.algebra import Algebra, Unsuited
 from rangecard.dice.chance import Chance
 from rangecard.dice.survey import check_adds, survey
-from rangecard.dice.weighing import bare, outcomes, remembered, weigh
+from rangecard.dice.weighing import Weigher, bare, remembered
 from rangecard.dice.weights import Weights, gathered, mixed
 
 
@@ -28,21 +28,21 @@ class Moves(NamedTuple):
     total: int
 
 
-def finished(node: c.InOrder[Any]) -> Weights:
+def finished(weigher: Weigher, node: c.InOrder[Any]) -> Weights:
     """The records that the last state can add."""
-    return remembered(node, finished, lambda: Transitions(node).endings())
+    return remembered(node, finished, lambda: Transitions(weigher, node).endings())
 
 
 class Transitions(Algebra[Scaled]):
-    def __init__(self, node: c.InOrder[Any]) -> None:
-        super().__init__()
+    def __init__(self, weigher: Weigher, node: c.InOrder[Any]) -> None:
+        super().__init__(weigher)
         self.node = node
         self.states = {node.start: 0}
         self._steps: dict[tuple[Any, Any], Weights] = {}
         self._moves: dict[tuple[Any, ...], Moves] = {}
         self._matrices: dict[Chance[Any], Scaled] = {}
         self._alike: dict[object, Scaled] = {}
-        self._find_states([item for field, item in survey(node.source).items if field == node.items])
+        self._find_states([item for field, item in survey(self.weigher, node.source).items if field == node.items])
 
     def endings(self) -> Weights:
         at_start = fmpz_mat(1, len(self.states), [1] + [0] * (len(self.states) - 1))
@@ -50,7 +50,7 @@ class Transitions(Algebra[Scaled]):
         shares = zip(self.states, last.weights.entries(), strict=True)
         endings = gathered(((self.node.finish(state), int(share)) for state, share in shares if share), last.total)
         for record in endings.of:
-            check_adds(survey(c.Certain(record)), self.node.adds)
+            check_adds(survey(self.weigher, c.Certain(record)), self.node.adds)
         return endings
 
     def after(self, before: Scaled, chance: Chance[Any]) -> Scaled:
@@ -62,9 +62,9 @@ class Transitions(Algebra[Scaled]):
                 if self.node.items in node.adds:
                     raise Unsuited
                 return self.after(before, node.source)
-            if weigh(node).has_deferred:
-                return self.after_each(before, weigh(node))
-            self._matrices[node] = self._matrix(weigh(node))
+            if self.weigher.weigh(node).has_deferred:
+                return self.after_each(before, self.weigher.weigh(node))
+            self._matrices[node] = self._matrix(self.weigher.weigh(node))
         matrix = self._matrices[node]
         return Scaled(before.weights * matrix.weights, before.total * matrix.total)
 
@@ -83,7 +83,7 @@ class Transitions(Algebra[Scaled]):
         found = [self.node.start]
         for state in found:
             for item in items:
-                self._steps[state, item] = outcomes(self.node.step(state, item))
+                self._steps[state, item] = self.weigher.outcomes(self.node.step(state, item))
                 for reached in self._steps[state, item].of:
                     if reached not in self.states:
                         self.states[reached] = len(found)

@@ -8,8 +8,7 @@ from typing import Annotated, Any, NamedTuple
 from rangecard.core.forms import Form
 from rangecard.core.messages import Message, Phrase
 from rangecard.core.modifiers import BONUSES, Bonus, Sum
-from rangecard.dice import Chance, Odds, certain, odds
-from rangecard.dice.survey import record_type
+from rangecard.dice import Chance, Odds, certain, odds, record_type
 from rangecard.systems.phrases import flag, say
 
 STATED = say("stated", "{label} {value}")
