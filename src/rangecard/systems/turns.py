@@ -262,6 +262,10 @@ class Play(ABC, Generic[U, S]):
         """The state with all that follows from one of the game master's changes, such as a renamed weapon's rounds."""
         return after.state
 
+    def adjusted_order(self, order: Any, before: U, after: U, rules: Any) -> Any:
+        """The unit's standing order after such a change, so that it goes on meaning a weapon that is renamed."""
+        return order
+
     def doubts(self, fighter: Fighter[U, S], rules: Any) -> Iterable[Message]:
         """Warnings about figures that are allowed and are probably slips, such as more HP than the unit has."""
         return ()

@@ -64,7 +64,8 @@ class Affliction(Piece):
         purpose = AGAINST[self.quality.id]
         if score is None:
             return due(purpose, modifier)
-        return resisted(d100_test(modified(score, modifier, self.rules), purpose, self.rules), on_failure)
+        test = d100_test(modified(score, modifier, self.rules), purpose, self.rules, by_target=True)
+        return resisted(test, on_failure)
 
 
 class Concussive(Affliction):

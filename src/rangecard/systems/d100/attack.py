@@ -12,7 +12,7 @@ from rangecard.systems.attack import Attack
 from rangecard.systems.d100 import results, say
 from rangecard.systems.d100.accuracy import accuracy
 from rangecard.systems.d100.assumptions import key_in
-from rangecard.systems.d100.degrees import degrees_of, modified
+from rangecard.systems.d100.degrees import bcdice, degrees_of, modified
 from rangecard.systems.d100.gun import THROWN, Gun, gun_of
 from rangecard.systems.d100.hits import Dodge, attack_roll
 from rangecard.systems.d100.idle import left_out
@@ -29,6 +29,7 @@ TO_ROLL_SHODDY = say("to_roll_shoddy", "Roll 1d100: {target} or less; jams on {j
 TO_ROLL_OVERHEAT = say("to_roll_overheat", "Roll 1d100: {target} or less; overheats on {jam}+")
 TO_AVOID = say("to_avoid", "No roll to hit. The target avoids the spray on 1d100: {target} or less")
 SPRAY_UNTESTED = say("spray_untested", "No roll to hit. The target is hit unless it passes an Agility test")
+BCDICE_SPRAY = say("bcdice_spray", "A spray has no roll to hit.")
 NO_REACH = say("no_reach", "The weapon's range is not given, so the range modifier is left out.")
 NO_STRENGTH = say(
     "no_strength", "The shooter's Strength bonus is not given, so the throw's range and damage leave it out."
@@ -63,6 +64,8 @@ def attack(shot: D100Shot, rules: Rules) -> Attack:
     most_degrees = max(1, degrees_of(1, target, rules, shot.unnatural)) + 1
     if gun.blow.harmful:
         limits.DAMAGING_HITS.check(firing.hits(most_degrees))
+    jams_from = firing.jams_from if rules.readings.jam_on_success == "jam" else NEVER
+    command, omits = bcdice(target, shot.fate, rules, min(jams_from, firing.overheats_from))
     result = Attack(
         sum=total,
         to_roll=_to_roll(shot, gun, target),
@@ -77,7 +80,8 @@ def attack(shot: D100Shot, rules: Rules) -> Attack:
             *left_out(shot, gun, volley, firing.hits(most_degrees)),
         ),
         readings=_readings(shot, gun, volley, target),
-        bcdice=None if firing.spray else f"1D100<={target}",
+        bcdice=None if firing.spray else command,
+        bcdice_omits=(BCDICE_SPRAY(),) if firing.spray else omits,
     )
     return result.forbid(gun.forbidden) if gun.forbidden else result
 

@@ -21,14 +21,14 @@ Caught = tuple[tuple[int, Victim], ...]
 def in_the_spray(agility: int | None, rules: Rules) -> Chance[bool]:
     if agility is None:
         return certain(True).note(lambda _: TEST_DUE(test=AGAINST["spray"], modifier=0))
-    return d100_test(agility, AGAINST["spray"], rules).map(lambda degrees: degrees < 0)
+    return d100_test(agility, AGAINST["spray"], rules, by_target=True).map(lambda degrees: degrees < 0)
 
 
 @shared
 def pinning(willpower: int | None, modifier: int, rules: Rules) -> Chance[Harm]:
     if willpower is None:
         return due(AGAINST["pinning"], modifier)
-    test = d100_test(modified(willpower, modifier, rules), AGAINST["pinning"], rules)
+    test = d100_test(modified(willpower, modifier, rules), AGAINST["pinning"], rules, by_target=True)
     return resisted(test, lambda _: Harm(pinned=True))
 
 

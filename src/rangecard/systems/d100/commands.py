@@ -12,7 +12,7 @@ from rangecard.systems import phrases, showing
 from rangecard.systems.attack import Fact
 from rangecard.systems.commands import Command, Context
 from rangecard.systems.d100 import flag, say
-from rangecard.systems.d100.degrees import FATE_BONUS, capped, d100_test, rerolled
+from rangecard.systems.d100.degrees import FATE_BONUS, bcdice, capped, d100_test, rerolled
 from rangecard.systems.d100.hits import FATE_DEGREE
 from rangecard.systems.d100.names import CHARACTERISTICS
 from rangecard.systems.d100.results import OUTCOMES
@@ -52,7 +52,9 @@ def test(form: Test, context: Context) -> Findings:
     total = capped(total, basis.sum.whole, rules)
     chance = _rolled(total.whole, basis.unnatural if form.unnatural is None else form.unnatural, form.fate, rules)
     to_roll = phrases.ROLL_UNDER(dice="1d100", target=total.whole)
-    values = {"name": basis.name, **showing.sum_data(total), "to_roll": to_roll, "bcdice": f"1D100<={total.whole}"}
+    command, omits = bcdice(total.whole, form.fate, rules)
+    values = {"name": basis.name, **showing.sum_data(total), "to_roll": to_roll}
+    values |= {"bcdice": command, "bcdice_omits": omits}
     blocks: list[Block] = [Heading(TITLE(name=basis.name)), showing.sum_block(total), Paragraph(to_roll, "strong")]
     if context.dice is None:
         degrees = odds(chance.map(lambda result: result[0]))

@@ -107,7 +107,7 @@ def fury_told(harm: Harm, type: str, rules: Rules) -> list[Message]:
 
 @shared
 def _survives(toughness: int, rules: Rules) -> Chance[bool]:
-    return d100_test(toughness, AGAINST["death"], rules).map(lambda degrees: degrees > 0)
+    return d100_test(toughness, AGAINST["death"], rules, by_target=True).map(lambda degrees: degrees > 0)
 
 
 def _told(life: Life) -> Message | None:

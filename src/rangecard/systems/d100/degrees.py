@@ -2,7 +2,7 @@
 
 from rangecard.core.messages import Message, Phrase
 from rangecard.core.modifiers import Sum
-from rangecard.dice import Chance, certain, dice, shared
+from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.rules import Rules
 
@@ -15,6 +15,8 @@ FAILURE = say(
 CAP = say("cap", "Modifiers held to ±{cap}")
 FATE_BONUS = say("fate_bonus", "Fate point")
 REROLL = say("reroll", "fate reroll")
+BCDICE_REROLL = say("bcdice_reroll", "The fate point's reroll is left out: after a failure, give the command again.")
+BCDICE_DEGREES = say("bcdice_degrees", "Its number is the highest roll that succeeds. Count the degrees from {target}.")
 
 
 def degrees_of(face: int, target: int, rules: Rules, unnatural: int = 0) -> int:
@@ -23,13 +25,21 @@ def degrees_of(face: int, target: int, rules: Rules, unnatural: int = 0) -> int:
     return -max(1, 1 + face // 10 - target // 10)
 
 
+def bcdice(target: int, fate: str | None, rules: Rules, fails_from: int = 101) -> tuple[str, tuple[Message, ...]]:
+    """The BCDice command for a test, and what it leaves out. BCDice only compares, and knows no automatic results."""
+    highest = max((face for face in range(1, min(fails_from, 101)) if degrees_of(face, target, rules) > 0), default=0)
+    omits = [BCDICE_DEGREES(target=target)] * (highest != target) + [BCDICE_REROLL()] * (fate == "reroll")
+    return f"1D100<={highest}", tuple(omits)
+
+
 def verdict(degrees: int, target: int) -> Message:
     return (SUCCESS if degrees > 0 else FAILURE)(target=target, count=abs(degrees))
 
 
 @shared
-def d100_test(target: int, purpose: Phrase, rules: Rules, unnatural: int = 0) -> Chance[int]:
-    rolled = dice(1, 100, purpose).map(lambda face: degrees_of(face, target, rules, unnatural))
+def d100_test(target: int, purpose: Phrase, rules: Rules, unnatural: int = 0, by_target: bool = False) -> Chance[int]:
+    face = dice(1, 100, purpose, needs=Needs(target), by_target=by_target)
+    rolled = face.map(lambda face: degrees_of(face, target, rules, unnatural))
     return rolled.note(lambda degrees: verdict(degrees, target))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rangecard.core.bands import band_for
 from rangecard.core.messages import Message
-from rangecard.dice import Chance, certain, dice, shared
+from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems import phrases
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.degrees import REROLL, d100_test, degrees_of, rerolled, verdict
@@ -74,7 +74,7 @@ def attack_roll(
         mishap = {"overheat": OVERHEATS, "jam": DUD if grenade else JAMS}.get(read(face).result)
         return mishap() if mishap else verdict(degrees_of(face, target, rules, unnatural), target)
 
-    roll = dice(1, 100, phrases.TO_HIT).note(told).map(read)
+    roll = dice(1, 100, phrases.TO_HIT, needs=Needs(target)).note(told).map(read)
     if fate == "bonus":
         return roll.map(_fated)
     if fate == "degree":
@@ -88,7 +88,7 @@ def attack_roll(
 @shared
 def dodged(dodge: Dodge, hits: int, rules: Rules) -> Chance[tuple[int, bool]]:
     """How many hits it removes, and whether it took a fate point."""
-    test = d100_test(dodge.target, DODGE, rules, dodge.unnatural)
+    test = d100_test(dodge.target, DODGE, rules, dodge.unnatural, by_target=True)
     tried = rerolled(test) if dodge.fate else test.map(lambda degrees: (degrees, False))
     removed = tried.map(lambda result: (max(0, min(result[0], hits)), result[1]))
     return removed.note(lambda result: DODGED(count=result[0]) if result[0] else None)

@@ -9,17 +9,17 @@ from rangecard.core.messages import Message, Phrase
 from rangecard.core.numerals import Exact
 from rangecard.dice import Chance, dice
 from rangecard.systems.attack import Fact
-from rangecard.systems.d100 import say, spillover, suffering, tactics
+from rangecard.systems.d100 import adjustments, say, spillover, suffering, tactics
 from rangecard.systems.d100.actions import Turn, as_ordered, gun_in
 from rangecard.systems.d100.assumptions import class_of
 from rangecard.systems.d100.character import Character, Weapon
 from rangecard.systems.d100.criticals import level_at
 from rangecard.systems.d100.description import LABELS, armour_told
 from rangecard.systems.d100.gun import THROWN, Gun, gun_of
+from rangecard.systems.d100.names import CHARACTERISTICS, LOCATIONS
 from rangecard.systems.d100.records import Harm
-from rangecard.systems.d100.results import OUTCOMES
+from rangecard.systems.d100.results import CONDITIONS, OUTCOMES
 from rangecard.systems.d100.rules import Rules
-from rangecard.systems.d100.scores import Scores
 from rangecard.systems.d100.shot import AIMS, D100Shot
 from rangecard.systems.d100.skills import dodge_of
 from rangecard.systems.d100.standing import DEFENCES, Battlefield, InFight, Standing, TurnOrder
@@ -31,12 +31,17 @@ DEAD = say("out_dead", "dead")
 DOWN = say("out_down", "down with critical damage")
 OUT_OF = say("out_of", "{left}/{full}")
 ROUNDS_IN = say("rounds_in", "{weapon} {rounds}")
+NO_DODGE = say("no_dodge", "{name} cannot dodge, as its {characteristic} is not given.")
 
 Engaged = Engagement[Character, Standing]
 
 _TARGET_STATES = ("unaware", "stunned", "prone", "running")
 _SHOWN_ANOTHER_WAY = ("damage", "dead", "armour_lost", "ammo", "aim", "cooling", "covered", "under_fire")
 _LINGERING = ("snared", "poisoned", "crippled")
+_BEFORE_THE_DEFENDER = ("direct", "jam", "overheat")
+_BEFORE_THE_DODGE = (*_BEFORE_THE_DEFENDER, "hit", "pinned", "others_hit")
+_BEFORE_ARMOUR = (*_BEFORE_THE_DODGE, "lands", "hits", *LOCATIONS.terms, "fury", "burning", "snared")
+_BEFORE_WOUNDS = (*_BEFORE_ARMOUR, "damaged", "damage", "others_damage", *CONDITIONS)
 
 
 class D100Fight(Play[Character, Standing]):
@@ -53,14 +58,17 @@ class D100Fight(Play[Character, Standing]):
     shooter_fields = ("rounds", "jam", "overheat", "fate", "backfire", "landing", "bursts", "strays", "smoke")
     secrets: Mapping[str, Secret] = {
         # The number against a spray is the target's own Agility.
-        "characteristics": Secret(tuple(Tells), unit=("characteristics", "unnatural", "skills", "bonus")),
+        "characteristics": Secret(
+            tuple(Tells), unit=("characteristics", "unnatural", "skills", "bonus"), spares=_BEFORE_THE_DEFENDER
+        ),
         "weapons": Secret(
             (Tells.OWN_SHOTS,), ("weapon", "grenades"), ("ready", "ammo", "jammed", "cooling", "reloading")
         ),
-        "wounds": Secret((Tells.HARM,), unit=("wounds",), state=("damage",)),
-        "armour": Secret((Tells.HARM,), unit=("armour", "sealed"), state=("armour_lost",)),
+        "wounds": Secret((Tells.HARM,), unit=("wounds",), state=("damage",), spares=_BEFORE_WOUNDS),
+        "armour": Secret((Tells.HARM,), unit=("armour", "sealed"), state=("armour_lost",), spares=_BEFORE_ARMOUR),
         "size": Secret((Tells.SHOTS_AT,), unit=("size",)),
-        "fate": Secret((), unit=("fate",), state=("fate",)),
+        # A dodge is rerolled only while there is a fate point left.
+        "fate": Secret((Tells.HARM,), unit=("fate",), state=("fate",), spares=_BEFORE_THE_DODGE),
     }
 
     def pace(self, rules: Rules) -> Pace:
@@ -68,12 +76,20 @@ class D100Fight(Play[Character, Standing]):
 
     def fresh(self, unit: Character, rules: Rules) -> Standing:
         arms = arms_of(unit.weapon, unit.grenades)
-        loads = ((arm.name, arm.weapon.clip if arm.weapon else unit.grenades[arm.name]) for arm in arms)
         return Standing.of(
             fate=unit.fate or 0,
             ready=next((arm.name for arm in arms if arm.weapon and can_fire(arm, rules)), None),
-            ammo=Scores((name, rounds) for name, rounds in loads if rounds is not None),
+            ammo=adjustments.full_loads(unit),
         )
+
+    def adjusted(self, before: InFight, after: InFight, rules: Rules) -> Standing:
+        return adjustments.adjusted(before, after, rules)
+
+    def adjusted_order(self, order: TurnOrder, before: Character, after: Character, rules: Rules) -> TurnOrder:
+        return adjustments.adjusted_order(order, before, after, rules)
+
+    def doubts(self, fighter: InFight, rules: Rules) -> Iterator[Message]:
+        return adjustments.doubts(fighter, rules)
 
     def initiative(self, fighter: InFight, rules: Rules) -> Chance[tuple[Exact, ...]]:
         bonus, agility = fighter.unit.bonus_of("AG"), fighter.unit.score("AG") or 0
@@ -138,6 +154,17 @@ class D100Fight(Play[Character, Standing]):
 
     def can_defend(self, engagement: Engaged, rules: Rules) -> bool:
         return engagement.target.state.can_react and dodge_of(engagement.target.unit, rules) is not None
+
+    def can_escape(self, effect: Harm, engagement: Engaged, bystander: Bystander, rules: Rules) -> bool:
+        if not (effect.bursts or effect.strays):
+            return False
+        others, metres, gun = list(engagement.others()), engagement.between.straight, self._gun(engagement, rules)
+        return spillover.can_escape(effect, bystander, others, engagement.shooter, metres, gun, rules)
+
+    def lacks_defence(self, fighter: InFight, rules: Rules) -> Message | None:
+        if dodge_of(fighter.unit, rules) is not None:
+            return None
+        return NO_DODGE(name=fighter.unit.name, characteristic=CHARACTERISTICS(rules.skills["dodge"].uses))
 
     def land(self, effect: Harm, engagement: Engaged, state: Standing, rules: Rules) -> Standing:
         lingers = effect.snared or effect.poisoned or effect.crippled

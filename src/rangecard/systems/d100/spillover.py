@@ -45,6 +45,24 @@ def in_the_arc(others: Iterable[Bystander], shooter: InFight, range: Exact, gun:
 def spilled(
     harm: Harm, others: Sequence[Bystander], shooter: InFight, range: Exact, gun: Gun, rules: Rules
 ) -> Iterator[tuple[Bystander, Chance[Standing]]]:
+    for other, hits, can_dodge, tests, is_caught in _reached(harm, others, shooter, range, gun, rules):
+        after = _suffered(other, hits, can_dodge, gun, rules, *tests)
+        if harm.smoke and is_caught:
+            after = after.map(lambda state: smoked(state, harm)).note(lambda _: IN_SMOKE(count=harm.smoke))
+        yield other, after
+
+
+def can_escape(
+    harm: Harm, who: Bystander, others: Sequence[Bystander], shooter: InFight, range: Exact, gun: Gun, rules: Rules
+) -> bool:
+    reached = _reached(harm, others, shooter, range, gun, rules)
+    has_way_out = any(it.fighter.unit is who.fighter.unit and hits and leaves for it, hits, leaves, *_ in reached)
+    return has_way_out and who.fighter.state.can_react and dodge_of(who.fighter.unit, rules) is not None
+
+
+def _reached(
+    harm: Harm, others: Sequence[Bystander], shooter: InFight, range: Exact, gun: Gun, rules: Rules
+) -> Iterator[tuple[Bystander, list[Chance[Harm]], bool, list[Chance[Harm]], bool]]:
     """One unit may be in the area of a blast and in the arc of suppressing fire at once."""
     suppresses = gun.situation.mode.startswith("suppress")
     crowd = in_the_arc(others, shooter, range, gun, rules) if suppresses else []
@@ -61,10 +79,7 @@ def spilled(
             hits, way_out = hits + strays, gun.firing.radius
         can_dodge = (unit.bonus_of("AG") or 0) * rules.play.moves["half"] >= (way_out or 0)
         tests = [pinning(unit.score("WP"), rules.modes[gun.situation.mode].pinning, rules)] if number else []
-        after = _suffered(other, hits, can_dodge, gun, rules, *tests)
-        if harm.smoke and is_caught:
-            after = after.map(lambda state: smoked(state, harm)).note(lambda _: IN_SMOKE(count=harm.smoke))
-        yield other, after
+        yield other, hits, can_dodge, tests, is_caught
 
 
 def _way_out(harm: Harm, other: Bystander, shooter: InFight, range: Exact, gun: Gun, rules: Rules) -> float | None:
