@@ -44,8 +44,9 @@ def redacted(fight: Fight, viewer: Viewer) -> Fight:
 
 def _redacted(fight: Fight, combatant: Combatant) -> Combatant:
     secrets = [fight.play.secrets[name] for name in combatant.secret]
+    blanked = combatant.unit.but(**{attribute: None for secret in secrets for attribute in secret.unit})
     return combatant._replace(
-        unit=combatant.unit.but(**{attribute: None for secret in secrets for attribute in secret.unit}),
+        unit=fight.play.in_plain_sight(combatant.unit, blanked),
         state=combatant.state.but(**{attribute: None for secret in secrets for attribute in secret.state}),
         order=None,
         defence=None,

@@ -270,6 +270,10 @@ class Play(ABC, Generic[U, S]):
         """Warnings about figures that are allowed and are probably slips, such as more HP than the unit has."""
         return ()
 
+    def in_plain_sight(self, unit: U, redacted: U) -> U:
+        """The `redacted` unit, with whatever a secret blanked and anyone can see, such as the shape of a body."""
+        return redacted
+
     def check(self, form: Any, rules: Any) -> None:
         """Raises an error for a scene or a state that names something these rules do not have."""
         return

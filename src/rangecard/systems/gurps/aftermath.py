@@ -123,9 +123,9 @@ def consciousness_modifier(current: int, hp: int) -> int:
 
 
 @shared
-def consciousness_roll(target: int, rules: Rules) -> Chance[bool]:
+def consciousness_roll(target: int, rules: Rules, *, by_target: bool = False) -> Chance[bool]:
     """Whether the victim stays conscious."""
-    roll = health_roll(target, CONSCIOUSNESS, rules).map(lambda result: result.succeeded)
+    roll = health_roll(target, CONSCIOUSNESS, rules, by_target=by_target).map(lambda result: result.succeeded)
     return roll.note(lambda awake: None if awake else KNOCKED_OUT())
 
 
@@ -159,7 +159,7 @@ def _knockdown_roll(target: int, rules: Rules) -> Chance[Harm]:
             return harm.UNHARMED
         return harm.UNCONSCIOUS if result.critical or -result.margin >= rules.injury.knockout_margin else harm.STUNNED
 
-    roll = health_roll(target, KNOCKDOWN, rules).map(fall)
+    roll = health_roll(target, KNOCKDOWN, rules, by_target=True).map(fall)
     return roll.note(lambda fall: KNOCKED_OUT() if fall.unconscious else KNOCKED_DOWN() if fall.stunned else None)
 
 
@@ -170,7 +170,7 @@ def _health_rolls(checks: int, ht: int, awake_on: int | None, rules: Rules) -> C
             return harm.UNHARMED
         return harm.MORTALLY_WOUNDED if -result.margin <= rules.injury.mortal_margin else harm.DEAD
 
-    check = health_roll(ht, HEALTH, rules).map(fate)
+    check = health_roll(ht, HEALTH, rules, by_target=True).map(fate)
     check = check.note(lambda fate: DIES() if fate.dead else MORTAL() if fate.mortal_wound else None)
 
     def checked(so_far: Harm, _: int) -> Chance[Harm]:
@@ -179,7 +179,8 @@ def _health_rolls(checks: int, ht: int, awake_on: int | None, rules: Rules) -> C
     survived = fold(harm.UNHARMED, range(checks), checked, DEATH_CHECK)
     if awake_on is None:
         return survived
-    awake = consciousness_roll(awake_on, rules).map(lambda awake: harm.UNHARMED if awake else harm.UNCONSCIOUS)
+    stays = consciousness_roll(awake_on, rules, by_target=True)
+    awake = stays.map(lambda awake: harm.UNHARMED if awake else harm.UNCONSCIOUS)
     return survived.then(lambda so_far: certain(so_far) if so_far.unconscious else awake)
 
 

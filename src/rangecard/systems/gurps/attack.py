@@ -1,14 +1,16 @@
 """One attack, put together from its rules."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, located
+from rangecard.core.messages import Message
 from rangecard.dice import Chance, certain
 from rangecard.systems import phrases
 from rangecard.systems.attack import Attack
-from rangecard.systems.gurps import outcomes, remarks, say, to_hit
-from rangecard.systems.gurps.armour import protection_of
+from rangecard.systems.gurps import bcdice, outcomes, remarks, say, to_hit
+from rangecard.systems.gurps.armour import location_of, protection_of
 from rangecard.systems.gurps.burst import Receiving, Shooting, burst, caught
 from rangecard.systems.gurps.defence import effective_dodge
 from rangecard.systems.gurps.firing import Fire, bunched_damage, fire, is_tight_beam, malfunction_number, with_strength
@@ -53,7 +55,8 @@ def attack(shot: GurpsShot, rules: Rules) -> Attack:
         result=lambda record: list(outcomes.facts(record, shot, rules)),
         remarks=tuple(remarks.remarks(shot, fired, receiving, dodge, rules)),
         readings=tuple(remarks.readings(shot, skill, fired, receiving, dodge, rules)),
-        bcdice=f"3D6<={skill}",
+        bcdice=bcdice.command(skill),
+        bcdice_omits=(bcdice.FORBIDDEN(),) if forbidden else tuple(_bcdice_omits(shooting, mark, rules)),
         forbidden=forbidden,
     )
 
@@ -93,6 +96,16 @@ def check_hp_left(current: int | None, hp: int | None) -> None:
         raise Malformed(NEEDS_FULL_HP, field="current_hp")
     if current > hp:
         raise Malformed(OVER_FULL_HP(current=current, hp=hp), field="current_hp")
+
+
+def _bcdice_omits(shooting: Shooting, mark: to_hit.Mark, rules: Rules) -> Iterator[Message]:
+    skill, malf = shooting.skill, 19 if shooting.malf is None else shooting.malf
+    yield from bcdice.misjudged(skill, rules.readings.miss_by_ten == "critical", rules)
+    if malf <= 18:
+        yield bcdice.MALFUNCTION(malf=malf)
+    too_high = min(malf, 19 if rules.readings.near_miss_on_17 else rules.success.always_fails)
+    if mark.part and location_of(mark.part, rules).near_miss and rules.success.always_succeeds < skill + 1 < too_high:
+        yield bcdice.NEAR_MISS(roll=skill + 1)
 
 
 def _check_damage_dice(shooting: Shooting, payload: Payload, rules: Rules) -> None:

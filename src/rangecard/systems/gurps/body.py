@@ -103,6 +103,11 @@ class Body(Form):
             if part.table:
                 yield from part.table.every_part()
 
+    def without_armour(self) -> "Body":
+        """Its shape alone, which anyone can see."""
+        bare = (part.but(dr=None, armour=(), table=part.table and part.table.without_armour()) for part in self.parts)
+        return self.but(parts=tuple(bare))
+
     def of_kind(self, id: str) -> Part | None:
         return next((part for part in self.every_part() if part.id == id), None)
 

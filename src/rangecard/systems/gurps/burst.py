@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rangecard.core.bands import band_for
 from rangecard.core.messages import Message
-from rangecard.dice import Chance, certain, dice, shared, sum_of
+from rangecard.dice import Chance, Needs, certain, dice, shared, sum_of
 from rangecard.dice.chance import HIT
 from rangecard.systems import phrases
 from rangecard.systems.gurps import say
@@ -90,7 +90,7 @@ def attack_roll(shooting: Shooting, can_near_miss: bool, rules: Rules) -> Chance
         first_shell = scored(roll, shooting.shots_a_shell) if result == "stoppage" else Scored()
         return first_shell._replace(critical=False, malfunction=MALFUNCTION_LEVELS.index(result))
 
-    malf, thrown = shooting.malf, dice(3, 6, phrases.TO_HIT)
+    malf, thrown = shooting.malf, dice(3, 6, phrases.TO_HIT, needs=Needs(skill))
     if malf is None:
         return thrown.note(lambda roll: list(told(roll))).map(lambda roll: scored(roll, shooting.shots))
     table = dice(3, 6, MALFUNCTION_TABLE).map(lambda roll: band_for(roll, rules.malfunction.table).result)

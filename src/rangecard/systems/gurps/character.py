@@ -121,6 +121,11 @@ class Character(Unit):
         own = [place for place, weapon in enumerate(self.weapon) if not weapon.rider]
         return [place for place in own if self.weapon[place].ready] or own
 
+    def usual_weapon(self) -> int:
+        """The place of the weapon in hand when a fight begins: if it can be, one with a skill and damage."""
+        lacks = {at: (self.skill_with(self.weapon[at]) is None, self.weapon[at].damage is None) for at in self.usable()}
+        return min(lacks, key=lacks.__getitem__, default=0)
+
     def weapon_named(self, name: str | None) -> int:
         """A weapon's place. Follow-up and linked entries are chosen only when nothing else fits."""
         places = range(len(self.weapon))

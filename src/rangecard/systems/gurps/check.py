@@ -14,7 +14,7 @@ from rangecard.dice import Chance, DiceSource, odds, roll
 from rangecard.systems import phrases, showing
 from rangecard.systems.attack import Bonuses
 from rangecard.systems.commands import Context
-from rangecard.systems.gurps import flag, say, situation
+from rangecard.systems.gurps import bcdice, flag, say, situation
 from rangecard.systems.gurps.rules import Rules
 from rangecard.systems.gurps.size_table import shifted_scale, with_range, with_size
 from rangecard.systems.gurps.success import NO_ATTEMPT, Result, success_roll
@@ -67,8 +67,10 @@ def run_check(check: Check, context: Context) -> Findings:
     chance, to_roll = success_roll(target, CHECK, rules), phrases.ROLL_UNDER(dice="3d6", target=target)
     values, blocks = _rolled(chance, context.dice) if context.dice else _odds(chance, forbidden)
     verdict = Paragraph(forbidden, "warning") if forbidden else Paragraph(to_roll, "strong")
+    omits = (bcdice.FORBIDDEN(),) if forbidden else bcdice.misjudged(target, True, rules)
+    for_the_bot = {"bcdice": bcdice.command(target), "bcdice_omits": omits}
     return Findings(
-        {**showing.sum_data(total), "to_roll": to_roll, "bcdice": f"3D6<={target}", "forbidden": forbidden, **values},
+        {**showing.sum_data(total), "to_roll": to_roll, **for_the_bot, "forbidden": forbidden, **values},
         [Heading(TITLE), showing.sum_block(total), verdict, *blocks],
     )
 

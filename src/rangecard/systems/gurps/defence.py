@@ -90,7 +90,7 @@ def dodge_roll(dodge: int, hits: int, rules: Rules) -> Chance[Dodged]:
             return Dodged(hits, result.critical)
         return Dodged(0 if result.critical else max(0, hits - 1 - max(0, result.margin)), False)
 
-    roll = success_roll(dodge, DODGE_ROLL, rules).map(dodged)
+    roll = success_roll(dodge, DODGE_ROLL, rules, by_target=True).map(dodged)
     return roll.note(lambda left: [DODGES(dodged=hits - left.hits_left, hits=hits), *[FALLS()] * left.falls])
 
 

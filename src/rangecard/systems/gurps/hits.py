@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rangecard.core.bands import band_for
 from rangecard.core.messages import Message, Phrase
-from rangecard.dice import Chance, certain, dice, shared, sum_of
+from rangecard.dice import Chance, Needs, certain, dice, shared, sum_of
 from rangecard.systems import phrases
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.aftermath import suffered, wound_from
@@ -98,7 +98,8 @@ def random_landing(protection: Protection, rules: Rules) -> Chance[Landing]:
     def covered(part: Part) -> Chance[Landing]:
         if (cover := cover_over(part, protection)) != "half":
             return certain(Landing(part, cover == "full"))
-        return dice(1, 6, COVER).map(lambda face: Landing(part, face >= rules.attack.half_cover_struck_from))
+        clears = rules.attack.half_cover_struck_from - 1
+        return dice(1, 6, COVER, needs=Needs(clears)).map(lambda face: Landing(part, face > clears))
 
     def from_behind(part: Part) -> Part:
         return (protection.body.of_kind("skull") or part) if protection.from_behind and part.id == "face" else part
@@ -268,7 +269,7 @@ def _besides(payload: Payload, protection: Protection, victim: Victim, rules: Ru
         due = _NOTHING.note(lambda _: RESISTANCE_DUE(modifier=payload.resist))
         yield due
         if victim.ht is not None:
-            roll = health_roll(victim.ht + payload.resist, RESISTANCE, rules)
+            roll = health_roll(victim.ht + payload.resist, RESISTANCE, rules, by_target=True)
             yield roll.map(lambda result: Harm(affected=not result.succeeded))
 
 

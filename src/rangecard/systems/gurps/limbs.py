@@ -10,6 +10,7 @@ from rangecard.systems.gurps.state import State
 NEEDS_TWO_HANDS = say("needs_two_hands", "{weapon} takes two hands, and an arm is useless.")
 NEEDS_A_HAND = say("needs_a_hand", "{weapon} takes a hand, and both arms are useless.")
 
+ON_ITS_LEGS = ("standing", "crouching", "kneeling")
 CRIPPLED = ("crippled_arm", "crippled_off_arm", "crippled_leg")
 NUMB = ("numb_arm", "numb_off_arm", "numb_leg")
 """Fields of both an attack's record and a state."""

@@ -6,18 +6,18 @@ from functools import partial
 from typing import Any
 
 from rangecard.core.measures import Length
-from rangecard.core.messages import Phrase
+from rangecard.core.messages import Message, Phrase
 from rangecard.core.numerals import Exact
 from rangecard.core.spelling import unknown
 from rangecard.dice import Chance, dice
 from rangecard.systems.attack import Fact
-from rangecard.systems.gurps import handling, limbs, manoeuvres, say, terms, wounds
+from rangecard.systems.gurps import adjusting, handling, limbs, manoeuvres, say, terms, wounds
 from rangecard.systems.gurps.aftermath import certain_death_at
 from rangecard.systems.gurps.armour import protection_of
 from rangecard.systems.gurps.attack import blast, check_hp_left
 from rangecard.systems.gurps.body import location_id
 from rangecard.systems.gurps.character import Character, as_shooter, as_target
-from rangecard.systems.gurps.defence import effective_dodge
+from rangecard.systems.gurps.defence import base_dodge, effective_dodge
 from rangecard.systems.gurps.firing import rapid_fire_bonus, with_strength
 from rangecard.systems.gurps.harm import MALFUNCTION_LEVELS, Harm
 from rangecard.systems.gurps.hits import blast_radius, fragment_radius
@@ -36,7 +36,11 @@ TACTICS = say(
     "A unit fires its full rate at the torso, and aims for a second first if it would need less than 8."
     " It reloads when it must, closes in when it cannot hit, and always dodges.",
 )
+NO_DODGE = say("has_no_dodge", "{name} has no Dodge or Basic Speed, and cannot dodge.")
 
+_ATTACK_ROLL = ("hit", "critical", "critical_miss", "malfunction")
+_DODGE_ROLL = ("lands", "hits")
+_INJURY = ("injured", "damage", "fatigue", "major_wound", "crippled", "reeling", "zero_hp")
 _STEADY_SKILL = 8
 _SEEN_ON_THE_TARGET = ("speed", "cover", "covered", "half_covered", "cover_dr", "head_down", "unaware", "visibility")
 _SEEN_ON_THE_SHOOTER = ("aim", "shock_now", "posture", "bad_footing", "distraction", "visibility")
@@ -60,15 +64,24 @@ class GurpsFight(Play[Character, State]):
         "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus", "weapon")),
         "weapons": Secret((Tells.OWN_SHOTS,), unit=("weapon",), state=("ammunition", "stowed")),
         "sm": Secret((Tells.SHOTS_AT,), unit=("sm",)),
-        # Shock shows in the lines of its own next shot.
+        # Shock shows in the lines of its own next shot, and reeling halves its Dodge.
         "hp": Secret(
             (Tells.HARM, Tells.OWN_SHOTS),
             ("hp", "current_hp"),
-            ("hp", "injury", "shock", "fresh_injury", "fresh_doubled"),
+            ("hp", "injury", "shock", "shock_now", "fresh_injury", "fresh_doubled"),
+            spares=_ATTACK_ROLL,
         ),
-        "ht": Secret((Tells.HARM,), unit=("ht", "will")),
-        "dr": Secret((Tells.HARM,), unit=("dr", "armour", "body", "hardened", "damage_reduction", "tolerance")),
-        "dodge": Secret((Tells.HARM,), unit=("dodge", "basic_speed")),
+        "ht": Secret(
+            (Tells.HARM,),
+            unit=("ht", "will"),
+            spares=(*_ATTACK_ROLL, *_DODGE_ROLL, *_INJURY, "knockdown_roll", "death_check"),
+        ),
+        "dr": Secret(
+            (Tells.HARM,),
+            unit=("dr", "armour", "body", "hardened", "damage_reduction", "tolerance"),
+            spares=(*_ATTACK_ROLL, *_DODGE_ROLL, "affected"),
+        ),
+        "dodge": Secret((Tells.HARM,), unit=("dodge", "basic_speed"), spares=_ATTACK_ROLL),
     }
 
     def pace(self, rules: Rules) -> Pace:
@@ -78,10 +91,19 @@ class GurpsFight(Play[Character, State]):
         check_hp_left(unit.current_hp, unit.hp)
         protection_of(GurpsShot.of(**as_target(unit)), rules)
         state = State.of(hp=unit.hp if unit.current_hp is None else unit.current_hp)
-        if not (usable := unit.usable()):
+        if not unit.usable():
             return state
-        place = min(usable, key=lambda at: (unit.skill_with(unit.weapon[at]) is None, unit.weapon[at].damage is None))
+        place = unit.usual_weapon()
         return state.but(weapon=place, ammunition=handling.loaded(unit.weapon[place]), committed=len(unit.weapon) == 1)
+
+    def adjusted(self, before: InFight, after: InFight, rules: Rules) -> State:
+        return adjusting.adjusted(before, after)
+
+    def doubts(self, fighter: InFight, rules: Rules) -> list[Message]:
+        return list(adjusting.doubts(fighter))
+
+    def in_plain_sight(self, unit: Character, redacted: Character) -> Character:
+        return redacted.but(body=unit.body.without_armour()) if unit.body and not redacted.body else redacted
 
     def check(self, form: State | Field, rules: Rules) -> None:
         for field in ("covered", "half_covered") if isinstance(form, State) else ():
@@ -141,6 +163,15 @@ class GurpsFight(Play[Character, State]):
     def can_defend(self, engagement: Engaged, rules: Rules) -> bool:
         return effective_dodge(self.shot(engagement, rules), rules) is not None
 
+    def can_escape(self, effect: Harm, engagement: Engaged, bystander: Bystander, rules: Rules) -> bool:
+        diving = _blasts(effect, engagement, [bystander._replace(defence="dodge_and_drop")], rules)
+        return any(effective_dodge(near, rules) is not None for _, near in diving)
+
+    def lacks_defence(self, fighter: InFight, rules: Rules) -> Message | None:
+        unit = fighter.unit
+        dodge = base_dodge(unit.dodge, unit.basic_speed, unit.combat_reflexes, rules)
+        return NO_DODGE(name=unit.name) if dodge is None else None
+
     def land(self, effect: Harm, engagement: Engaged, state: State, rules: Rules) -> State:
         return wounds.harmed(engagement.target.unit, state, effect, engagement.defence == "dodge_and_drop", rules)
 
@@ -153,20 +184,10 @@ class GurpsFight(Play[Character, State]):
     def spill(
         self, effect: Harm, engagement: Engaged, bystanders: Iterable[Bystander], rules: Rules
     ) -> Iterator[tuple[Bystander, Chance[State]]]:
-        """Each shot that lands goes off where the target stands."""
-        if not effect.explosions:
-            return
-        shot = GurpsShot.of(**_weapon_figures(engagement, rules))
-        charges = [with_strength(damage, shot, rules) or damage for damage in damages(shot)]
-        radius = max(
-            (reach(charge, rules) for charge in charges for reach in (blast_radius, fragment_radius)), default=0
-        )
-        for bystander in bystanders:
-            if (distance := max(1, bystander.from_target.straight)) <= radius:
-                fighter = bystander.fighter
-                near = shot.but(**_target_figures(fighter, bystander.defence), blast_distance=Length(distance, "yd"))
-                harmed = partial(wounds.harmed, fighter.unit, fighter.state, dropped_to_dodge=True, rules=rules)
-                yield bystander, blast(near, effect.explosions, rules).map(harmed)
+        for bystander, near in _blasts(effect, engagement, bystanders, rules):
+            fighter = bystander.fighter
+            harmed = partial(wounds.harmed, fighter.unit, fighter.state, dropped_to_dodge=True, rules=rules)
+            yield bystander, blast(near, effect.explosions, rules).map(harmed)
 
     def end_turn(self, fighter: InFight, rules: Rules) -> Chance[State]:
         return wounds.turn_ended(fighter, rules)
@@ -191,6 +212,21 @@ class GurpsFight(Play[Character, State]):
     def in_units(self, measure: Length) -> Fraction:
         """On the map a metre is always a yard."""
         return measure.paces if measure.unit else Fraction(measure.amount)
+
+
+def _blasts(
+    effect: Harm, engagement: Engaged, bystanders: Iterable[Bystander], rules: Rules
+) -> Iterator[tuple[Bystander, GurpsShot]]:
+    """Each shot that lands goes off where the target stands."""
+    if not effect.explosions:
+        return
+    shot = GurpsShot.of(**_weapon_figures(engagement, rules))
+    charges = [with_strength(damage, shot, rules) or damage for damage in damages(shot)]
+    radius = max((reach(charge, rules) for charge in charges for reach in (blast_radius, fragment_radius)), default=0)
+    for bystander in bystanders:
+        if (distance := max(1, bystander.from_target.straight)) <= radius:
+            figures = _target_figures(bystander.fighter, bystander.defence)
+            yield bystander, shot.but(**figures, blast_distance=Length(distance, "yd"))
 
 
 def _weapon_figures(engagement: Engaged, rules: Rules) -> dict[str, Any]:

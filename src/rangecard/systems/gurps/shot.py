@@ -20,9 +20,10 @@ EFFECTS = say.label("Special damage")
 MALFUNCTION = say.label("Malfunctions")
 
 ATTRIBUTE = whole(0, 1000)
-HIT_POINTS = whole(1, 10_000)
+MOST_HP = 10_000
+HIT_POINTS = whole(1, MOST_HP)
 MOST_INJURY = 10**9
-HIT_POINTS_LEFT = whole(-MOST_INJURY, 10_000)
+HIT_POINTS_LEFT = whole(-MOST_INJURY, MOST_HP)
 SKILL = flag("Skill", "The shooter's skill with the weapon.")
 WEAPON_RANGE = flag("Weapon's range", "1/2D and Max, such as 150/1600 or x15/x20.", WEAPON)
 

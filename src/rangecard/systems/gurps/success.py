@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rangecard.core.bands import band_for
 from rangecard.core.messages import Message, Phrase
-from rangecard.dice import Chance, certain, dice, shared
+from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.rules import Rules
 
@@ -53,16 +53,17 @@ def most_hits(skill: int, recoil: Fraction | int) -> int:
 
 
 @shared
-def success_roll(target: int, purpose: Phrase, rules: Rules) -> Chance[Result]:
-    return dice(3, 6, purpose).map(lambda roll: judged(roll, target, rules)).note(lambda result: result.told(target))
+def success_roll(target: int, purpose: Phrase, rules: Rules, *, by_target: bool = False) -> Chance[Result]:
+    thrown = dice(3, 6, purpose, needs=Needs(target), by_target=by_target)
+    return thrown.map(lambda roll: judged(roll, target, rules)).note(lambda result: result.told(target))
 
 
-def health_roll(target: int, purpose: Phrase, rules: Rules) -> Chance[Result]:
+def health_roll(target: int, purpose: Phrase, rules: Rules, *, by_target: bool = False) -> Chance[Result]:
     """A roll that the victim cannot decline."""
     if target < rules.success.least_skill and not rules.readings.hopeless_health_rolls:
         hopeless = NO_ATTEMPT(target=target, least=rules.success.least_skill)
         return certain(Result(False, True, target - 18)).note(lambda _: hopeless)
-    return success_roll(target, purpose, rules)
+    return success_roll(target, purpose, rules, by_target=by_target)
 
 
 @shared
