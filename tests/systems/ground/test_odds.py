@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import rangecard
 from rangecard.api.setup import set_up
+from rangecard.dice import Needs, TypedDice, roll
 from rangecard.systems.ground import SYSTEM
 from rangecard.systems.ground.figures import inches
 from tests.support.every_roll import assert_rolls_match_odds
@@ -38,8 +39,8 @@ def exact(die):
 def passes(*rolls):
     """1 if each d6 makes its roll."""
     die = icepool.Die([1])
-    for roll in rolls:
-        die = die * (d6 >= roll).if_else(1, 0)
+    for needs in rolls:
+        die = die * (d6 >= needs).if_else(1, 0)
     return die
 
 
@@ -127,3 +128,44 @@ def test_walking_into_half_range_is_an_option():
         ("walk", 15),
         ("walk", 12),
     ]
+
+
+@pytest.mark.parametrize(
+    ("shot", "faces", "needs"),
+    [
+        (
+            {"quality": "twin-linked", "strength": 3, "toughness": 4, "save": "3+"},
+            [1, 4, 5, 1],
+            [(4, False), (4, False), (5, False), (3, True)],
+        ),
+        ({"quality": "rending", "strength": 1, "toughness": 8}, [4, 6], [(4, False), (6, False)]),
+        (
+            {"strength": 8, "armour": 12, "cover": "4+"},
+            [4, 5, 1, 1],
+            [(4, False), (5, False), (4, True), (None, False)],
+        ),
+        ({"quality": "rending", "strength": 6, "armour": 13}, [4, 1], [(4, False), (8, False)]),
+    ],
+)
+def test_each_die_says_what_it_needs_and_whether_the_target_rolls_it(shot, faces, needs):
+    drawn = roll(set_up("ground", {"skill": 3, **shot}, "7e").attack().outcome, TypedDice(faces)).dice
+    expected = [(number and Needs(number, or_more=True), by_target) for number, by_target in needs]
+    assert [(die.draw.needs, die.draw.by_target) for die in drawn] == expected
+
+
+@pytest.mark.parametrize(
+    ("shot", "command", "omits"),
+    [
+        ({"skill": 5, "models": 200}, "200B6>=2", []),
+        ({"skill": 5, "models": 250}, "200B6+50B6>=2", []),
+        ({"skill": 3, "models": 200, "shots": 2}, "200B6+200B6>=4", []),
+        ({"skill": 3, "bonus": [5]}, "1B6>=2", []),
+        ({"skill": 3, "quality": "twin-linked"}, "1B6>=4", ["bcdice_no_reroll"]),
+        ({"skill": 7}, "1B6>=2", ["bcdice_no_reroll"]),
+        ({"skill": 3, "mounted": True, "gun": ["S3", "S4"]}, None, ["bcdice_one_weapon"]),
+        ({"hits": 2}, None, ["no_roll_needed"]),
+    ],
+)
+def test_the_bcdice_command_agrees_or_says_what_it_leaves_out(shot, command, omits):
+    attack = set_up("ground", shot, "7e").attack()
+    assert (attack.bcdice, [message.phrase.id for message in attack.bcdice_omits]) == (command, omits)

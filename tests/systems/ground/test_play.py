@@ -13,7 +13,8 @@ from rangecard.play.roster import read_roster
 from rangecard.play.rounds import play_round
 from rangecard.play.secrecy import GAME_MASTER, Viewer, redacted
 from rangecard.systems.ground import SYSTEM
-from rangecard.systems.turns import Between
+from rangecard.systems.turns import Between, Fighter
+from tests.support.hidden_figures import assert_kept
 
 
 class Dice:
@@ -261,3 +262,75 @@ def test_the_example_plays(rules):
     for _ in range(20):
         fight, _ = play_round(fight, Seeded())
     assert sum(bool(each.out) for each in fight.combatants.values()) >= 2
+
+
+@pytest.mark.parametrize("rules", ["forum", "7e"])
+@pytest.mark.parametrize(
+    ("hiding", "secret", "change"),
+    [
+        (tank(), "skill", {"crew": 1}),
+        (squad(x=20), "skill", {"skill": 1}),
+        (tank(hull_points=4), "weapons", {"weapon": ["Stubber: 36in S3"]}),
+        (squad(x=20, wounds=2), "weapons", {"weapon": ["Stubber: 36in S5"]}),
+        (tank(), "armour", {"armour": 13}),
+        (squad(x=20), "armour", {"toughness": 9}),
+        (squad(x=20), "armour", {"save": "2+"}),
+        (squad(x=20), "wounds", {"wounds": 3}),
+        (squad(x=20, toughness=6, wounds=2), "wounds", {"state": {"wounded": 1}}),
+    ],
+)
+def test_a_secret_names_all_that_gives_it_away(hiding, secret, change, rules):
+    assert_kept("ground", rules, squad("Gunner", models=1, weapon=["Lance: 48in S9 Heavy 4"]), hiding, secret, [{}, change])
+
+
+def test_secret_hull_points_name_all_that_gives_them_away():
+    changes = [{"hull_points": 1}, {"hull_points": 4}]
+    assert_kept("ground", "7e", gunner(weapon=["Lance: 48in S9 Heavy 4"]), tank(), "wounds", changes)
+
+
+@pytest.mark.parametrize(
+    ("unit", "state", "told"),
+    [
+        (squad(wounds=2), {"models": 3, "wounded": 1}, []),
+        (squad(), {"models": 4}, ["more_than_it_has"]),
+        (squad(wounds=2), {"wounded": 2}, ["too_wounded"]),
+        (squad(), {"hull_points": 2}, ["not_its_kind"]),
+        (tank(hull_points=3), {"hull_points": 3, "weapons_lost": 2}, []),
+        (tank(hull_points=3), {"hull_points": 4, "weapons_lost": 3}, ["more_than_it_has"] * 2),
+        (tank(), {"models": 2}, ["not_its_kind"]),
+        (tank(weapon=[{"name": "Frag", "mode_of": "Launcher"}]), {}, ["mode_of_nothing"]),
+    ],
+)
+def test_a_state_that_the_unit_cannot_have_is_doubted(unit, state, told):
+    fight = fight_of(unit, squad("Foe"), rules="7e")
+    me = fight.named(unit["name"])
+    doubts = fight.play.doubts(Fighter(me.unit, me.state.but(**state)), fight.rules)
+    assert [doubt.phrase.id for doubt in doubts] == told
+
+
+def refitted(rules, before, after):
+    fight = fight_of(before, squad(), rules=rules)
+    me, unit = fight.named("Tank"), fight_of(after, squad()).named("Tank").unit
+    state = fight.play.adjusted(me.fighter, Fighter(unit, me.state), fight.rules)
+    return fight.having(me._replace(unit=unit, state=fight.play.state.read(state.written())))
+
+
+@pytest.mark.parametrize("lost", ["strongest", "last"])
+@pytest.mark.parametrize(
+    ("weapons", "fires"),
+    [
+        (["Stubber: 36in S3", "Big gun: 36in S10"], "Stubber"),
+        (["Stubber: 36in S3", "Cannon: 36in S2"], "Stubber"),
+        (["Stubber: 36in S3", "Cannon: 36in S10", "Doom: 36in S20"], "Stubber, Doom"),
+        (["Cannon: 36in S10", "Stubber: 36in S3"], "Stubber"),
+        (["Stubber: 36in S3"], "Stubber"),
+    ],
+)
+def test_the_destroyed_weapon_stays_the_destroyed_one(weapons, fires, lost):
+    fight = refitted({"play": {"weapon_lost": lost}}, tank(state={"weapons_lost": 1}), tank(weapon=weapons))
+    assert foreseen(fight, "Tank", at="Squad")[0].strike.weapon == fires
+
+
+@pytest.mark.parametrize(("rules", "left"), [("7e", 3), ("forum", None)])
+def test_hull_points_given_late_start_full(rules, left):
+    assert refitted(rules, tank(), tank(hull_points=3)).named("Tank").state.hull_points == left

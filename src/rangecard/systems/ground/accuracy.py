@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rangecard.core.modifiers import Bonus, Sum
-from rangecard.dice import Chance, certain, dice, shared
+from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems.ground import say
 from rangecard.systems.ground.figures import Skill
 from rangecard.systems.ground.firing import Battery
@@ -47,8 +47,12 @@ def aim(battery: Battery, shot: GroundShot, rules: Rules) -> Aim:
 def one_shot(needs: int, second_roll: int | None, on_a_hit: Chance[Volley]) -> Chance[Volley]:
     after_a_miss = _MISSED
     if second_roll is not None:
-        after_a_miss = dice(1, 6, REROLL).then(lambda face: on_a_hit if face >= second_roll else _MISSED)
-    return dice(1, 6, TO_HIT).then(lambda face: on_a_hit if face >= needs else after_a_miss)
+        after_a_miss = dice(1, 6, REROLL, needs=Needs(second_roll, or_more=True)).then(
+            lambda face: on_a_hit if face >= second_roll else _MISSED
+        )
+    return dice(1, 6, TO_HIT, needs=Needs(needs, or_more=True)).then(
+        lambda face: on_a_hit if face >= needs else after_a_miss
+    )
 
 
 @shared

@@ -49,7 +49,11 @@ STRAY_FIGURE = say(
 BOTH_KINDS = say("both_kinds", "A target has a toughness or an armour value. Give only one of them.")
 ONLY_FOR_ARMOUR = say("only_for_armour", "This is for a target with an armour value. Give --armour, or leave this out.")
 ONLY_FOR_LIVING = say("only_for_living", "This is for a target with a toughness, and this one has an armour value.")
+BCDICE_NO_REROLL = say("bcdice_no_reroll", "BCDice does not re-roll. Roll each miss again: it hits on {roll}+.")
+BCDICE_ONE_WEAPON = say("bcdice_one_weapon", "A BCDice command is for one kind of weapon. Choose one to get it.")
 
+_MOST_IN_A_BCDICE_TERM = 200
+"""BCDice throws no dice at all for a larger term."""
 _OF_ARMOURED = ("vehicle", "side_armour", "rear_armour", "hull_points", "target_weapons", "immobilised")
 
 
@@ -65,6 +69,7 @@ def attack(shot: GroundShot, rules: Rules) -> Attack:
     target = _target(shot, shown, rules)
     salvos = [_salvo(battery, own, target, len(shot.armament) > 1) for battery, own in zip(shown, aims, strict=True)]
     total, first = aims[0].sum, shown[0]
+    bcdice, bcdice_omits = _bcdice(firing, aims[0])
     result = Attack(
         sum=total,
         to_roll=NO_ROLL_NEEDED() if first.scores else phrases.ROLL_OVER(dice="1d6", target=total.whole),
@@ -78,9 +83,21 @@ def attack(shot: GroundShot, rules: Rules) -> Attack:
         result=lambda record: [Fact("hits", phrases.HITS, record.hits), *target.facts(record)],
         remarks=(*_told(every, aims, target), *target.remarks(), *_left_out(shot, firing, rules)) if firing else (),
         readings=(*_readings(shot, every, rules), *target.readings()),
-        bcdice=f"{first.shots}B6>={total.whole}" if len(firing) == 1 and not first.scores else None,
+        bcdice=bcdice,
+        bcdice_omits=bcdice_omits,
     )
     return result if firing else result.forbid(first.silent or NEEDS_HITS())
+
+
+def _bcdice(firing: Sequence[Battery], own: Aim) -> tuple[str | None, tuple[Message, ...]]:
+    """The command that counts the hits, and what it leaves out or why there is none."""
+    if all(battery.scores for battery in firing):
+        return None, (NO_ROLL_NEEDED(),) if firing else ()
+    if len(firing) > 1:
+        return None, (BCDICE_ONE_WEAPON(),)
+    terms = [min(left, _MOST_IN_A_BCDICE_TERM) for left in range(firing[0].shots, 0, -_MOST_IN_A_BCDICE_TERM)]
+    command = "+".join(f"{term}B6" for term in terms) + f">={own.sum.whole}"
+    return command, (BCDICE_NO_REROLL(roll=own.second_roll),) if own.second_roll else ()
 
 
 def _check_plain_weapon(shot: GroundShot) -> None:

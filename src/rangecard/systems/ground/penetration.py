@@ -8,7 +8,7 @@ from rangecard.core.errors import located
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message
 from rangecard.core.spelling import unknown
-from rangecard.dice import Chance, certain, dice, faces, shared
+from rangecard.dice import Chance, Needs, certain, dice, faces, shared
 from rangecard.systems.attack import Amount, Fact, Question
 from rangecard.systems.ground import say
 from rangecard.systems.ground.criticals import Blow, Damage, struck, type_in
@@ -75,6 +75,10 @@ class Piercing(NamedTuple):
         one = {face + more for face in range(1, 7) for more in ((1, 2, 3) if face in rending else (0,))}
         return set(map(sum, product(one, repeat=1 if self.keeps_higher else self.number)))
 
+    def needs(self, rules: Rules) -> int:
+        """The lowest total of the dice that penetrates."""
+        return max(1, self.armour - self.strength + (rules.penetration.equal != "penetrates"))
+
 
 class Armoured(Target):
     def __init__(self, shot: GroundShot, armour: int, rules: Rules) -> None:
@@ -98,9 +102,9 @@ class Armoured(Target):
         if not (piercing := self._piercing(battery)):
             return
         equal, totals = piercing.armour - piercing.strength, piercing.totals
-        roll = equal if self.rules.penetration.equal == "penetrates" else equal + 1
+        roll = piercing.needs(self.rules)
         phrase = PENETRATES_ON if roll <= max(totals) else CANNOT_PENETRATE
-        yield phrase(strength=piercing.strength, dice=piercing.dice, armour=piercing.armour, roll=max(roll, 1))
+        yield phrase(strength=piercing.strength, dice=piercing.dice, armour=piercing.armour, roll=roll)
         if self.glancing and equal in totals:
             yield GLANCES_ON(roll=equal)
         if piercing.rends:
@@ -223,16 +227,20 @@ def _penetrating(piercing: Piercing, saves: Protection, rules: Rules) -> Chance[
         phrase = if_equal if total == armour else PENETRATES if total > armour else BOUNCES
         return phrase(strength=strength, rolled=rolled, total=total, armour=armour)
 
-    return _dice_added(piercing).note(verdict).then(lambda rolled: results[verdict(rolled).phrase])
+    return (
+        _dice_added(piercing, Needs(piercing.needs(rules), or_more=True))
+        .note(verdict)
+        .then(lambda rolled: results[verdict(rolled).phrase])
+    )
 
 
-def _dice_added(piercing: Piercing) -> Chance[int]:
+def _dice_added(piercing: Piercing, needs: Needs) -> Chance[int]:
     rends = piercing.rends
     if rends is None:
-        return dice(piercing.number, 6, PENETRATION_ROLL, keep=1 if piercing.keeps_higher else None)
+        return dice(piercing.number, 6, PENETRATION_ROLL, keep=1 if piercing.keeps_higher else None, needs=needs)
 
     def with_rending(rolled: tuple[int, ...]) -> Chance[int]:
         kept = rolled[-1:] if piercing.keeps_higher else rolled
         return dice(sum(face >= rends for face in kept), 3, RENDING_ROLL).map(lambda more: sum(kept) + more)
 
-    return faces(piercing.number, 6, PENETRATION_ROLL).then(with_rending)
+    return faces(piercing.number, 6, PENETRATION_ROLL, needs=needs).then(with_rending)

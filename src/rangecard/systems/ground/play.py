@@ -5,7 +5,7 @@ from typing import Any
 
 from rangecard.core.errors import Malformed
 from rangecard.core.measures import Length
-from rangecard.core.messages import Phrase
+from rangecard.core.messages import Message, Phrase
 from rangecard.core.numerals import Exact
 from rangecard.dice import Chance, certain
 from rangecard.systems.attack import Fact
@@ -22,10 +22,12 @@ from rangecard.systems.ground.state import (
     FATES,
     Fielded,
     GroundState,
+    adjusted,
     after_volley,
     as_it_stands,
     can_move,
     crew_cannot_fire,
+    doubts,
     weapons_left,
 )
 from rangecard.systems.ground.terms import CONDITIONS, COVERS, RESULTS
@@ -49,6 +51,9 @@ TACTICS = say(
 
 Engaged = Engagement[GroundUnit, GroundState]
 
+_HITS = ("hit", "lands", "hits")
+_WOUNDS_AND_PENETRATIONS = (*_HITS, "wound", "wounds", "glance", "penetrate", "penetrations")
+
 
 class GroundFight(Play[GroundUnit, GroundState]):
     state = GroundState
@@ -63,11 +68,22 @@ class GroundFight(Play[GroundUnit, GroundState]):
     secrets: Mapping[str, Secret] = {
         "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "crew", "bonus")),
         # What a critical result does depends on the weapons that are left.
-        "weapons": Secret((Tells.OWN_SHOTS, Tells.HARM), unit=("weapon",)),
-        "armour": Secret(
-            (Tells.HARM,), unit=("toughness", "save", "armour", "side_armour", "rear_armour", "quality", "unread")
+        "weapons": Secret(
+            (Tells.OWN_SHOTS, Tells.HARM),
+            unit=("weapon",),
+            spares=(*_WOUNDS_AND_PENETRATIONS, "kill", "models_lost", "hull_lost"),
         ),
-        "wounds": Secret((Tells.HARM,), unit=("wounds", "hull_points"), state=("wounded", "hull_points")),
+        "armour": Secret(
+            (Tells.HARM,),
+            unit=("toughness", "save", "armour", "side_armour", "rear_armour", "quality", "unread"),
+            spares=_HITS,
+        ),
+        "wounds": Secret(
+            (Tells.HARM,),
+            unit=("wounds", "hull_points"),
+            state=("wounded", "hull_points"),
+            spares=_WOUNDS_AND_PENETRATIONS,
+        ),
     }
 
     def pace(self, rules: Rules) -> Pace:
@@ -83,6 +99,12 @@ class GroundFight(Play[GroundUnit, GroundState]):
     def check(self, form: object, rules: Rules) -> None:
         if isinstance(form, GroundState):
             cover_save(form.cover, rules)
+
+    def adjusted(self, before: Fielded, after: Fielded, rules: Rules) -> GroundState:
+        return adjusted(before, after, rules)
+
+    def doubts(self, fighter: Fielded, rules: Rules) -> Iterable[Message]:
+        return doubts(fighter, rules)
 
     def out(self, fighter: Fielded, rules: Rules) -> Phrase | None:
         state = fighter.state
@@ -149,7 +171,7 @@ class GroundFight(Play[GroundUnit, GroundState]):
 
     def shooter_view(self, fighter: Fielded, rules: Rules) -> Hashable:
         state = fighter.state
-        return state.models, state.weapons_lost, state.move, state.acting
+        return state.models, state.weapons_lost, state.lost_first, state.move, state.acting
 
     def target_view(self, fighter: Fielded, rules: Rules) -> Hashable:
         """A squad's losses change what a wound costs only where instant death can take the rest of a model."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.messages import Message
 from rangecard.core.spelling import fold, nearest
-from rangecard.dice import Chance, certain, dice
+from rangecard.dice import Chance, Needs, certain, dice
 from rangecard.systems.ground import say
 from rangecard.systems.ground.figures import NONE, Save
 from rangecard.systems.ground.rules import Rules
@@ -42,7 +42,8 @@ class Protection(NamedTuple):
         if (best := self.best(ap)) is None:
             return unsaved
         saved = certain(Volley(hits=1, saved=1)).note(lambda _: SAVED(save=self.told(ap)))
-        return dice(1, 6, SAVE_ROLL).then(lambda face: saved if face >= best[0] else unsaved)
+        roll = dice(1, 6, SAVE_ROLL, needs=Needs(best[0], or_more=True), by_target=True)
+        return roll.then(lambda face: saved if face >= best[0] else unsaved)
 
 
 def protection(save: Save | None, cover: str | None, counted: Sequence[str], rules: Rules) -> Protection:

@@ -1,10 +1,12 @@
 """What a fight keeps of a unit from turn to turn, and what a volley does to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import Annotated, Any
 
 from rangecard.core.forms import Form
-from rangecard.core.readers import SWITCH, choice, whole
+from rangecard.core.messages import Message
+from rangecard.core.readers import SWITCH, choice, many, whole
 from rangecard.systems.ground import flag, say
 from rangecard.systems.ground import shot as fields
 from rangecard.systems.ground.criticals import Damage, lose_hull_point, suffer
@@ -13,10 +15,15 @@ from rangecard.systems.ground.rules import Rules
 from rangecard.systems.ground.terms import CONDITIONS
 from rangecard.systems.ground.units import GroundUnit, as_target, is_mounted, vehicle_type, weapons_mounted
 from rangecard.systems.ground.volley import Volley
+from rangecard.systems.ground.weapons import Weapon
+from rangecard.systems.ground.wounding import TOO_WOUNDED
 from rangecard.systems.phrases import MOVEMENT
 from rangecard.systems.turns import Fighter
 
 FATES = say.terms("fate", {"wrecked": "wrecked", "explodes": "blown up"})
+MORE_THAN_IT_HAS = say("more_than_it_has", "{figure}: {value} is more than the {most} in the unit's profile.")
+NOT_ITS_KIND = say("not_its_kind", "{figure}: this is not for a unit of this kind.")
+MODE_OF_NOTHING = say("mode_of_nothing", "{weapon} is a mode of {of}, and the unit has no weapon of that name.")
 
 
 class GroundState(Form):
@@ -24,6 +31,8 @@ class GroundState(Form):
     wounded: Annotated[int, whole(0, 99), flag("Wounded", "The wounds that one model has lost already.")] = 0
     hull_points: Annotated[int | None, whole(0, 100), flag("Hull points", "The hull points that it has left.")] = None
     weapons_lost: Annotated[int, whole(0, 1000), flag("Weapons lost", "How many of its weapons are destroyed.")] = 0
+    lost_first: Annotated[tuple[int, ...], many(whole(0))] = ()
+    """The places of weapons that were lost before the game master changed the unit's weapons, once for each loss."""
     immobilised: Annotated[bool, SWITCH, flag("Immobilised", "It cannot move again.")] = False
     condition: Annotated[str, choice(CONDITIONS), flag("Crew", "How the crew will be in its next turn.")] = "ready"
     fate: Annotated[str | None, choice(FATES), flag("Fate", "How a vehicle was destroyed.")] = None
@@ -52,16 +61,76 @@ def weapons_left(fighter: Fielded, rules: Rules) -> list[int | None]:
     left = [weapon.count for weapon in weapons]
     if not lost:
         return left
+    kept = _in_order_of_loss(fighter, rules)[lost:]
+    left = [kept.count(place) if is_mounted(weapon) else weapon.count for place, weapon in enumerate(weapons)]
+    by_name = {weapon.name: count for weapon, count in zip(weapons, left, strict=True)}
+    return [by_name.get(weapon.mode_of or "", count) for weapon, count in zip(weapons, left, strict=True)]
+
+
+def _in_order_of_loss(fighter: Fielded, rules: Rules) -> list[int]:
+    """The place of each weapon that the unit can lose, once for each of that kind."""
+    weapons, state = fighter.unit.weapon, fighter.state
     places = [place for place, weapon in enumerate(weapons) if is_mounted(weapon)]
     if rules.play.weapon_lost == "strongest":
         places.sort(key=lambda place: (weapons[place].type == "melee", -punch(weapons[place])))
     elif rules.play.weapon_lost == "last":
         places.reverse()
-    for place in places:
-        had = left[place] or fighter.state.models or 1
-        left[place], lost = max(0, had - lost), max(0, lost - had)
-    by_name = {weapon.name: count for weapon, count in zip(weapons, left, strict=True)}
-    return [by_name.get(weapon.mode_of or "", count) for weapon, count in zip(weapons, left, strict=True)]
+    first, rest = [], [place for place in places for _ in range(weapons[place].count or state.models or 1)]
+    for place in state.lost_first:
+        if place in rest:
+            rest.remove(place)
+            first.append(place)
+    return first + rest
+
+
+def adjusted(before: Fielded, after: Fielded, rules: Rules) -> GroundState:
+    """The weapons that were destroyed stay the destroyed ones, and hull points that are first given start full."""
+    state = after.state
+    if before.unit.hull_points is None and state.hull_points is None and after.unit.hull_points:
+        state = state.but(hull_points=after.unit.hull_points) if rules.penetration.hull_points else state
+    if not before.state.weapons_lost or before.unit.weapon == after.unit.weapon:
+        return state
+    places = _new_places(before.unit.weapon, after.unit.weapon)
+    lost = [places[old] for old in _in_order_of_loss(before, rules)[: before.state.weapons_lost] if old in places]
+    spare = _in_order_of_loss(Fighter(after.unit, state.but(lost_first=tuple(lost))), rules)
+    lost = [place for place in dict.fromkeys(lost) for _ in range(min(lost.count(place), spare.count(place)))]
+    return state.but(lost_first=tuple(lost), weapons_lost=len(lost))
+
+
+def _new_places(before: Sequence[Weapon], after: Sequence[Weapon]) -> dict[int, int]:
+    """Where each weapon now is. One that is unchanged is found first, then one by its name, then one by its place."""
+    places: dict[int, int] = {}
+    tests: tuple[Callable[[int, int], bool], ...] = (
+        lambda old, new: before[old] == after[new],
+        lambda old, new: before[old].name == after[new].name,
+        lambda old, new: old == new and len(before) == len(after),
+    )
+    for is_same in tests:
+        for old, new in product(range(len(before)), range(len(after))):
+            if old not in places and new not in places.values() and is_same(old, new):
+                places[old] = new
+    return places
+
+
+def doubts(fighter: Fielded, rules: Rules) -> Iterator[Message]:
+    unit, state = fighter.unit, fighter.state
+    label = {field.attribute: field.flag.label for field in GroundState.fields()}
+    if unit.armour is None:
+        most = {"models": (state.models, unit.models)}
+        stray = {"hull_points": state.hull_points is not None, "fate": state.fate is not None}
+        if state.wounded >= unit.wounds:
+            yield TOO_WOUNDED(wounds=unit.wounds, lost=state.wounded)
+    else:
+        most = {"weapons_lost": (state.weapons_lost, weapons_mounted(unit, rules))}
+        most |= {"hull_points": (state.hull_points, unit.hull_points)} if unit.hull_points else {}
+        stray = {"models": state.models is not None, "wounded": state.wounded > 0}
+    for figure, (value, limit) in most.items():
+        if value is not None and value > limit:
+            yield MORE_THAN_IT_HAS(figure=label[figure], value=value, most=limit)
+    yield from (NOT_ITS_KIND(figure=label[figure]) for figure, is_set in stray.items() if is_set)
+    for weapon in unit.weapon:
+        if weapon.mode_of and all(other.name != weapon.mode_of for other in unit.weapon):
+            yield MODE_OF_NOTHING(weapon=weapon.name, of=weapon.mode_of)
 
 
 def as_it_stands(target: Fielded, rules: Rules) -> dict[str, Any]:

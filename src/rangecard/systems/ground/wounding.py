@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rangecard.core.bands import band_for
 from rangecard.core.errors import Malformed
 from rangecard.core.messages import Message
-from rangecard.dice import Chance, certain, dice, shared
+from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems.attack import Amount, Fact, Question
 from rangecard.systems.ground import qualities, say
 from rangecard.systems.ground.firing import Battery
@@ -152,7 +152,7 @@ def _wounding(
             return rending_wound
         return wound if needs and face >= needs else _UNHARMED
 
-    return dice(1, 6, TO_WOUND).then(after)
+    return dice(1, 6, TO_WOUND, needs=Needs(min(filter(None, (needs, rends))), or_more=True)).then(after)
 
 
 def _rending_ap(own: int | None, rules: Rules) -> int:

@@ -1,12 +1,13 @@
 """One volley, from the d100 to the loss of speed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from rangecard.core.errors import Malformed
 from rangecard.core.measures import Length, Speed
 from rangecard.core.messages import Message
-from rangecard.dice import Chance, Expression, certain, dice, joint, shared
+from rangecard.dice import Chance, Expression, Needs, certain, dice, joint, shared
 from rangecard.systems import phrases
 from rangecard.systems.attack import Amount, Attack, Fact, Question
 from rangecard.systems.space import say
@@ -55,13 +56,14 @@ def attack(shot: SpaceShot, rules: Rules) -> Attack:
         bcdice=f"1D100{'>=' if high else '<='}{total.whole}",
     )
     if shot.weapon_range and shot.range.metres > shot.weapon_range.metres and rules.readings.beyond_range == "no_shot":
-        return result.forbid(phrases.OUT_OF_RANGE(range=shot.range, most=shot.weapon_range))
+        too_far = phrases.OUT_OF_RANGE(range=shot.range, most=shot.weapon_range)
+        return replace(result.forbid(too_far), bcdice_omits=(too_far,))
     return result
 
 
 @shared
 def to_hit(target: int, high: bool) -> Chance[bool]:
-    roll = dice(1, 100, phrases.TO_HIT)
+    roll = dice(1, 100, phrases.TO_HIT, needs=Needs(target, or_more=high))
     return roll.map(lambda face: face >= target if high else face <= target).note(lambda hit: HIT() if hit else MISS())
 
 

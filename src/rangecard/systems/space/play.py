@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from rangecard.core.errors import Forbidden, located
 from rangecard.core.forms import Form
 from rangecard.core.measures import Length, Speed
-from rangecard.core.messages import Phrase
+from rangecard.core.messages import Message, Phrase
 from rangecard.core.readers import TEXT, whole
 from rangecard.core.spelling import pick
 from rangecard.dice import certain, shared
@@ -15,7 +15,7 @@ from rangecard.systems.attack import Fact
 from rangecard.systems.space import flag, say
 from rangecard.systems.space import shot as fields
 from rangecard.systems.space.accuracy import class_named, speed_modifier, terrain_named
-from rangecard.systems.space.attack import HULL, SHIELD, TOP_SPEED, metres_a_second
+from rangecard.systems.space.attack import HULL, HULL_OVER_FULL, SHIELD, TOP_SPEED, metres_a_second
 from rangecard.systems.space.damage import Volley, loss, top_speed
 from rangecard.systems.space.rules import Rules
 from rangecard.systems.space.units import UNARMED, Ship, as_shooter
@@ -27,6 +27,8 @@ DESTROYED = say("out_destroyed", "destroyed")
 SPEED = say("speed", "Speed")
 TERRAIN = say("own_terrain", "Terrain")
 FIRES_TWICE = say("fires_twice", "{weapon} can fire only once a round.")
+SHIELD_OVER_FULL = say("shield_over_full", "The shield left, {shield}, is more than the full shield of {full}.")
+OVER_TOP_SPEED = say("over_top_speed", "The speed, {speed}, is more than the top speed of {top}.")
 TACTICS = say("tactics", "A ship flies normally at its present top speed, and fires every weapon that is in range.")
 
 
@@ -68,9 +70,11 @@ class SpaceFight(Play[Ship, ShipState]):
         "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus")),
         "weapons": Secret((Tells.OWN_SHOTS,), unit=("weapon",)),
         "class": Secret((Tells.OWN_SHOTS, Tells.SHOTS_AT), unit=("class_",)),
-        "shield": Secret((Tells.HARM,), unit=("shield", "recharge"), state=("shield",)),
-        # A damaged ship's speed is in proportion to its hull.
-        "hull": Secret((Tells.HARM, Tells.OWN_SHOTS, Tells.SHOTS_AT), ("hull", "top_speed"), ("hull", "speed")),
+        "shield": Secret(
+            (Tells.HARM,), unit=("shield", "recharge"), state=("shield",), spares=("hit", "lands", "hits")
+        ),
+        # A damaged ship's speed is in proportion to its hull, and speed counts toward every hit.
+        "hull": Secret((Tells.HARM, Tells.OWN_SHOTS, Tells.SHOTS_AT), ("hull", "top_speed"), ("hull", "speed"), ()),
     }
 
     def pace(self, rules: Rules) -> Pace:
@@ -85,6 +89,15 @@ class SpaceFight(Play[Ship, ShipState]):
     def check(self, form: Space | ShipState, rules: Rules) -> None:
         if form.terrain:
             terrain_named(form.terrain, rules)
+
+    def doubts(self, fighter: ShipInFight, rules: Rules) -> Iterator[Message]:
+        ship, state = fighter.unit, fighter.state
+        if state.shield > ship.shield:
+            yield SHIELD_OVER_FULL(shield=state.shield, full=ship.shield)
+        if state.hull > ship.hull:
+            yield HULL_OVER_FULL(hull=state.hull, full=ship.hull)
+        if state.speed > ship.top_speed.per_second.metres:
+            yield OVER_TOP_SPEED(speed=metres_a_second(state.speed), top=ship.top_speed)
 
     def out(self, fighter: ShipInFight, rules: Rules) -> Phrase | None:
         return DESTROYED if fighter.state.hull == 0 else None
