@@ -280,7 +280,9 @@ def test_the_example_plays(rules):
     ],
 )
 def test_a_secret_names_all_that_gives_it_away(hiding, secret, change, rules):
-    assert_kept("ground", rules, squad("Gunner", models=1, weapon=["Lance: 48in S9 Heavy 4"]), hiding, secret, [{}, change])
+    assert_kept(
+        "ground", rules, squad("Gunner", models=1, weapon=["Lance: 48in S9 Heavy 4"]), hiding, secret, [{}, change]
+    )
 
 
 def test_secret_hull_points_name_all_that_gives_them_away():
