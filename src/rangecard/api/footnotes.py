@@ -1,7 +1,7 @@
 """What an answer says about how it was reached: the rules in force, the seed, and typed dice that were left over."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
@@ -43,13 +43,13 @@ class Footnoted(ABC):
     footnotes: Footnotes = field(default_factory=Footnotes)
 
     @abstractmethod
-    def body_data(self) -> dict[str, Any]: ...
+    def body_data(self) -> Mapping[str, Any]: ...
 
     @abstractmethod
     def body(self) -> Iterable[Block]: ...
 
     def data(self) -> dict[str, Any]:
-        return self.body_data() | self.footnotes.values
+        return {**self.body_data(), **self.footnotes.values}
 
     def blocks(self) -> list[Block]:
         asides = (Paragraph(message, "aside") for message in self.footnotes.asides)

@@ -68,6 +68,14 @@ class OverLimit(RangecardError):
     """More than rangecard will take on: see `rangecard.core.limits`."""
 
 
+class Denied(RangecardError):
+    """Something that is not for this person to do or to see."""
+
+
+class NotFound(RangecardError):
+    """A name or an address at which there is nothing."""
+
+
 class Unavailable(RangecardError):
     """A file that cannot be read or written just now."""
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+from pydantic import TypeAdapter
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -18,7 +20,9 @@ from rangecard.web.api.routes import api_routes
 from rangecard.web.calculators import page_routes
 from rangecard.web.errors import answer_errors
 from rangecard.web.fights import routes as fights
+from rangecard.web.fights.api import FightView, fight_routes
 from rangecard.web.guards import Guards
+from rangecard.web.routing import TypedRoute
 from rangecard.web.settings import Settings
 from rangecard.web.workers import Workers
 
@@ -34,7 +38,11 @@ class _App(FastAPI):
 
     def openapi(self) -> dict[str, Any]:
         if self._description is None:
-            self._description = describe(super().openapi(), self.state.operations)
+            routes = [route for route in self.routes if isinstance(route, TypedRoute)]
+            declared = [route.declared() for route in routes]
+            whole = get_openapi(title=self.title, version=self.version, description=self.description, routes=declared)
+            whole["components"]["schemas"]["FightView"] = TypeAdapter(FightView).json_schema()
+            self._description = describe(whole, self.state.operations)
         return self._description
 
 
@@ -67,6 +75,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
 
 def _include_fights(app: FastAPI) -> None:
+    app.router.routes += fight_routes()
     app.include_router(fights.router)
     app.mount("/static/fights", StaticFiles(directory=_HERE / "fights" / "static"))
 

@@ -2,8 +2,8 @@
 
 from starlette.requests import Request
 
+from rangecard.core.errors import Denied
 from rangecard.web import say
-from rangecard.web.refusals import Denied
 from rangecard.web.settings import Settings
 from rangecard.web.workers import Workers
 

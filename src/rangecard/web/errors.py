@@ -6,12 +6,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from rangecard.core.errors import Malformed, Quoted, RangecardError
+from rangecard.core.errors import Malformed, NotFound, Quoted, RangecardError
 from rangecard.core.forms import MISSING_KEY, UNUSABLE, path_to
 from rangecard.web import say
 from rangecard.web.bodies import NOT_JSON, json_bytes
 from rangecard.web.language import language_of
-from rangecard.web.refusals import Fault, NotFound, WrongMethod, refusal_data, status_of
+from rangecard.web.refusals import Fault, WrongMethod, refusal_data, status_of
 from rangecard.web.templating import PAGES
 
 NOTHING_HERE = say("nothing_here", "There is nothing at this address.")

@@ -8,10 +8,10 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rangecard.core import limits
-from rangecard.core.errors import Quoted, RangecardError
+from rangecard.core.errors import Denied, Quoted, RangecardError
 from rangecard.web import say
 from rangecard.web.errors import refusal
-from rangecard.web.refusals import Denied, TooLarge
+from rangecard.web.refusals import TooLarge
 from rangecard.web.settings import Settings, is_loopback
 
 UNKNOWN_HOST = say(

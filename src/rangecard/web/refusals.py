@@ -4,16 +4,17 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from rangecard.core.errors import Ambiguous, Forbidden, Malformed, OverLimit, RangecardError, Unavailable
+from rangecard.core.errors import (
+    Ambiguous,
+    Denied,
+    Forbidden,
+    Malformed,
+    NotFound,
+    OverLimit,
+    RangecardError,
+    Unavailable,
+)
 from rangecard.dice.sources import DiceNeeded, Draw
-
-
-class Denied(RangecardError):
-    """A request with no link, a wrong one, or one that does not reach this far."""
-
-
-class NotFound(RangecardError):
-    """An address at which there is nothing."""
 
 
 class WrongMethod(RangecardError):

@@ -11,7 +11,10 @@ from rangecard.web.app import create_app
 from tests.web.fights.table import gunfight, refused, ships
 
 EVERY_ROUTE = [
-    (method, route.path) for route in iter_route_contexts(create_app().routes) for method in route.methods or ()
+    (method, route.path)
+    for route in iter_route_contexts(create_app().routes)
+    for method in route.methods or ()
+    if method != "HEAD"  # A GET's own handler answers it.
 ]
 ROUTES = sorted(route for route in EVERY_ROUTE if route[1].startswith("/api/fights"))
 PAGES = sorted(path for _, path in EVERY_ROUTE if path.startswith("/fights"))

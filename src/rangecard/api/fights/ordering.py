@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from rangecard.api.answers import NO_SHOT, ShotOdds
 from rangecard.api.fights import say
+from rangecard.api.fights.shapes import ForeseenShot, LineData, LinesData, OrderData
 from rangecard.api.setup import Setup
 from rangecard.api.shots import odds_of
 from rangecard.core.document import Block, Figures, Heading, Items, Paragraph
@@ -47,18 +48,18 @@ class OrderAnswer:
             parts += (LABELLED(label=DEFENCE, value=(defences | ASKING)[self.defence]),)
         return ORDER_LINE(unit=self.unit, clauses=parts)
 
-    def data(self) -> dict[str, Any]:
-        shots = [
+    def data(self) -> OrderData:
+        shots: list[ForeseenShot] = [
             {
                 "at": shot.target.name,
                 "weapon": shot.strike.weapon,
                 "range": shot.range,
                 "supposing": shot.supposing,
-                "odds": odds and odds.data(),
+                "odds": odds.data() if odds else None,
             }
             for shot, odds in self._odds
         ]
-        order = self.checked and self.checked.order.written()
+        order = self.checked.order.written() if self.checked else None
         return {
             "round": self.fight.round,
             "unit": self.unit,
@@ -118,7 +119,7 @@ class PostedOrders:
     def unread(self) -> list[PostedLine]:
         return [line for line in self.lines if isinstance(line.outcome, RangecardError)]
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> LinesData:
         return {"lines": [_line_data(line) for line in self.lines], "unread": [line.number for line in self.unread]}
 
     def blocks(self) -> list[Block]:
@@ -135,9 +136,11 @@ class PostedOrders:
         return blocks
 
 
-def _line_data(line: PostedLine) -> dict[str, Any]:
-    told = {"error": line.outcome.problem} if isinstance(line.outcome, RangecardError) else line.outcome.data()
-    return {"line": line.number, "text": line.text, **told}
+def _line_data(line: PostedLine) -> LineData:
+    posted = LineData(line=line.number, text=line.text)
+    if isinstance(line.outcome, RangecardError):
+        return posted | {"error": line.outcome.problem}
+    return cast(LineData, {**posted, **line.outcome.data()})
 
 
 def _title(shot: Foreseen) -> Message:

@@ -10,8 +10,8 @@ from rangecard.core.messages import LANGUAGES
 from rangecard.systems.registry import all_systems
 from rangecard.web.api import options, replies, views
 from rangecard.web.api.operations import Operation
-from rangecard.web.api.responding import MEDIA_TYPES
 from rangecard.web.api.routes import RULES_FORMATS
+from rangecard.web.formats import MEDIA_TYPES
 from rangecard.web.refusals import Refusal
 
 ABOUT = "A request's keys are the command line's flags, and its answer is the JSON that the command line prints."

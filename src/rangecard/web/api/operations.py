@@ -11,6 +11,7 @@ from rangecard.api.cards import card
 from rangecard.api.footnotes import SEED_AND_DICE, Footnoted
 from rangecard.api.setup import filled_in, split_sheets
 from rangecard.api.sheets import SheetAnswer
+from rangecard.api.throws import Throws
 from rangecard.core.document import Answer, Findings
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import UNKNOWN_KEY, Form, supplied
@@ -19,7 +20,6 @@ from rangecard.systems.commands import Command
 from rangecard.systems.registry import System, all_systems, find_system
 from rangecard.systems.sheets import keyed, read_sheet
 from rangecard.web.api import options, replies
-from rangecard.web.api.throws import Throws
 from rangecard.web.bodies import rules_of
 
 FORMATS = ("json", "text", "bbcode", "markdown", "view")

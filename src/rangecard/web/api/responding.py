@@ -9,13 +9,6 @@ from rangecard.web.api import views
 from rangecard.web.api.operations import all_operations
 from rangecard.web.bodies import json_bytes, read_body
 
-MEDIA_TYPES = {
-    "json": "application/json",
-    "view": views.MEDIA_TYPE,
-    "csv": "text/csv",
-    **dict.fromkeys(("text", "bbcode", "markdown", "toml"), "text/plain"),
-}
-
 _operations = cache(all_operations)
 
 

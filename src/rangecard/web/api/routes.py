@@ -17,9 +17,10 @@ from rangecard.core.spelling import name_among
 from rangecard.render.to_json import json_value
 from rangecard.systems.registry import all_systems
 from rangecard.web.api.operations import Operation
-from rangecard.web.api.responding import MEDIA_TYPES, respond
+from rangecard.web.api.responding import respond
 from rangecard.web.bodies import json_bytes
 from rangecard.web.context import workers_of
+from rangecard.web.formats import MEDIA_TYPES
 from rangecard.web.language import language_of
 
 RULES_FORMATS = ("json", "toml")

@@ -20,7 +20,6 @@ from rangecard.render.to_html import html_of
 from rangecard.render.to_toml import toml_text
 from rangecard.web import say
 
-MEDIA_TYPE = "application/vnd.rangecard.view+json"
 OPTION = say("ranked_option", "{rank}. {choices}")
 
 _MOST_OPTIONS = 200

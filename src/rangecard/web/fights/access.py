@@ -2,14 +2,14 @@
 
 from starlette.requests import Request
 
+from rangecard.api.fights.seat import NOT_FOR_PLAYERS
+from rangecard.core.errors import Denied
 from rangecard.web.context import GAME_MASTER_ONLY, settings_of, token_of
-from rangecard.web.fights.links import Links
-from rangecard.web.fights.seat import NO_ENTRY, NOT_FOR_PLAYERS, Player
-from rangecard.web.refusals import Denied
+from rangecard.web.fights.links import NO_ENTRY, Link, Links
 
 
-def admitted(request: Request, *, for_players: bool) -> Player | None:
-    """The player, or `None` for the game master. A stranger is told the same whether or not the fight exists."""
+def admitted(request: Request, *, for_players: bool) -> Link | None:
+    """The player's link, or `None` for the game master. A stranger cannot tell whether the fight exists."""
     settings, token, name = settings_of(request), token_of(request), request.path_params.get("name")
     if settings.is_game_master(token):
         return None
@@ -20,4 +20,4 @@ def admitted(request: Request, *, for_players: bool) -> Player | None:
         raise Denied(NO_ENTRY)
     if not for_players:
         raise Denied(NOT_FOR_PLAYERS)
-    return Player(link.fight_id, link.side)
+    return link

@@ -1,67 +1,139 @@
 """The routes under /api/fights. The server checks the caller and queues the work, and a worker opens the fight."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from functools import cache, partial
+from types import new_class
+from typing import Annotated, Any, NotRequired
 from urllib.parse import quote
 from weakref import WeakValueDictionary
 
 import segno
-from fastapi import APIRouter, Depends
+from fastapi import Depends, Path
 from fastapi.security import HTTPBearer
 from starlette.requests import Request
 from starlette.responses import Response
+from typing_extensions import TypedDict
 
-from rangecard.api.phrases import known_language
-from rangecard.core.errors import Malformed, Quoted, located
+from rangecard.api.fights.folder import Folder
+from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.forms import GIVEN_TWICE
-from rangecard.core.spelling import name_among
-from rangecard.web.api.responding import MEDIA_TYPES
+from rangecard.core.shapes import About
 from rangecard.web.bodies import json_bytes
 from rangecard.web.context import settings_of, workers_of
-from rangecard.web.fights import keys, replies
+from rangecard.web.fights import keys
 from rangecard.web.fights.access import admitted
 from rangecard.web.fights.commands import COMMANDS, Command
-from rangecard.web.fights.description import described
-from rangecard.web.fights.folder import Folder
 from rangecard.web.fights.links import Link, Links
 from rangecard.web.fights.responding import Content, Job, fight_and_side, given_in, respond
-from rangecard.web.language import language_of
+from rangecard.web.formats import MEDIA_TYPES
+from rangecard.web.routing import TypedRoute, Types, format_and_language
 
 _TOKEN = HTTPBearer(scheme_name="link", description="What follows the # in a link.", auto_error=False)
+_FOR_PLAYERS = "Takes the game master's token or a player's. A player commands and sees only what their side may."
+_FOR_GAME_MASTER = "Takes the game master's token."
+_IN_PATH = {
+    "name": Annotated[str, Path(description="The fight's name: its file's, without .fight.")],
+    "id": Annotated[str, Path(description="The link's id.")],
+}
 _LINK_FORMATS = ("json", "view")
 _BRIEF_BYTES = 4_000
 _BRIEF_SECONDS = 0.5
-
-router = APIRouter(prefix="/api/fights", tags=["fights"], dependencies=[Depends(_TOKEN)])
 
 _queues: WeakValueDictionary[tuple[Folder, str], asyncio.Lock] = WeakValueDictionary()
 _revisions: dict[tuple[Folder, str], tuple[object, dict[str | None, Content]]] = {}
 """For each fight, its file's stamp, and what callers have been told while it has had that stamp."""
 
 
-def _endpoint(command: Command) -> Callable[[Request], Awaitable[Response]]:
-    async def answer(request: Request) -> Response:
-        job = await _job(command, request)
-        content = await (_polled if command is COMMANDS["revision"] else _queued)(request, job)
-        attached = content.file_name and f"attachment; filename*=UTF-8''{quote(content.file_name)}"
-        return Response(content.data, 200, {"content-disposition": attached} if attached else {}, content.media_type)
+class PlayerLink(TypedDict):
+    id: Annotated[str, About("What it is revoked by.")]
+    side: str
+    label: str | None
+    made: Annotated[str, About("When, in ISO 8601.")]
 
-    return answer
+
+class PlayerLinks(TypedDict):
+    links: Sequence[PlayerLink]
+
+
+class MadeLink(PlayerLink):
+    token: Annotated[str, About("For the Authorization header. It is not kept, and cannot be had again.")]
+    url: Annotated[str, About("The player's page.")]
+
+
+class InParts(TypedDict):
+    parts: NotRequired[Annotated[Sequence[str], About("With `split`, the text in parts that each fit a message.")]]
+
+
+class FightView(TypedDict):
+    """What the page draws. It may change between versions."""
+
+    html: NotRequired[str]
+
+
+def fight_routes() -> Iterator[TypedRoute]:
+    for command in COMMANDS.values():
+        method, answer = "POST" if command.body else "GET", partial(_answer, command)
+        summary, types = command.run.__doc__ or "", partial(_types, command)
+        yield _route(method, command.path, answer, types, command.id, summary, for_players=command.for_players)
+    listed = partial(Types, PlayerLinks, path=_IN_PATH)
+    made = partial(Types, MadeLink, _LINK_FORMATS, FightView, body=keys.NewLink, path=_IN_PATH)
+    yield _route("GET", "/{name}/links", _links, listed, "links", "List the players' links")
+    yield _route("POST", "/{name}/links", _add_link, made, "add_link", "Make a link for a side")
+    yield _route("DELETE", "/{name}/links/{id}", _revoke_link, listed, "revoke_link", "Revoke a link")
+
+
+def _route(
+    method: str,
+    path: str,
+    handler: Callable[[Request], Awaitable[Response]],
+    types: Callable[[], Types],
+    id: str,
+    summary: str,
+    *,
+    for_players: bool = False,
+) -> TypedRoute:
+    return TypedRoute(
+        method,
+        f"/api/fights{path}",
+        handler,
+        types,
+        id=f"fight_{id}",
+        summary=summary,
+        description=_FOR_PLAYERS if for_players else _FOR_GAME_MASTER,
+        tag="fights",
+        security=[Depends(_TOKEN)],
+    )
+
+
+def _types(command: Command) -> Types:
+    gives = _in_parts(command.gives) if issubclass(command.query, keys.Split) else command.gives
+    return Types(gives, command.formats, FightView, command.query, command.body, _IN_PATH)
+
+
+@cache
+def _in_parts(shape: Any) -> type:
+    return new_class(shape.__name__, (shape, InParts))
+
+
+async def _answer(command: Command, request: Request) -> Response:
+    job = await _job(command, request)
+    content = await (_polled if command is COMMANDS["revision"] else _queued)(request, job)
+    attached = content.file_name and f"attachment; filename*=UTF-8''{quote(content.file_name)}"
+    return Response(content.data, 200, {"content-disposition": attached} if attached else {}, content.media_type)
 
 
 async def _job(command: Command, request: Request) -> Job:
-    player = admitted(request, for_players=command.for_players)
+    link = admitted(request, for_players=command.for_players)
     query: dict[str, str] = {}
     for key, value in request.query_params.multi_items():
         if key in query:
             raise Malformed(GIVEN_TWICE, field=Quoted(key).text())
         query[key] = value
-    format = _format(request, command.formats)
-    query.pop("format", None)
-    language = known_language(query.pop("lang")) if "lang" in query else language_of(request)
+    format, language = format_and_language(request, command.formats)
+    own = {key: value for key, value in query.items() if key not in ("format", "lang")}
     body = await request.body() if command.body else b""
-    return Job(command.id, _folder(request), request.path_params.get("name"), player, query, body, format, language)
+    return Job(command.id, _folder(request), request.path_params.get("name"), link, own, body, format, language)
 
 
 async def _queued(request: Request, job: Job) -> Content:
@@ -81,7 +153,7 @@ async def _queued(request: Request, job: Job) -> Content:
 
 async def _polled(request: Request, job: Job) -> Content:
     """Every open page asks each second, so a worker is troubled only when the file has changed."""
-    key, caller = (job.folder, job.name or ""), job.player and job.player.fight_id
+    key, caller = (job.folder, job.name or ""), job.link.fight_id if job.link else None
     stamp = job.folder.stamp(key[1])
     seen, told = _revisions.get(key, (None, {}))
     told = told if seen == stamp else {}
@@ -98,16 +170,16 @@ async def _links(request: Request) -> Response:
 
 async def _add_link(request: Request) -> Response:
     admitted(request, for_players=False)
-    settings, name, format = settings_of(request), request.path_params["name"], _format(request, _LINK_FORMATS)
+    settings, name = settings_of(request), request.path_params["name"]
+    format, _ = format_and_language(request, _LINK_FORMATS)
     sent = keys.NewLink.read(given_in(await request.body()))
     fight_id, side = await workers_of(request).run(fight_and_side, _folder(request), name, sent.side)
     link, token = Links(settings.data).add(name, fight_id, side or sent.side, sent.label)
     address = settings.public_url or str(request.base_url).rstrip("/")
     url = f"{address}/fights/{quote(name)}#{token}"
-    made = _shown(link) | {"token": token, "url": url}
-    if format == "view":
-        made["code"] = ["".join(map(str, row)) for row in segno.make(url, micro=False).matrix]
-    return Response(json_bytes(made), media_type=MEDIA_TYPES[format])
+    made: MadeLink = {**_shown(link), "token": token, "url": url}
+    shown = {**made, "code": _qr_rows(url)} if format == "view" else made
+    return Response(json_bytes(shown), media_type=MEDIA_TYPES[format])
 
 
 async def _revoke_link(request: Request) -> Response:
@@ -119,43 +191,17 @@ async def _revoke_link(request: Request) -> Response:
 async def _all_links(request: Request) -> Response:
     name = request.path_params["name"]
     fight_id, _ = await workers_of(request).run(fight_and_side, _folder(request), name, None)
-    return _json({"links": [_shown(link) for link in Links(settings_of(request).data).of(name, fight_id)]})
+    links = PlayerLinks(links=[_shown(link) for link in Links(settings_of(request).data).of(name, fight_id)])
+    return Response(json_bytes(links), media_type=MEDIA_TYPES["json"])
 
 
-def _format(request: Request, formats: Sequence[str]) -> str:
-    with located(field="format"):
-        return name_among(request.query_params.get("format", "json"), formats)
+def _qr_rows(url: str) -> list[str]:
+    return ["".join(map(str, row)) for row in segno.make(url, micro=False).matrix]
 
 
-def _shown(link: Link) -> dict[str, Any]:
-    return link.model_dump(mode="json", include={"id", "side", "label", "made"})
+def _shown(link: Link) -> PlayerLink:
+    return {"id": link.id, "side": link.side, "label": link.label, "made": f"{link.made:%Y-%m-%dT%H:%M:%SZ}"}
 
 
 def _folder(request: Request) -> Folder:
     return Folder(settings_of(request).data)
-
-
-def _json(data: object) -> Response:
-    return Response(json_bytes(data), media_type="application/json")
-
-
-def _add(method: str, path: str, id: str, summary: str, endpoint: Callable[..., Any], **shapes: Any) -> None:
-    about = described(path, **shapes)
-    router.add_api_route(path, endpoint, methods=[method], operation_id=f"fight_{id}", summary=summary, **about)
-
-
-for _command in COMMANDS.values():
-    _shapes = {key: getattr(_command, key) for key in ("reply", "query", "body", "formats", "for_players")}
-    _add(_command.method, _command.path, _command.id, _command.summary, _endpoint(_command), **_shapes)
-_add("GET", "/{name}/links", "links", "List the players' links", _links, reply=replies.PlayerLinks)
-_add(
-    "POST",
-    "/{name}/links",
-    "add_link",
-    "Make a link for a side",
-    _add_link,
-    reply=replies.MadeLink,
-    body=keys.NewLink,
-    formats=_LINK_FORMATS,
-)
-_add("DELETE", "/{name}/links/{id}", "revoke_link", "Revoke a link", _revoke_link, reply=replies.PlayerLinks)

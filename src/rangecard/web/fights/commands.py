@@ -1,32 +1,54 @@
-"""Every route that opens a fight or the folder: what it takes, who may use it, and what it answers."""
+"""Every route that opens a fight or the folder. A route's signature says who may use it and what it takes.
 
-from collections.abc import Callable
+Its parameters are the place (a `Seat` for anyone with a link, a `GameMasterSeat`, or the `Folder`), the query's form,
+and for a POST the body's form. Its docstring is its summary in the API's description.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, NamedTuple, TypeVar, get_type_hints
 
+from typing_extensions import TypedDict
+
+from rangecard.api.fights import shapes
+from rangecard.api.fights.folder import SUFFIX, Folder
+from rangecard.api.fights.ordering import OrderAnswer, PostedOrders
+from rangecard.api.fights.report import Report
+from rangecard.api.fights.seat import GameMasterSeat, Seat
+from rangecard.api.fights.status import Status
+from rangecard.core.document import Answer, Findings
+from rangecard.core.errors import Malformed
+from rangecard.core.files import UserFile
 from rangecard.core.forms import Form
-from rangecard.web.api.replies import Reply
-from rangecard.web.fights import keys, playing, replies, rosters, starting
+from rangecard.core.shapes import About
+from rangecard.render.to_json import json_text
+from rangecard.web.fights import keys, rosters, say
+from rangecard.web.formats import USUAL_FORMATS
 
-FORMATS = ("json", "text", "bbcode", "markdown", "view")
-SQLITE = "application/vnd.sqlite3"
-_DATA = ("json",)
+ONE_START = say("one_start", "Give one of roster, example and from. A fight from a file keeps its own rules and dice.")
+
+_JSON = ("json",)
+
+
+class Download(NamedTuple):
+    ending: str
+    """What follows the fight's name in the file's."""
+    data: bytes
 
 
 @dataclass(frozen=True)
 class Command:
     path: str
-    """Under /api/fights. With `{name}` in it, `run` takes a `Seat`, and otherwise the `Folder`."""
-    summary: str
-    run: Callable[..., Any]
-    reply: type[Reply] | None
-    """`None` for the fight's own file."""
-    query: type[Form] = keys.Split
-    body: type[Form] | None = None
-    for_players: bool = False
-    formats: tuple[str, ...] = FORMATS
-    writes: bool = False
-    gives_odds: bool = False
+    """Under /api/fights."""
+    run: Callable[..., Answer | Download]
+    place: type[Seat | Folder]
+    query: type[Form]
+    body: type[Form] | None
+    gives: Any
+    """The type of its JSON, or `None` for the fight's own file."""
+    formats: Sequence[str]
+    writes: bool
+    gives_odds: bool
     """Whether it goes on working after its change is stored."""
 
     @property
@@ -34,67 +56,161 @@ class Command:
         return self.run.__name__
 
     @property
-    def method(self) -> str:
-        return "POST" if self.body else "GET"
+    def for_players(self) -> bool:
+        return self.place is Seat
 
 
-def _read(path: str, summary: str, run: Callable[..., Any], reply: type[Reply] | None, **more: Any) -> Command:
-    return Command(path, summary, run, reply, **{"query": keys.Nothing, "formats": _DATA, **more})
+COMMANDS: dict[str, Command] = {}
+Run = TypeVar("Run", bound=Callable[..., Answer | Download])
 
 
-def _change(verb: str, summary: str, run: Callable[..., Any], body: type[Form], **more: Any) -> Command:
-    return Command(f"/{{name}}/{verb}", summary, run, replies.FightStatus, body=body, writes=True, **more)
+def route(
+    path: str, gives: Any, formats: Sequence[str] = USUAL_FORMATS, *, writes: bool = True, gives_odds: bool = False
+) -> Callable[[Run], Run]:
+    """A route with no body never writes."""
+
+    def added(run: Run) -> Run:
+        place, query, *sent, _ = get_type_hints(run).values()
+        body = sent[0] if sent else None
+        COMMANDS[run.__name__] = Command(
+            path, run, place, query, body, gives, formats, writes and bool(body), gives_odds
+        )
+        return run
+
+    return added
 
 
-def _order(verb: str, summary: str, run: Callable[..., Any], body: type[Form], reply: type[Reply]) -> Command:
-    return Command(f"/{{name}}/{verb}", summary, run, reply, body=body, for_players=True, writes=True, gives_odds=True)
+class Fights(TypedDict):
+    fights: Sequence[shapes.ListedFight]
 
 
-def _turn(verb: str, summary: str, run: Callable[..., Any], body: type[Form], **more: Any) -> Command:
-    return Command(f"/{{name}}/{verb}", summary, run, replies.FightReport, keys.Readers, body, writes=True, **more)
+class Revision(TypedDict):
+    revision: Annotated[int, About("It rises with every command, from the page or the command line.")]
 
 
-_ALL = (
-    _read("", "List the fights in the data folder", starting.listing, replies.Fights),
-    Command("", "Start a fight", starting.new, replies.StartedFight, body=keys.NewFight),
-    _read(
-        "/rosters/read", "Read files into a roster's units", rosters.read, replies.RosterRead, body=keys.RosterToRead
-    ),
-    Command("/{name}", "How a fight stands", playing.status, replies.FightStatus, keys.Readers, for_players=True),
-    _read("/{name}/revision", "Whether anything has changed", playing.revision, replies.Revision, for_players=True),
-    Command(
-        "/{name}/report", "A round's report", playing.report, replies.FightReport, keys.WhichReport, for_players=True
-    ),
-    Command(
-        "/{name}/unit", "One of your units in full", playing.unit, replies.UnitFigures, keys.WhichUnit, for_players=True
-    ),
-    Command(
-        "/{name}/odds",
-        "An order's odds, without giving it",
-        playing.odds,
-        replies.OrderRead,
-        body=keys.Ordering,
-        for_players=True,
-    ),
-    _order("order", "Give an order, or a standing defence", playing.order, keys.OrderingOrStanding, replies.OrderRead),
-    _order("orders", "Give orders as players post them", playing.post_orders, keys.Posting, replies.LinesRead),
-    _turn("resolve", "Play the round, or the next side's turn", playing.resolve, keys.Resolving),
-    _turn("act", "Play one unit's turn at once", playing.act, keys.Acting, for_players=True),
-    _turn("defend", "Answer the attack that a turn is waiting on", playing.defend, keys.Defending, for_players=True),
-    _change("adjust", "Change any figure of a unit or the scene", playing.adjust, keys.Adjusting),
-    _change("join", "Bring more units into the fight", playing.join, keys.Joining),
-    _change("leave", "Take a unit out of the fight", playing.leave, keys.Leaving),
-    _change("word", "Add a word to the open round's dice key", playing.add_word, keys.Word, for_players=True),
-    _change("undo", "Step back one command", playing.undo, keys.Undoing),
-    _read(
-        "/{name}/export",
-        "The whole fight as JSON. A player gets the players' export",
-        playing.export,
-        replies.FightExport,
-        query=keys.WhichExport,
-        for_players=True,
-    ),
-    _read("/{name}/file", "A copy of the fight's file", playing.fight_file, None),
-)
+@route("", Fights, _JSON)
+def listing(folder: Folder, asked: Form) -> Findings:
+    """List the fights in the data folder"""
+    return Findings(Fights(fights=folder.listing()), ())
 
-COMMANDS = {command.id: command for command in _ALL}
+
+@route("", shapes.StartedData)
+def new(folder: Folder, asked: keys.Split, sent: keys.NewFight) -> Status:
+    """Start a fight"""
+    starts = [start for start in (sent.roster, sent.sample, sent.source) if start is not None]
+    if len(starts) != 1 or (sent.source and (sent.rules is not None or sent.seed or sent.files)):
+        raise Malformed(ONE_START)
+    if sent.source:
+        return folder.bring(sent.source, sent.name)
+    file = sent.roster if isinstance(sent.roster, UserFile) else None
+    return folder.start(rosters.to_start_from(sent), sent.name, seed=sent.seed, named_after=file)
+
+
+@route("/rosters/read", rosters.RosterRead, _JSON)
+def read(folder: Folder, asked: Form, sent: keys.RosterToRead) -> Findings:
+    """Read files into a roster's units"""
+    return Findings(rosters.written_out(sent), ())
+
+
+@route("/{name}", shapes.StatusData)
+def status(seat: Seat, asked: keys.Readers) -> Status:
+    """How a fight stands"""
+    return seat.status(shown_to=asked.viewer(seat))
+
+
+@route("/{name}/revision", Revision, _JSON)
+def revision(seat: Seat, asked: Form) -> Findings:
+    """Whether anything has changed"""
+    return Findings(Revision(revision=seat.revision()), ())
+
+
+@route("/{name}/report", shapes.ReportData)
+def report(seat: Seat, asked: keys.WhichReport) -> Report:
+    """A round's report"""
+    return seat.report(asked.round, shown_to=asked.viewer(seat))
+
+
+@route("/{name}/unit", shapes.UnitFigures)
+def unit(seat: Seat, asked: keys.WhichUnit) -> Findings:
+    """One of your units in full"""
+    return seat.unit(asked.unit)
+
+
+@route("/{name}/odds", shapes.OrderData, writes=False)
+def odds(seat: Seat, asked: keys.Split, sent: keys.Ordering) -> OrderAnswer:
+    """An order's odds, without giving it"""
+    return seat.odds(sent.unit, sent.order)
+
+
+@route("/{name}/order", shapes.OrderData, gives_odds=True)
+def order(seat: Seat, asked: keys.Split, sent: keys.OrderingOrStanding) -> OrderAnswer:
+    """Give an order, or a standing defence"""
+    return seat.order(sent.unit, sent.order, defence=sent.defence)
+
+
+@route("/{name}/orders", shapes.LinesData, gives_odds=True)
+def post_orders(seat: Seat, asked: keys.Split, sent: keys.Posting) -> PostedOrders:
+    """Give orders as players post them"""
+    return seat.post_orders(sent.text)
+
+
+@route("/{name}/resolve", shapes.ReportData)
+def resolve(seat: GameMasterSeat, asked: keys.Readers, sent: keys.Resolving) -> Report:
+    """Play the round, or the next side's turn"""
+    return seat.resolve(sent.round, side=sent.side, dice=sent.typed(), shown_to=asked.viewer(seat))
+
+
+@route("/{name}/act", shapes.ReportData)
+def act(seat: Seat, asked: keys.Readers, sent: keys.Acting) -> Report:
+    """Play one unit's turn at once"""
+    return seat.act(sent.unit, sent.order, dice=sent.typed(), shown_to=asked.viewer(seat))
+
+
+@route("/{name}/defend", shapes.ReportData)
+def defend(seat: Seat, asked: keys.Readers, sent: keys.Defending) -> Report | OrderAnswer:
+    """Answer the attack that a turn is waiting on"""
+    return seat.defend(sent.unit, sent.answer, dice=sent.typed(), shown_to=asked.viewer(seat))
+
+
+@route("/{name}/adjust", shapes.StatusData)
+def adjust(seat: GameMasterSeat, asked: keys.Split, sent: keys.Adjusting) -> Status:
+    """Change any figure of a unit or the scene"""
+    return seat.adjust(sent.unit, sent.changes, reason=sent.reason)
+
+
+@route("/{name}/join", shapes.StatusData)
+def join(seat: GameMasterSeat, asked: keys.Split, sent: keys.Joining) -> Status:
+    """Bring more units into the fight"""
+    return seat.join(sent.roster, rosters.neighbours_among(sent.files))
+
+
+@route("/{name}/leave", shapes.StatusData)
+def leave(seat: GameMasterSeat, asked: keys.Split, sent: keys.Leaving) -> Status:
+    """Take a unit out of the fight"""
+    return seat.leave(sent.unit, how=sent.how, reason=sent.reason)
+
+
+@route("/{name}/word", shapes.StatusData)
+def add_word(seat: Seat, asked: keys.Split, sent: keys.Word) -> Status:
+    """Add a word to the open round's dice key"""
+    return seat.add_word(sent.word)
+
+
+@route("/{name}/undo", shapes.StatusData)
+def undo(seat: GameMasterSeat, asked: keys.Split, sent: keys.Undoing) -> Status:
+    """Step back one command"""
+    return seat.undo(sent.revision)
+
+
+@route("/{name}/export", shapes.ExportData, _JSON)
+def export(seat: Seat, asked: keys.WhichExport) -> Download:
+    """The whole fight as JSON. A player gets the players' export"""
+    text = json_text(seat.export(players=asked.players)) + "\n"
+    is_whole = seat.viewer.is_game_master and not asked.players
+    return Download(".json" if is_whole else "-players.json", text.encode(errors="replace"))
+
+
+@route("/{name}/file", None, _JSON)
+def fight_file(seat: GameMasterSeat, asked: Form) -> Download:
+    """A copy of the fight's file"""
+    return Download(SUFFIX, seat.file_copy())

@@ -5,15 +5,23 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from rangecard.api.fights.seat import Seat
+from rangecard.api.footnotes import DiceGiven
 from rangecard.api.output import message_size
+from rangecard.api.throws import Throws
 from rangecard.core import limits
-from rangecard.core.errors import Malformed, Quoted
+from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.files import UserFile
 from rangecard.core.forms import NOT_A_TABLE, Form
 from rangecard.core.readers import NOT_TEXT, SWITCH, TEXT, Reader, many, one_of, whole
 from rangecard.play.fight import LEFT
+from rangecard.play.secrecy import EVERYBODY, Viewer
 from rangecard.web.api.options import FACES
 from rangecard.web.bodies import RULES, UPLOAD, UPLOAD_SCHEMA, read_upload
+from rangecard.web.fights import say
+
+ONE_VIEWER = say("one_viewer", "Give only one of gm, players and for.")
+DICE_TWICE = say("dice_twice", "Give dice or throws, not both.")
 
 
 def _read_table(value: object) -> Mapping[str, Any]:
@@ -51,10 +59,6 @@ Rules = Annotated[Any, RULES, _about("The name of a built-in set, a house-rules 
 Reason = Annotated[str | None, TEXT, _about("Why, for the log and the report.")]
 
 
-class Nothing(Form):
-    pass
-
-
 class Split(Form):
     split: Annotated[
         int | None, _SIZE, _about("Answer in JSON with `parts`, each in `format` and within a chat message's size.")
@@ -65,6 +69,14 @@ class Readers(Split):
     gm: Annotated[bool, SWITCH, _about("Show everything, secrets too. For the game master.")] = False
     players: Annotated[bool, SWITCH, _about("Show only what every player may know.")] = False
     side: Annotated[str | None, TEXT, _about("Show what this side may know.", alias="for")] = None
+
+    def viewer(self, seat: Seat) -> Viewer | None:
+        if self.gm + self.players + bool(self.side) > 1:
+            raise Malformed(ONE_VIEWER)
+        with located(field="gm" if self.gm else "for"):
+            if self.gm:
+                return seat.as_game_master().viewer
+            return seat.side(self.side) if self.side else EVERYBODY if self.players else None
 
 
 class WhichReport(Readers):
@@ -128,6 +140,11 @@ class RealDice(Form):
         many(FACES),
         _about("The same roll by roll: each entry is one roll's faces or total. Start with an empty list."),
     ] = None
+
+    def typed(self) -> DiceGiven:
+        if self.throws is not None and self.dice is not None:
+            raise Malformed(DICE_TWICE, field="throws")
+        return self.dice if self.throws is None else Throws(self.throws)
 
 
 class Resolving(RealDice):

@@ -1,5 +1,6 @@
 """Players' links. Only a hash of each is kept, and not in the fight's file, which a game master may pass round."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
@@ -7,12 +8,15 @@ from secrets import token_hex
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from rangecard.core.errors import Unavailable
+from rangecard.api.fights.folder import Folder
+from rangecard.api.fights.seat import Seat
+from rangecard.core.errors import Denied, NotFound, Unavailable
 from rangecard.core.files import CANNOT_READ, save
+from rangecard.play.secrecy import Viewer
 from rangecard.web.fights import say
-from rangecard.web.refusals import NotFound
 from rangecard.web.settings import new_token
 
+NO_ENTRY = say("no_entry", "This link does not open this fight. Ask the game master for a new one.")
 NO_SUCH_LINK = say("no_such_link", "This fight has no such link. It may have been revoked already.")
 LINKS_DAMAGED = say("links_damaged", "The list of players' links is damaged. Delete it, and give out new links.")
 
@@ -28,6 +32,12 @@ class Link(BaseModel):
     side: str
     label: str | None
     made: datetime
+
+    def seat(self, folder: Folder) -> Seat:
+        with suppress(NotFound):
+            if folder.fight_id(self.fight) == self.fight_id:
+                return folder.seat(self.fight, Viewer(self.side))
+        raise Denied(NO_ENTRY)
 
 
 _BY_HASH = TypeAdapter(dict[str, Link])

@@ -5,29 +5,32 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rangecard.api.fights.folder import SUFFIX, Folder
 from rangecard.api.fights.ordering import OrderAnswer
 from rangecard.api.fights.report import Report
+from rangecard.api.fights.seat import Seat
 from rangecard.api.fights.status import Status
 from rangecard.api.output import to_json, to_parts, to_text
+from rangecard.core.document import Answer
 from rangecard.core.errors import RangecardError
 from rangecard.core.forms import supplied
+from rangecard.play.secrecy import GAME_MASTER
 from rangecard.render.markup import MARKUPS
 from rangecard.render.to_html import html_of
 from rangecard.render.to_json import json_value
-from rangecard.web.api.responding import MEDIA_TYPES
 from rangecard.web.bodies import json_bytes, read_body
 from rangecard.web.fights.board import board_of
-from rangecard.web.fights.commands import COMMANDS, SQLITE
-from rangecard.web.fights.folder import SUFFIX, Folder
-from rangecard.web.fights.playing import Download
-from rangecard.web.fights.seat import Player, Seat
+from rangecard.web.fights.commands import COMMANDS, Download
+from rangecard.web.fights.keys import Split
+from rangecard.web.fights.links import Link
+from rangecard.web.formats import MEDIA_TYPES, SQLITE
 
 
 class Job(NamedTuple):
     command: str
     folder: Folder
     name: str | None
-    player: Player | None
+    link: Link | None
     """`None` for the game master."""
     query: dict[str, str]
     body: bytes
@@ -44,29 +47,34 @@ class Content(NamedTuple):
 def respond(job: Job) -> Content:
     command = COMMANDS[job.command]
     with _paths_unsaid(job.folder):
-        place = job.folder if job.name is None else Seat.taken(job.folder, job.name, job.player)
+        place = job.folder if job.name is None else _seat(job, job.name)
         asked = command.query.read(job.query)
         sent = [command.body.read(given_in(job.body))] if command.body else []
         answer = command.run(place, asked, *sent)
     if isinstance(answer, Download):
-        return Content(answer.data, MEDIA_TYPES["json"] if command.reply else SQLITE, answer.name)
-    if job.format == "view" and job.command == "order":  # The page has shown its odds already, and need not wait.
+        return Content(answer.data, MEDIA_TYPES["json"] if command.gives else SQLITE, f"{job.name}{answer.ending}")
+    if job.format == "view" and command.gives_odds and isinstance(answer, OrderAnswer):
+        # The page has shown the order's odds already, and need not wait for them.
         return Content(json_bytes({"read_as": answer.line.text(job.language)}), MEDIA_TYPES["view"])
-    return _written(answer, job.format, getattr(asked, "split", None), job.language)
+    return _written(answer, job.format, asked.split if isinstance(asked, Split) else None, job.language)
 
 
 def fight_and_side(folder: Folder, name: str, side: str | None) -> tuple[str, str | None]:
     """What a link is tied to: the fight's id, and the side as the fight spells it."""
     with _paths_unsaid(folder):
-        seat = Seat.taken(folder, name, None)
-        return seat.fight_id, side and seat.file.side(side).side
+        return folder.fight_id(name), side and folder.seat(name, GAME_MASTER).side(side).side
 
 
 def given_in(body: bytes) -> dict[str, Any]:
     return supplied(read_body(body))
 
 
-def _written(answer: Any, format: str, split: int | None, language: str) -> Content:
+def _seat(job: Job, name: str) -> Seat:
+    seat = job.link.seat(job.folder) if job.link else job.folder.seat(name, GAME_MASTER)
+    return seat if COMMANDS[job.command].for_players else seat.as_game_master()
+
+
+def _written(answer: Answer, format: str, split: int | None, language: str) -> Content:
     if split:
         parts = to_parts(answer, split, format if format in MARKUPS else "text", language)
         return Content(json_bytes(to_json(answer, language) | {"parts": parts}), MEDIA_TYPES["json"])
@@ -76,7 +84,7 @@ def _written(answer: Any, format: str, split: int | None, language: str) -> Cont
     return Content(json_bytes(data), MEDIA_TYPES[format])
 
 
-def _view(answer: Any, language: str) -> Any:
+def _view(answer: Answer, language: str) -> Any:
     if isinstance(answer, Status):
         return json_value(board_of(answer) | {"remarks": answer.footnotes.warnings}, language)
     html = html_of(answer.blocks(), language, top_level=3)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
-from rangecard.core.document import Findings
+from typing_extensions import TypedDict
+
 from rangecard.core.errors import Malformed, located, within
 from rangecard.core.files import UserFile
 from rangecard.core.forms import Form
 from rangecard.core.messages import Message
 from rangecard.core.readers import TEXT
+from rangecard.core.shapes import About, Text, Values
 from rangecard.core.toml_files import toml_of
 from rangecard.play.adjusting import read_secrets
 from rangecard.play.fight import Fight
+from rangecard.play.roster import Roster, read_roster
 from rangecard.render.to_toml import toml_text
 from rangecard.systems.registry import System, find_system
 from rangecard.systems.rulebook import Ruleset
@@ -30,7 +33,6 @@ from rangecard.systems.sheets import (
 )
 from rangecard.web.bodies import rules_of
 from rangecard.web.fights import keys, say
-from rangecard.web.fights.folder import Folder
 
 NOTHING_TO_READ = say("nothing_to_read", "Give files, or name a system and give units or ask for its example.")
 UNUSED_FILE = say("unused_file", "{file} was not used: the roster does not point at it.")
@@ -40,12 +42,25 @@ _SUMMED_UP = 6
 """How many of a unit's figures its line in a roster shows."""
 
 
+class RosterUnit(TypedDict):
+    values: Annotated[Values, About("The unit written out, for a roster's `unit` list.")]
+    summary: Sequence[Text]
+
+
+class RosterRead(TypedDict):
+    system: str
+    settings: Annotated[Values | None, About("A roster's other keys. Null for character and army files.")]
+    units: Sequence[RosterUnit]
+    armoury: Annotated[Sequence[Values], About("Weapons in the files that belong to no unit.")]
+    warnings: Sequence[Text]
+
+
 @dataclass
 class _Reading:
     system: System
     ruleset: Ruleset
     entries: list[Entry] = field(default_factory=list)
-    warnings: list[object] = field(default_factory=list)
+    warnings: list[Text] = field(default_factory=list)
     armoury: list[Form] = field(default_factory=list)
     settings: dict[str, Any] | None = None
     """A roster's own keys: its scene, ranges and rules."""
@@ -55,17 +70,30 @@ def neighbours_among(files: Iterable[UserFile]) -> Neighbours:
     return sent_with({file.name: file for file in files})
 
 
-def system_in(roster: UserFile | Mapping[str, Any]) -> System:
+def to_start_from(sent: keys.NewFight) -> Roster:
+    source = sent.roster
+    if sent.sample:
+        with located(field="example"):
+            source = _example(find_system(sent.sample))
+    rules = None if sent.rules is None else _ruleset(_system_in(source), sent.rules)
+    return read_roster(source, rules, neighbours_among(sent.files))
+
+
+def _example(system: System) -> UserFile:
+    return UserFile(system.example.name, system.example.read_bytes())
+
+
+def _system_in(roster: UserFile | Mapping[str, Any]) -> System:
     if isinstance(roster, Mapping):
         return system_of(roster)
     with toml_of(roster) as contents:
         return system_of(contents)
 
 
-def read(folder: Folder, asked: keys.Nothing, sent: keys.RosterToRead) -> Findings:
+def written_out(sent: keys.RosterToRead) -> RosterRead:
     system = find_system(sent.system) if sent.system else None
     if system and sent.sample:
-        reading = _roster(UserFile(system.example.name, system.example.read_bytes()), [], system, sent.rules)
+        reading = _roster(_example(system), [], system, sent.rules)
     elif system and sent.units:
         reading = _Reading(system, _ruleset(system, sent.rules))
         reading.entries += roster_entries({"unit": list(sent.units)}, system, reading.ruleset, sent_with({}))
@@ -78,7 +106,7 @@ def read(folder: Folder, asked: keys.Nothing, sent: keys.RosterToRead) -> Findin
         reading = _sheets(sent.files, system, sent.rules)
     else:
         raise Malformed(NOTHING_TO_READ)
-    return Findings(_data(reading), ())
+    return _data(reading)
 
 
 def _main_roster(files: Sequence[UserFile]) -> UserFile | None:
@@ -138,9 +166,9 @@ def _ruleset(system: System, rules: Any) -> Ruleset:
         return rules_of(system, rules)
 
 
-def _data(reading: _Reading) -> dict[str, Any]:
+def _data(reading: _Reading) -> RosterRead:
     empty = Fight(reading.system, reading.ruleset, None)
-    units = []
+    units: list[RosterUnit] = []
     for number, entry in enumerate(reading.entries, 1):
         placing = dict(entry.placing)
         if "secret" in placing:

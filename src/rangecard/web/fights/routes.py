@@ -7,6 +7,7 @@ from fastapi import APIRouter
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from rangecard.core.errors import NotFound
 from rangecard.core.forms import Form
 from rangecard.core.measures import Length
 from rangecard.core.messages import word
@@ -15,10 +16,9 @@ from rangecard.play.orders import ASKING
 from rangecard.systems.registry import System, all_systems
 from rangecard.systems.turns import SECRETS
 from rangecard.web.errors import NOTHING_HERE
-from rangecard.web.fights import api, words
+from rangecard.web.fights import words
 from rangecard.web.language import language_of
 from rangecard.web.navigation import systems_in_order
-from rangecard.web.refusals import NotFound
 from rangecard.web.templating import Pages
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -27,31 +27,30 @@ _LIST, _ROSTER, _FIGHT = (
     for spoken in (words.LIST_SPOKEN, words.ROSTER_SPOKEN, words.FIGHT_SPOKEN)
 )
 
-router = APIRouter()
-router.include_router(api.router)
+router = APIRouter(include_in_schema=False)
 
 
-@router.get("/fights", include_in_schema=False)
+@router.get("/fights")
 async def fights_page(request: Request) -> Response:
     return _LIST.page(request, "fights.html", section="fights", systems=systems_in_order())
 
 
-@router.get("/fights/new/{system}", include_in_schema=False)
+@router.get("/fights/new/{system}")
 async def roster_page(request: Request, system: str) -> Response:
     return _ROSTER.page(request, "roster.html", section="fights", **_forms_of(system, language_of(request)))
 
 
-@router.get("/fights/ordering/{system}", include_in_schema=False)
+@router.get("/fights/ordering/{system}")
 async def order_forms(request: Request, system: str) -> Response:
     return _fragment(request, "ordering.html", system)
 
 
-@router.get("/fights/adjusting/{system}", include_in_schema=False)
+@router.get("/fights/adjusting/{system}")
 async def adjustment_forms(request: Request, system: str) -> Response:
     return _fragment(request, "adjusting.html", system)
 
 
-@router.get("/fights/{name}", include_in_schema=False)
+@router.get("/fights/{name}")
 async def fight_page(request: Request) -> Response:
     return _FIGHT.page(request, "fight.html", section="fights")
 

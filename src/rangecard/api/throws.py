@@ -1,4 +1,4 @@
-"""Real dice, roll by roll, with nothing kept on the server: each request repeats the throws so far."""
+"""Real dice, roll by roll, with nothing kept between calls: each repeats the throws so far."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from rangecard.dice.sources import DiceNeeded, Throw
 class Throws:
     """Unlike one list of faces, an entry with a face too many cannot spill into the next roll."""
 
-    def __init__(self, entries: Iterable[str], roll_rest: bool) -> None:
+    def __init__(self, entries: Iterable[str], roll_rest: bool = False) -> None:
         self._left = deque(entries)
         self._roll_rest = roll_rest
 

@@ -1,0 +1,151 @@
+"""A folder of fights. People give a fight's name, and this is the only place where a name becomes a path."""
+
+import os
+import re
+import unicodedata
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from rangecard.api.fights import say
+from rangecard.api.fights.fight_file import FightFile, roster_footnotes
+from rangecard.api.fights.seat import Seat
+from rangecard.api.fights.shapes import ListedFight
+from rangecard.api.fights.status import Status
+from rangecard.api.footnotes import Footnotes
+from rangecard.core.errors import Malformed, NotFound, Quoted, RangecardError, Unavailable
+from rangecard.core.files import CANNOT_WRITE, SQLITE_MARK, UserFile
+from rangecard.play.roster import Roster
+from rangecard.play.secrecy import Viewer
+from rangecard.store.database import transaction
+from rangecard.store.exchange import reading_export
+from rangecard.store.ledger import Ledger
+
+BAD_NAME = say(
+    "bad_name",
+    "“{value}” cannot be a fight's name. Use up to {most} letters, digits, spaces and hyphens, like Night patrol 2.",
+)
+NAME_TAKEN = say("name_taken", "There is a fight called “{name}” already. Choose another name.")
+NO_SUCH_FIGHT = say("no_such_fight", "There is no fight called “{name}”.")
+
+SUFFIX = ".fight"
+LONGEST_NAME = 50
+"""At four bytes a character, a name still leaves room for its journal's within a file system's 255."""
+
+_UNSAFE = re.compile(r"""[/\\<>:"|?*]""")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\w|lpt\w|conin\$|conout\$) *(\..*)?", re.IGNORECASE)
+_CHANGE_COUNTER = slice(24, 28)
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def seat(self, name: str, viewer: Viewer) -> Seat:
+        return Seat(FightFile(self.existing(name)), viewer)
+
+    def fight_id(self, name: str) -> str:
+        """What tells a fight from another that takes its name later. Tie a player's right to a seat to this."""
+        with transaction(self.existing(name), writes=False) as database:
+            ledger = Ledger(database)
+            # All practice fights share an id, and are told apart by how they began.
+            return str(ledger.header["id"] if ledger.header["seed"] is None else ledger.opening(1)["head"])
+
+    def listing(self) -> list[ListedFight]:
+        """The latest to change comes first."""
+        files = (file for file in self.path.glob(f"*{SUFFIX}") if is_name(file.stem) and file.is_file())
+        return [self._listed(file.stem) for file in sorted(files, key=lambda file: -file.stat().st_mtime_ns)]
+
+    def start(
+        self, roster: Roster, name: str | None = None, *, seed: str | None = None, named_after: UserFile | None = None
+    ) -> Status:
+        """A new fight. With no name, it takes that of a file or of its system. The answer's `name` says which."""
+        name = name or self._free_name(_stem(named_after) if named_after else roster.fight.system.name)
+        made = FightFile.of_roster(self._vacant(name), roster, seed)
+        return made.status().noting(roster_footnotes(roster) | Footnotes({"name": name}))
+
+    def bring(self, file: UserFile, name: str | None = None) -> Status:
+        """A fight from a file or an export. It is tried out and rebuilt, so that no stranger's database is kept."""
+        name = name or self._free_name(_stem(file))
+        path = self._vacant(name)
+        with TemporaryDirectory() as scratch:
+            try:
+                with reading_export():
+                    if file.data.startswith(SQLITE_MARK):
+                        (trial := Path(scratch, "sent")).write_bytes(file.data)
+                        tried = FightFile(trial)
+                    else:
+                        tried = FightFile.from_export(Path(scratch, "imported"), file)
+                    tried.status().data()
+                    tried.report().blocks()
+                    return FightFile.from_export(path, tried.export()).status().noting(Footnotes({"name": name}))
+            except RangecardError as error:
+                error.file = file.name
+                raise
+
+    def existing(self, name: str) -> Path:
+        if not (is_name(name) and self._file(name).is_file()):
+            raise NotFound(NO_SUCH_FIGHT(name=Quoted(name)))
+        return self._file(name)
+
+    def stamp(self, name: str) -> object:
+        """Something that differs after any change to the fight, and that costs no transaction to find."""
+        try:
+            with self.existing(name).open("rb") as file:
+                state = os.fstat(file.fileno())
+                return state.st_ino, state.st_mtime_ns, file.read(_CHANGE_COUNTER.stop)[_CHANGE_COUNTER]
+        except (OSError, NotFound):
+            return object()
+
+    def _vacant(self, name: str) -> Path:
+        """Where a new fight of this name goes."""
+        if not is_name(name):
+            raise Malformed(BAD_NAME(value=Quoted(name), most=LONGEST_NAME), field="name")
+        if os.path.lexists(self._file(name)):
+            raise Malformed(NAME_TAKEN(name=name), field="name")
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Unavailable(CANNOT_WRITE(reason=error.strerror)) from None
+        return self._file(name)
+
+    def _free_name(self, wanted: str) -> str:
+        """`wanted` if it can be had, and otherwise something like it."""
+        stem = wanted[: LONGEST_NAME - 5].strip()
+        stem = stem if is_name(stem) else "fight"
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if not os.path.lexists(self._file(name)))
+
+    def _listed(self, name: str) -> ListedFight:
+        """One file that is damaged must not hide the rest."""
+        try:
+            fight = FightFile(self.existing(name)).status().fight
+        except RangecardError as error:
+            return {"name": name, "error": error.problem}
+        return {
+            "name": name,
+            "system": fight.system.name,
+            "title": fight.system.title,
+            "round": fight.round,
+            "over": fight.is_over,
+            "sides": list(dict.fromkeys(each.side for each in fight.combatants.values())),
+        }
+
+    def _file(self, name: str) -> Path:
+        return self.path / f"{name}{SUFFIX}"
+
+
+def _stem(file: UserFile) -> str:
+    return PurePosixPath(file.name.replace("\\", "/")).stem
+
+
+def is_name(name: str) -> bool:
+    """Whether it names one plain file inside the folder, on any system."""
+    return (
+        0 < len(name) <= LONGEST_NAME
+        and name == name.strip(" .")
+        and not _UNSAFE.search(name)
+        and not _WINDOWS_DEVICE.fullmatch(name)
+        and not any(unicodedata.category(character).startswith("C") for character in name)
+    )

@@ -1,0 +1,187 @@
+"""One viewer's place at one fight: what they may do, and what they may see.
+
+`FightFile` trusts its caller, as the command line's user owns the file. Whatever takes commands from other people
+goes through a seat. A command that anyone may send is a method of `Seat`, and the rest are `GameMasterSeat`'s.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rangecard.api.fights import say
+from rangecard.api.fights.fight_file import FightFile
+from rangecard.api.fights.ordering import OrderAnswer, PostedOrders
+from rangecard.api.fights.report import Report
+from rangecard.api.fights.resolving import OTHER_UNIT
+from rangecard.api.fights.shapes import UnitFigures
+from rangecard.api.fights.status import Status
+from rangecard.api.footnotes import DiceGiven
+from rangecard.api.throws import Throws
+from rangecard.core.document import Findings
+from rangecard.core.errors import Denied, Forbidden, located
+from rangecard.core.files import UserFile
+from rangecard.core.forms import supplied
+from rangecard.play.fight import Fight
+from rangecard.play.orders import NOT_YOURS, checked, commanded
+from rangecard.play.rounds import next_up
+from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer
+from rangecard.store.database import transaction
+from rangecard.systems.sheets import Neighbours, keyed
+from rangecard.systems.turns import Pace
+
+NOT_FOR_PLAYERS = say("not_for_players", "Only the game master can do this.")
+ONLY_WATCHING = say("only_watching", "Someone who is only watching cannot change the fight.")
+NOT_ASKED = say("not_asked", "No attack is waiting for an answer from {unit}.")
+MOVED_ON = say("moved_on", "The fight has changed since you last saw it, so nothing was undone. Look, and try again.")
+SEED_IS_SECRET = say("seed_is_secret", "A practice fight's export holds its seed, so players get it once it is over.")
+
+GivenOrder = Mapping[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Seat:
+    """`shown_to` says who will read an answer, such as `EVERYBODY` for a post. Nobody can show what they cannot see.
+
+    Without it a player's answers are for that player. The game master's reports are for everybody, ready to post.
+    """
+
+    _file: FightFile
+    viewer: Viewer
+
+    def as_game_master(self) -> "GameMasterSeat":
+        if not self.viewer.is_game_master:
+            raise Denied(NOT_FOR_PLAYERS)
+        return GameMasterSeat(self._file, self.viewer)
+
+    def side(self, name: str) -> Viewer:
+        """The viewer for one side's players. A player can have only their own."""
+        return self.viewer if name == self.viewer.side else self.as_game_master()._file.side(name)
+
+    def revision(self) -> int:
+        return self._file.revision()
+
+    def status(self, *, shown_to: Viewer | None = None) -> Status:
+        return self._file.status(viewer=self._reader(shown_to or self.viewer))
+
+    def report(self, round: int | None = None, *, shown_to: Viewer | None = None) -> Report:
+        return self._file.report(round, viewer=self._reader(shown_to))
+
+    def unit(self, name: str) -> Findings:
+        """Every figure of a unit that the viewer commands."""
+        fight = self._known()
+        with located(field="unit"):
+            me = fight.named(name)
+            if not self.viewer.commands(me):
+                raise Forbidden(NOT_YOURS(unit=me.name))
+        figures = UnitFigures(name=me.name, profile=me.unit.written(), state=me.state.model_dump(mode="json"))
+        return Findings(figures, list(fight.system.units.describe(me.unit, fight.rules).blocks()))
+
+    def odds(self, unit: str, order: GivenOrder = None) -> OrderAnswer:
+        """An order's odds, with nothing stored."""
+        fight = self._known()
+        me = commanded(fight, unit, self.viewer)
+        return OrderAnswer(fight, me.name, checked(fight, me, supplied(keyed(order or {})), self.viewer))
+
+    def order(self, unit: str, order: GivenOrder = None, *, defence: str | None = None) -> OrderAnswer:
+        return self._file.order(unit, viewer=self.viewer, defence=defence, **self._keywords(order))
+
+    def post_orders(self, text: str) -> PostedOrders:
+        return self._file.post_orders(text, viewer=self.viewer)
+
+    def act(
+        self, unit: str, order: GivenOrder = None, *, dice: DiceGiven = None, shown_to: Viewer | None = None
+    ) -> Report:
+        """A unit that has waited acts out of turn only on the game master's word."""
+        self._check_dice(dice)
+        reader, keywords = self._reader(shown_to), self._keywords(order)
+        if not self.viewer.is_game_master:
+            fight = self._known()
+            me, due = commanded(fight, unit, self.viewer), next_up(fight)
+            if fight.play.pace(fight.rules) is Pace.BY_UNIT and due and due[0].id != me.id:
+                raise Forbidden(OTHER_UNIT(next=due[0].name, unit=me.name))
+        return _noted(self._file.act(unit, dice=dice, viewer=self.viewer, shown_to=reader, **keywords), dice)
+
+    def defend(
+        self, unit: str, answer: str, *, dice: DiceGiven = None, shown_to: Viewer | None = None
+    ) -> Report | OrderAnswer:
+        """An answer that comes twice is refused, where `FightFile` would make it the unit's standing one."""
+        self._check_dice(dice)
+        reader, fight = self._reader(shown_to), self._known()
+        me = commanded(fight, unit, self.viewer)
+        if fight.asked is None or fight.asked.defender != me.id:
+            raise Forbidden(NOT_ASKED(unit=me.name), field="unit")
+        done = self._file.defend(me.name, answer, dice=dice, viewer=self.viewer, shown_to=reader)
+        return _noted(done, dice) if isinstance(done, Report) else done
+
+    def add_word(self, word: str) -> Status:
+        if self.viewer == EVERYBODY:
+            raise Denied(ONLY_WATCHING)
+        return self._file.add_word(word, viewer=self.viewer)
+
+    def export(self, *, players: bool = False) -> dict[str, Any]:
+        """A player always gets the players' export."""
+        if self.viewer.is_game_master:
+            return self._file.export(players=players)
+        if self._file.report(0).practice and not self._known().is_over:
+            raise Denied(SEED_IS_SECRET)
+        return self._file.export(players=True)
+
+    def _known(self) -> Fight:
+        return self.status().fight
+
+    def _reader(self, wanted: Viewer | None) -> Viewer:
+        if self.viewer.is_game_master:
+            return wanted or EVERYBODY
+        if wanted not in (None, self.viewer, EVERYBODY):
+            raise Denied(NOT_FOR_PLAYERS, field="shown_to")
+        return wanted or self.viewer
+
+    def _check_dice(self, dice: DiceGiven) -> None:
+        if dice is not None and not self.viewer.is_game_master:
+            raise Denied(NOT_FOR_PLAYERS, field="dice")
+
+    def _keywords(self, order: GivenOrder) -> dict[str, Any]:
+        """The order is read first, so that no key of it can pass for another keyword, such as `dice`."""
+        values = supplied(keyed(order or {}))
+        self._file.system().play.order.read(values)
+        return values
+
+
+@dataclass(frozen=True)
+class GameMasterSeat(Seat):
+    viewer: Viewer = GAME_MASTER
+
+    def resolve(
+        self,
+        round: int | None = None,
+        *,
+        side: str | None = None,
+        dice: DiceGiven = None,
+        shown_to: Viewer | None = None,
+    ) -> Report:
+        return _noted(self._file.resolve(round, side=side, dice=dice, viewer=self._reader(shown_to)), dice)
+
+    def adjust(self, unit: str | None, changes: Mapping[str, Any], *, reason: str) -> Status:
+        return self._file.adjust(unit, changes, reason=reason)
+
+    def join(self, roster: UserFile | Mapping[str, Any], neighbours: Neighbours) -> Status:
+        return self._file.join(roster, neighbours=neighbours)
+
+    def leave(self, unit: str, *, how: str = "removed", reason: str | None = None) -> Status:
+        return self._file.leave(unit, how=how, reason=reason)
+
+    def undo(self, seen: int | None = None) -> Status:
+        """With the revision that was last `seen`, an undo that is sent twice is done once."""
+        if seen not in (None, self.revision()):
+            raise Forbidden(MOVED_ON)
+        return self._file.undo()
+
+    def file_copy(self) -> bytes:
+        """Read inside a transaction, so that no command is half in it."""
+        with transaction(self._file.path, writes=False) as database:
+            database.execute("SELECT 1 FROM fight")
+            return database.serialize()
+
+
+def _noted(report: Report, dice: DiceGiven) -> Report:
+    return report.noting(dice.footnotes()) if isinstance(dice, Throws) else report

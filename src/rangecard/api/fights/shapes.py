@@ -1,0 +1,121 @@
+"""The keys of the answers about a fight."""
+
+from collections.abc import Sequence
+from typing import Annotated, NotRequired
+
+from typing_extensions import TypedDict
+
+from rangecard.core.shapes import About, Text, Values
+
+
+class UnitData(TypedDict):
+    """A system adds keys of its own."""
+
+    id: int
+    name: str
+    side: str
+    out: Annotated[Text | None, About("Why it is out of the fight.")]
+    position: Sequence[float] | None
+    nearest_enemy: Values | None
+    secret: Annotated[Sequence[str], About("Which of its figures the other sides are not shown.")]
+    has_order: Annotated[bool, About("Whether it has a new order, and not merely a standing one.")]
+    holding: bool
+    order: NotRequired[Annotated[Values | None, About("Only for those who command it.")]]
+    defence: NotRequired[str | None]
+
+
+class DefenceAsked(TypedDict):
+    shooter: str
+    defender: str
+    answers: Sequence[str]
+
+
+class TurnData(TypedDict):
+    next: Annotated[Sequence[str], About("The units that share the next turn.")]
+    asked: Annotated[DefenceAsked | None, About("The attack that waits for a defender's answer.")]
+    over: bool
+    winner: str | None
+
+
+class FightData(TurnData):
+    system: str
+    round: int
+    scene: Values
+    units: Sequence[UnitData]
+    commitment: Annotated[str, About("What fixes the dice of the round that is open.")]
+
+
+class StatusData(FightData):
+    id: str
+    revision: int
+    pace: Annotated[str, About("together, by_side or by_unit.")]
+    unit_of_length: str
+    awaiting_orders: Sequence[str]
+
+
+class StartedData(StatusData):
+    name: str
+
+
+class ReportData(FightData):
+    complete: Annotated[bool, About("Whether the round has ended.")]
+    again: bool
+    events: Sequence[Values]
+    secret: Annotated[dict[str, str] | None, About("Once the round has ended, what its dice can be checked with.")]
+    templates: Annotated[Sequence[Text], About("A line for each unit, which its player can change and post.")]
+
+
+class UnitFigures(TypedDict):
+    name: str
+    profile: Annotated[Values, About("The unit as a roster holds it.")]
+    state: Values
+
+
+class ForeseenShot(TypedDict):
+    at: str
+    weapon: Text
+    range: Text
+    supposing: Annotated[Sequence[Text], About("What the target is supposed to declare, where that is not yet known.")]
+    odds: Annotated[Values | None, About("As /api/odds gives them. Null if they would give secrets away.")]
+
+
+class OrderData(TypedDict):
+    round: int
+    unit: str
+    read_as: Text
+    order: Values | None
+    defence: str | None
+    shots: Sequence[ForeseenShot]
+
+
+class LineData(TypedDict):
+    """A line that was stored also has the keys of an order's answer."""
+
+    line: int
+    text: str
+    error: NotRequired[Text]
+
+
+class LinesData(TypedDict):
+    lines: Sequence[LineData]
+    unread: Sequence[int]
+
+
+class ListedFight(TypedDict):
+    """A file that cannot be read has only `name` and `error`."""
+
+    name: str
+    system: NotRequired[str]
+    title: NotRequired[Text]
+    round: NotRequired[int]
+    over: NotRequired[bool]
+    sides: NotRequired[Sequence[str]]
+    error: NotRequired[Text]
+
+
+class ExportData(TypedDict):
+    """The first keys of an export. The file formats' page has the rest."""
+
+    format: str
+    version: int
+    log: Sequence[Values]

@@ -1,0 +1,47 @@
+"""Types for the values in an answer's `data()`.
+
+An answer states its keys once, in a `TypedDict`. mypy checks it where the data is made, and the HTTP API's description
+is written from it. Pydantic reads only the `TypedDict` of typing_extensions before Python 3.12.
+"""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any
+
+from typing_extensions import TypedDict
+
+from rangecard.core.document import Cell
+
+
+class About:
+    """Describes a key: `Annotated[int, About("The number to roll against.")]`."""
+
+    def __init__(self, description: str) -> None:
+        self.description = description
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        return {**handler(schema), "description": self.description}
+
+
+class WrittenAs:
+    """Marks a value that JSON holds as another type."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind = kind
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return handler.generate_schema(self.kind)
+
+
+class ExactNumber(TypedDict):
+    """A probability or a mean."""
+
+    value: float
+    exact: Annotated[str, About("The fraction in full, such as 3/8.")]
+
+
+Ratio = Annotated[Fraction, WrittenAs(ExactNumber)]
+Text = Annotated[Cell, WrittenAs(str)]
+"""Worded in the reader's language."""
+Values = Mapping[str, Any]
+"""Keys that depend on the system."""
