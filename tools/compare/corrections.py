@@ -3,8 +3,8 @@
 To add one, append it below and run `python -m tools.compare.corrections`, which writes it into docs/upgrading.md:
 
     Correction(
-        "In d100, a BCDice command counts a jam as a failure.",
-        lambda found: found.system == "d100" and found.at("**.bcdice") and found.now == "1D100<=95",
+        "A ship with no hull left has a top speed of 0.",
+        lambda found: found.system == "space" and found.at("units.*.top_speed") and found.now == 0,
     ),
 
 A matcher is given each `Difference`. Keep it narrow: name the paths, the input that sets the change off
@@ -13,10 +13,24 @@ A matcher is given each `Difference`. Keep it narrow: name the paths, the input 
 
 import textwrap
 
-from tools.compare.differences import Correction
+from tools.compare.differences import Correction, Difference
 from tools.release import ROOT
 
-CORRECTIONS: list[Correction] = []
+
+def _d100_command_is_bounded(found: Difference) -> bool:
+    """The number was under 1, or it was among the jams, which start at 91 at the lowest."""
+    if found.system != "d100" or not found.at("**.bcdice") or not (found.released and found.now):
+        return False
+    before, now = (int(command.removeprefix("1D100<=")) for command in (found.released, found.now))
+    return (before < 1 and now == 1) or 90 <= now < before
+
+
+CORRECTIONS = [
+    Correction(
+        "In d100, the BCDice command succeeds on exactly the rolls that hit: never on a jam or 100, and always on 01.",
+        _d100_command_is_bounded,
+    ),
+]
 
 PAGE = ROOT / "docs" / "upgrading.md"
 HEADING = "## What has changed\n"

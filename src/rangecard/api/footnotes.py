@@ -110,4 +110,5 @@ def rules_in_force(system: System, ruleset: Ruleset) -> Footnotes:
 
 
 def _substance(answer: Footnoted) -> Any:
-    return json_value({key: value for key, value in answer.body_data().items() if key != "readings"})
+    asides = ("readings", "bcdice", "bcdice_omits")
+    return json_value({key: value for key, value in answer.body_data().items() if key not in asides})
