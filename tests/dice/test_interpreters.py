@@ -1,5 +1,6 @@
 """Odds and roll read the same description, so rolling every result must give the odds."""
 
+import pickle
 import random
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +13,7 @@ from rangecard.core.errors import OverLimit
 from rangecard.dice import (
     Candidate,
     SeededDice,
+    SparseTally,
     Tally,
     TypedDice,
     any_hit,
@@ -72,6 +74,10 @@ def ordered(volley):
     return volley.applied_in_order("blows", start=0, step=step, finish=finish, adds=("dead", "scar"))
 
 
+def worst_blow(blows):
+    return dice(1, 2).at("scar").map(lambda face: Harm(scar=max(blows[face - 1 :], default=0), hits=face - 1))
+
+
 def candidate(count):
     def outcome(fallen, replacement):
         total = sum(fallen) if replacement is None else sum(fallen[1:]) + replacement
@@ -99,6 +105,7 @@ RECORDS |= {
     for after, rule in {
         "checks": lambda v: v.followed_by(checks, total="injury", up_to=7, adds=("down", "dead")),
         "in order": ordered,
+        "all at once": lambda v: v.followed_by_items(worst_blow, items="blows", adds=("scar", "hits")),
     }.items()
 }
 RECORDS["checks twice"] = RECORDS["burst, checks"].times(2, "turn", start=Harm())
@@ -118,6 +125,38 @@ def test_whole_records_and_pairs_of_fields_too(name):
     assert dict(odds(RECORDS[name])) == rolled
     pairs = joint_odds(RECORDS[name], "major", "dead")
     assert pairs.chance(lambda r: r.major and r.dead) == sum(p for r, p in rolled.items() if r.major and r.dead)
+
+
+@pytest.mark.parametrize("name", ["burst", "two bursts", "bursts of bursts", "swaps"])
+def test_states_are_followed_only_if_some_outcome_can_pass_the_threshold(name):
+    most = max(record.injury for record in every_roll(RECORDS[name]))
+
+    def death(over, step):
+        finish = lambda injury: Harm(dead=injury > over)  # noqa: E731
+        return RECORDS[name].applied_in_order(
+            "blows", start=0, step=step, finish=finish, adds=["dead"], only_above=("injury", over)
+        )
+
+    reachable = death(most - 1, lambda injury, blow: certain(min(most, injury + blow)))
+    assert odds(reachable, "dead").above(0) == odds(RECORDS[name], "injury").above(most - 1) > 0
+    unreachable = death(most, lambda *_: pytest.fail("a state was followed"))
+    assert odds(unreachable, "dead").above(0) == joint_odds(unreachable, "dead", "hits").chance(lambda r: r.dead) == 0
+
+
+class Sparse(SparseTally):
+    injury: int = summed()
+    level: int = worst()
+    blows: tuple = in_order()
+    dead: bool = any_hit()
+
+
+def test_a_sparse_record_adds_and_compares_as_a_plain_one_does():
+    total = Sparse(injury=2, level=3, blows=("a",)) + Sparse() + Sparse(injury=1, level=1, blows=("b",), dead=False)
+    assert (total.injury, total.level, total.blows, total.dead) == (3, 3, ("a", "b"), False)
+    assert len({total, Sparse(blows=("a", "b"), level=3, injury=3), pickle.loads(pickle.dumps(total))}) == 1
+    assert total.only(["dead"]) == Sparse(injury=0) != total
+    with pytest.raises(TypeError, match="scar"):
+        Sparse(scar=0)
 
 
 def numbers(depth):

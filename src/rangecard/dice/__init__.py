@@ -8,7 +8,7 @@ from rangecard.dice.notation import Expression, read_dice
 from rangecard.dice.rolling import Drawn, Note, Rolled, roll, sample
 from rangecard.dice.sharing import forget, shared
 from rangecard.dice.sources import AskedDice, DiceSource, Draw, KeyedDice, RandomDice, SeededDice, TypedDice
-from rangecard.dice.tally import Tally, any_hit, in_order, summed, worst
+from rangecard.dice.tally import SparseTally, Tally, any_hit, in_order, summed, worst
 
 __all__ = [
     "AskedDice",
@@ -25,6 +25,7 @@ __all__ = [
     "RandomDice",
     "Rolled",
     "SeededDice",
+    "SparseTally",
     "Tally",
     "TypedDice",
     "any_hit",

@@ -65,6 +65,12 @@ class Chance(Generic[T_co]):
         """
         return Followed(self, rule, total, max(0, up_to), frozenset(adds))
 
+    def followed_by_items(
+        self: "Chance[T]", rule: Callable[[tuple[Any, ...]], "Chance[T]"], *, items: str, adds: Iterable[str]
+    ) -> "Chance[T]":
+        """The same for all the items of an `in_order` field at once. Odds list every combination, so keep them few."""
+        return Followed(self, rule, items, None, frozenset(adds))
+
     def applied_in_order(
         self: "Chance[T]",
         items: str,
@@ -74,12 +80,14 @@ class Chance(Generic[T_co]):
         finish: Callable[[State], T],
         adds: Iterable[str],
         each: Step = "effect",
+        only_above: tuple[str, int] | None = None,
     ) -> "Chance[T]":
         """Applies the `in_order` field `items` to a small state, one by one, and adds `finish` of the last state.
 
         The states must be few however many items there are. `finish` may set only the fields in `adds`.
+        `only_above=("injury", 12)` says that it sets none unless that field sums to more than 12.
         """
-        return InOrder(self, items, start, step, finish, frozenset(adds), each)
+        return InOrder(self, items, start, step, finish, frozenset(adds), each, only_above)
 
 
 @dataclass(eq=False, repr=False)
@@ -162,10 +170,15 @@ class SumOf(Chance[T]):
 @dataclass(eq=False, repr=False)
 class Followed(Chance[T]):
     source: Chance[T]
-    rule: Callable[[int], Chance[T]]
+    rule: Callable[[Any], Chance[T]]
     total: str
-    up_to: int
+    up_to: int | None
+    """`None` for a field of items."""
     adds: frozenset[str]
+
+    def held(self, value: Any) -> Any:
+        """What `rule` is given for a value of the field."""
+        return value if self.up_to is None else min(value, self.up_to)
 
 
 @dataclass(eq=False, repr=False)
@@ -177,6 +190,7 @@ class InOrder(Chance[T]):
     finish: Callable[[Any], T]
     adds: frozenset[str]
     each: Step
+    only_above: tuple[str, int] | None = None
 
 
 @dataclass(eq=False, repr=False)

@@ -9,7 +9,7 @@ from rangecard.dice import chance as c
 from rangecard.dice.algebra import Algebra, Unsuited
 from rangecard.dice.chance import Chance
 from rangecard.dice.polynomials import sequel
-from rangecard.dice.survey import survey
+from rangecard.dice.survey import adds_nothing, survey
 from rangecard.dice.tally import Tally
 from rangecard.dice.transitions import finished
 from rangecard.dice.weighing import Weigher, bare
@@ -52,8 +52,10 @@ class Enumeration(Algebra[Weights]):
 
     def _work_out(self, node: Chance[Any]) -> Weights:
         if isinstance(node, c.Followed):
-            return self._with_sequel(node, node.total, lambda total: sequel(self.weigher, node, min(total, node.up_to)))
+            return self._with_sequel(node, node.total, lambda total: sequel(self.weigher, node, node.held(total)))
         if isinstance(node, c.InOrder):
+            if adds_nothing(self.weigher, node):
+                return self.of(node.source)
             if self._wants_only_the_ending(node):
                 with suppress(Unsuited):
                     endings = finished(self.weigher, node)

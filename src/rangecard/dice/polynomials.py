@@ -11,7 +11,7 @@ from rangecard.dice import chance as c
 from rangecard.dice.algebra import Algebra, Unsuited
 from rangecard.dice.chance import Chance
 from rangecard.dice.pools import ways_to_total
-from rangecard.dice.survey import check_adds, survey
+from rangecard.dice.survey import adds_nothing, check_adds, survey
 from rangecard.dice.transitions import finished
 from rangecard.dice.weighing import Weigher, bare, remembered
 from rangecard.dice.weights import Deferred, Weights
@@ -184,7 +184,7 @@ class Polynomials(Algebra[fmpq_poly]):
 
     def _followed(self, node: c.Followed[Any]) -> fmpq_poly:
         summed, restricted, level, _ = self.query
-        if summed == ITSELF or (summed and summed in survey(self.weigher, node.source).fields):
+        if node.up_to is None or summed == ITSELF or (summed and summed in survey(self.weigher, node.source).fields):
             raise Unsuited
         limits.ODDS_STEPS.check(node.up_to)
         low = fmpq_poly()
@@ -201,13 +201,15 @@ class Polynomials(Algebra[fmpq_poly]):
         return result + self.of(sequel(self.weigher, node, node.up_to)) * rest if rest else result
 
     def _in_order(self, node: c.InOrder[Any]) -> fmpq_poly:
+        if adds_nothing(self.weigher, node):
+            return self.of(node.source)
         if self.query.summed == ITSELF or not survey(self.weigher, node.source).fields.isdisjoint(self.query.fields):
             raise Unsuited
         endings = finished(self.weigher, node)
         return self._plain(endings.of.items(), endings.total)
 
 
-def sequel(weigher: Weigher, node: c.Followed[Any], total: int) -> Chance[Any]:
+def sequel(weigher: Weigher, node: c.Followed[Any], total: Any) -> Chance[Any]:
     """What follows from one total."""
 
     def checked() -> Chance[Any]:

@@ -110,7 +110,7 @@ class _Roller(ABC):
 
     def followed(self, node: c.Followed[Any], path: Path) -> Any:
         record = self.follow(node.source, path)
-        return record + self.follow(node.rule(min(getattr(record, node.total), node.up_to)), path)
+        return record + self.follow(node.rule(node.held(getattr(record, node.total))), path)
 
     def in_order(self, node: c.InOrder[Any], path: Path) -> Any:
         record = self.follow(node.source, path)

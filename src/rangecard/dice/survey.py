@@ -1,6 +1,8 @@
 """What a chance over records can set, found without adding anything up."""
 
 from collections.abc import Iterator
+from math import inf
+from operator import sub
 from typing import Any, NamedTuple
 
 from rangecard.dice import chance as c
@@ -32,6 +34,32 @@ def check_adds(record: Survey, adds: frozenset[str]) -> None:
     """A rule that set a field it had not declared would make the odds silently differ from the roll."""
     if not record.fields <= adds:
         raise TypeError(f"a rule set {sorted(record.fields - adds)}, which its `adds` does not name")
+
+
+def adds_nothing(weigher: Weigher, node: c.InOrder[Any]) -> bool:
+    """Whether no outcome passes `only_above`. The states, of which there may be very many, need not then be found."""
+    return node.only_above is not None and _most(weigher, node.source, node.only_above[0]) <= node.only_above[1]
+
+
+def _most(weigher: Weigher, chance: Chance[Any], field: str) -> float:
+    """No outcome has more than this in a summed field."""
+    node = bare(chance)
+
+    def of(outcome: Any) -> float:
+        start, tries = outcome if type(outcome) is Deferred else (outcome, ())
+        tried = sum(count * _most(weigher, one, field) for one, count in tries) if tries else 0
+        return tried + (0 if start is None else int(getattr(start, field)))
+
+    def work() -> float:
+        if isinstance(node, c.Followed | c.InOrder):
+            return inf if field in node.adds else _most(weigher, node.source, field)
+        if not isinstance(node, c.LowestSwapped):
+            return max(map(of, weigher.weigh(node).of), default=0)
+        plain = [_most(weigher, weigher.unswapped(hit, 0), field) for hit in node.candidates]
+        swapped = [_most(weigher, _either_way(weigher, hit, node.replacement), field) for hit in node.candidates]
+        return inf if inf in swapped else sum(plain) + max(map(sub, swapped, plain))
+
+    return remembered(node, (_most, field), work)
 
 
 def _survey(weigher: Weigher, node: Chance[Any]) -> Survey:

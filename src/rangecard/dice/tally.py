@@ -4,8 +4,8 @@ import dataclasses
 import operator
 from collections.abc import Callable, Collection, Mapping
 from enum import Enum
-from functools import cache
-from typing import Any, Self
+from functools import cache, partial
+from typing import Any, Self, dataclass_transform
 
 
 class Combine(Enum):
@@ -46,6 +46,50 @@ class Tally:
     def only(self, fields: Collection[str]) -> Self:
         """The same record with every other field empty."""
         return type(self)(**{name: value for name, value in vars(self).items() if name in fields})
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class SparseTally(Tally):
+    """The base of a record with many fields, of which one outcome sets few. A subclass needs no decorator.
+
+    It stores only the fields that are set, so making, adding and hashing it cost nothing for the others.
+    """
+
+    __slots__ = ("_hash",)
+
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(frozen=True, init=False, eq=False)(cls)
+
+    def __init__(self, **fields: object) -> None:
+        if not fields.keys() <= self.__dataclass_fields__.keys():
+            raise TypeError(f"{type(self).__name__} has no {sorted(fields.keys() - self.__dataclass_fields__)}")
+        self._hold({name: value for name, value in fields.items() if value})
+
+    def __add__(self, other: Self) -> Self:
+        mine, theirs = vars(self), vars(other)
+        if not (mine and theirs):
+            return self if mine else other
+        fields = mine | theirs
+        for name in mine.keys() & theirs.keys():
+            is_worst = self.__dataclass_fields__[name].metadata["combine"] is Combine.WORST
+            fields[name] = max(mine[name], theirs[name]) if is_worst else mine[name] + theirs[name]
+        total = object.__new__(type(self))
+        total._hold(fields)
+        return total
+
+    def __hash__(self) -> int:
+        return self._hash  # type: ignore[attr-defined, no-any-return]
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Another process hashes text differently.
+        return partial(type(self), **vars(self)), ()
+
+    def _hold(self, fields: dict[str, Any]) -> None:
+        object.__setattr__(self, "__dict__", fields)
+        object.__setattr__(self, "_hash", hash(frozenset(fields.items())))
 
 
 @cache

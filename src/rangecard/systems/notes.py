@@ -30,8 +30,13 @@ class Notes:
     def remark(self, *remarks: Message) -> None:
         self._remarks.update(dict.fromkeys(remarks))
 
-    def reading(self, table: Table) -> Table:
-        """A table of the rules that notes each setting read from it: `notes.reading(rules.readings).jam_on_success`."""
+    def reading(self, table: Table, *, matters: bool = True) -> Table:
+        """A table of the rules that notes each setting read from it: `notes.reading(rules.readings).jam_on_success`.
+
+        A rule that needs the setting even where it cannot change the odds says whether it `matters`.
+        """
+        if not matters:
+            return table
         name = next(name for name, part in vars(self._rules).items() if part is table)
         return cast(Table, _Watched(table, name, self._readings))
 
