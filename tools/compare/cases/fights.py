@@ -196,8 +196,8 @@ def stored(game: ModuleType, pick: Picker, recorder: Recorder) -> None:
     table = Table(game, pick, recorder)
     if not table.start():
         return
+    commitments = [table.status["commitment"]]
     table.play(pick.randint(8, 24))
-    commitments = sorted({answer["commitment"] for answer in recorder.answers[:1]})
     whole, for_players = (recorder.caller.answer(call("fight.export", players=each)) for each in (False, True))
     recorder.calls.clear()
     recorder.answers.clear()
