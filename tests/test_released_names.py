@@ -7,7 +7,8 @@ import pytest
 
 from rangecard.systems.registry import all_systems
 from tests import released_names
-from tests.released_names import KINDS, present, released, samples
+from tests.released_names import KINDS, present, released, samples, unrecorded
+from tests.released_names.documented import is_documented, manual
 from tests.released_names.library import signature_names
 from tests.support.command_line import answer
 from tools import snapshot
@@ -17,7 +18,35 @@ from tools import snapshot
 def test_the_names_are_those_released(kind):
     before, now = released(kind), present(kind)
     assert sorted(before - now) == [], "Users rely on these names. Keep each working, beside any new one."
-    assert sorted(now - before) == [], "These names are new. Record them with: python tools/snapshot.py"
+    assert sorted(unrecorded(kind, now)) == [], "These are new and documented. Record them: python tools/snapshot.py"
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "documented"),
+    [
+        ("library", "FightFile.redo", True),
+        ("library", "FightFile.redo() takes steps as argument 1", True),
+        ("library", "FightFile.redo() needs only ()", True),
+        ("library", "FightFile.redo() takes inner=", False),
+        ("library", "FightFile.inner", False),
+        ("library", "Inner.redo", False),
+        ("answers", "odds (space) chance.redo", True),
+        ("answers", "odds (space) chance.inner", False),
+        ("answers", "odds (space) chance.inner[].steps", False),
+        ("routes", "POST /api/inner", True),
+        ("routes", "POST /api/inner gives steps[].redo", True),
+        ("routes", "POST /api/inner gives inner", False),
+        ("formats", "space rules inner", True),
+        ("commands", "rangecard odds space --inner", True),
+    ],
+)
+def test_a_name_is_documented_if_its_new_words_are(kind, name, documented):
+    assert is_documented(kind, name, {"FightFile", "odds (space) chance"}, {"redo", "steps"}) == documented
+
+
+def test_the_manuals_words_are_those_set_as_code():
+    assert {"post_orders", "hull_damage"} <= manual()
+    assert "Probabilities" not in manual()
 
 
 def test_every_command_has_its_answer_recorded():
@@ -72,12 +101,12 @@ def test_a_signature_loses_a_name_when_a_call_would_break(changed, breaks_a_call
     assert bool(before - set(signature_names("odds", changed))) == breaks_a_call
 
 
-def test_the_tool_drops_a_name_only_when_forced(tmp_path, monkeypatch):
+def test_the_tool_adds_only_documented_names_and_drops_one_only_when_forced(tmp_path, monkeypatch):
     monkeypatch.setattr(released_names, "FOLDER", tmp_path)
-    monkeypatch.setattr(snapshot, "present", lambda kind: {"kept", "new"})
+    monkeypatch.setattr(snapshot, "present", lambda kind: {"kept", "odds", "never_written_down"})
     (tmp_path / "routes.txt").write_text("gone\nkept\n", encoding="utf-8")
     with pytest.raises(SystemExit, match=r"\ngone$"):
         snapshot.main([])
     assert (released("routes"), released("commands")) == ({"gone", "kept"}, set())
     snapshot.main(["--force"])
-    assert released("routes") == {"kept", "new"}
+    assert released("routes") == {"kept", "odds"}

@@ -1,6 +1,6 @@
 """Writes down the names that users rely on, in tests/released_names/.
 
-python tools/snapshot.py           add the new names, and refuse if a released one is gone
+python tools/snapshot.py           add the new names that are documented, and refuse if a released one is gone
 python tools/snapshot.py --force   also drop those that are gone, which breaks somebody's script or file
 """
 
@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tests.released_names import KINDS, present, released, samples, snapshot_of
+from tests.released_names import KINDS, present, released, samples, snapshot_of, unrecorded
 
 
 def main(arguments: list[str]) -> None:
@@ -22,7 +22,8 @@ def main(arguments: list[str]) -> None:
     gone = [name for kind in KINDS for name in sorted(before[kind] - now[kind])]
     if gone and not force:
         sys.exit("\n".join(["Nothing was written, as these released names are gone:", *gone]))
-    for kind, names in now.items():
+    for kind in KINDS:
+        names = (before[kind] & now[kind]) | unrecorded(kind, now[kind])
         snapshot_of(kind).write_bytes("".join(f"{name}\n" for name in sorted(names)).encode())
         print(f"{kind}: {len(names)} names, {len(names - before[kind])} new, {len(before[kind] - names)} dropped")
 

@@ -3,6 +3,8 @@
 from importlib import import_module
 from pathlib import Path
 
+from tests.released_names.documented import is_documented, manual
+
 KINDS = ("commands", "answers", "routes", "library", "formats")
 FOLDER = Path(__file__).parent
 
@@ -18,3 +20,9 @@ def released(kind):
 
 def present(kind):
     return set(import_module(f"{__name__}.{kind}").names())
+
+
+def unrecorded(kind, names):
+    """Those of these names that are documented and not yet in the snapshot. Any other new one is free to change."""
+    recorded = released(kind)
+    return {name for name in names - recorded if is_documented(kind, name, recorded, manual())}
