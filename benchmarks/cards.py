@@ -6,12 +6,13 @@ The cells hold mean injury. rangecard finds a mean without the burst's distribut
 from benchmarks import gurps_in_icepool as peer
 from benchmarks.problems import ARMOURS, SKILLS
 from benchmarks.timing import cold, print_table, rangecard, whole_commands
-from rangecard.api.advice import advise
-from rangecard.api.cards import card
+from rangecard import advise, card
 
 BURST = {"range": 2, "shots": peer.SHOTS, "rcl": peer.RECOIL, "damage": f"{peer.DICE}d pi", "hp": peer.HP}
 RIFLEMAN = {"skill": 14, "acc": 5, "rof": 12, "rcl": 2, "damage": "5d pi", "weapon_range": "500/3200", "range": 50}
 TARGET = {"dr": 4, "hp": 11, "ht": 11, "dodge": 8}
+FLAGS = " ".join(f"--{name.replace('_', '-')} '{value}'" for name, value in (RIFLEMAN | TARGET).items())
+ADVICE = f"advise gurps {FLAGS} --goal down"
 
 
 def mean_injuries(skills=SKILLS, armours=ARMOURS):
@@ -31,10 +32,8 @@ def a_card():
 
 
 def advice():
-    shot = RIFLEMAN | TARGET
-    flags = " ".join(f"--{name.replace('_', '-')} '{value}'" for name, value in shot.items())
-    table, advised = whole_commands([rangecard("table 8m"), rangecard(f"advise gurps {flags} --goal down")])
-    options = len(advise("gurps", **shot)["options"])
+    table, advised = whole_commands([rangecard("table 8m"), rangecard(ADVICE)])
+    options = len(advise("gurps", **RIFLEMAN, **TARGET)["options"])
     runs = {"`rangecard table 8m`": table, f"`rangecard advise gurps`, {options} options": advised}
     rows = [
         [name, run.milliseconds, run.milliseconds / table.milliseconds, run.megabytes] for name, run in runs.items()

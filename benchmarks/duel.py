@@ -8,7 +8,7 @@ import icepool
 import tomli_w
 
 from benchmarks.timing import cold, print_table, rangecard, whole_commands
-from rangecard.api.duels import duel
+from rangecard import duel
 
 SKILLS = {"Ada": 60, "Bo": 50}
 TOP_SPEED = 150

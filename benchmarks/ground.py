@@ -48,18 +48,21 @@ def _volley(guns: tuple[str, ...], target: str, rules: str) -> str:
     return f"odds ground --rules {rules} --skill 4 --range 12 {flags} {target}"
 
 
-def main() -> None:
+def command_lines(folder: Path) -> dict[str, str]:
+    """The catalogue that one of them reads is written into `folder`."""
     lines = {"`table 8m`": "table 8m"}
     for rules in ("forum", "7e"):
         for times in (1, 10):
             lines[f"{120 * times:,} mixed shots at a squad, {rules}"] = at_a_squad(times, rules)
             lines[f"{30 * times} mixed shots at a vehicle, {rules}"] = at_a_vehicle(times, rules)
+    file = folder / "large.cat"
+    megabytes = file.write_text(catalogue(_CATALOGUE_BYTES), encoding="utf-8") / 2**20
+    return lines | {f"`sheet --json` of a {megabytes:.1f} MB catalogue": f"sheet {shlex.quote(str(file))} --json"}
+
+
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "large.cat")
-        file.write_text(catalogue(_CATALOGUE_BYTES), encoding="utf-8")
-        lines[f"`sheet --json` of a {file.stat().st_size / 2**20:.1f} MB catalogue"] = (
-            f"sheet {shlex.quote(str(file))} --json"
-        )
+        lines = command_lines(Path(folder))
         runs = whole_commands([rangecard(line) for line in lines.values()], runs=5)
     rows = [
         (name, run.milliseconds, run.milliseconds / runs[0].milliseconds, run.megabytes)

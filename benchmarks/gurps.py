@@ -8,6 +8,7 @@ from benchmarks import timing
 BURST = {"range": "2m", "shots": 100, "rcl": 1, "location": "random", "damage": "5d pi"}
 TARGET = {"dr": 2, "hp": 12, "ht": 11, "dodge": 9}
 RAPID_FIRE, BEST_ROLL = 7, 3
+BURSTS = {hits: {"skill": hits - 1 + BEST_ROLL - RAPID_FIRE, **BURST, **TARGET} for hits in (10, 38, 100)}
 
 
 def flags(shot: dict[str, object]) -> str:
@@ -15,15 +16,14 @@ def flags(shot: dict[str, object]) -> str:
 
 
 def main() -> None:
-    bursts = {hits: {"skill": hits - 1 + BEST_ROLL - RAPID_FIRE, **BURST, **TARGET} for hits in (10, 38, 100)}
-    lines = ["table 8m", *(f"odds gurps {flags(shot)}" for shot in bursts.values())]
+    lines = ["table 8m", *(f"odds gurps {flags(shot)}" for shot in BURSTS.values())]
     table, *commands = timing.whole_commands([timing.rangecard(line) for line in lines])
 
     def row(name: str, engine: object, run: timing.Run) -> list[object]:
         return [name, engine, run.milliseconds, run.milliseconds / table.milliseconds, run.megabytes]
 
     rows = [row("`rangecard table 8m`", "", table)]
-    for (hits, shot), run in zip(bursts.items(), commands, strict=True):
+    for (hits, shot), run in zip(BURSTS.items(), commands, strict=True):
         milliseconds, answer = timing.cold(partial(rangecard.odds, "gurps", **shot))
         if max(answer.hits) != hits:
             raise AssertionError(f"the burst can land {max(answer.hits)} hits, and not {hits}")

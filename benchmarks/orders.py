@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from benchmarks.timing import print_table, rangecard
-from rangecard.api.fights.fight_file import FightFile
+from rangecard import FightFile
 
 PLAYERS = 50
 BURSTS = 5
@@ -55,6 +55,13 @@ def roster() -> dict[str, Any]:
     return {"system": "space", "unit": units}
 
 
+def seated(master: Caller) -> list[Caller]:
+    """Starts the fight, and gives each player a link."""
+    master.ask("", {"name": "melee", "roster": roster()})
+    links = (master.ask("/melee/links", {"side": f"Side {n}"}) for n in range(PLAYERS))
+    return [master._replace(token=link["token"]) for link in links]
+
+
 def target(player: int, burst: int) -> str:
     """It differs from burst to burst, so an order that was lost cannot pass for the last one."""
     return f"Ship {(player + burst) % PLAYERS}"
@@ -83,9 +90,7 @@ def lost(file: FightFile, burst: int) -> int:
 def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as data, game_master(data) as master:
-        master.ask("", {"name": "melee", "roster": roster()})
-        links = (master.ask("/melee/links", {"side": f"Side {n}"}) for n in range(PLAYERS))
-        players = [master._replace(token=link["token"]) for link in links]
+        players = seated(master)
         file, bursts = FightFile(Path(data, "melee.fight")), iter(range(1, PLAYERS))
         give_orders(players, next(bursts), PLAYERS)  # Every worker has started by the end of this.
         for title, at_once in (("One after another", 1), ("All at once", PLAYERS)):

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import rangecard
 from benchmarks.timing import cold, print_table
-from rangecard.core.errors import RangecardError
-from rangecard.core.files import UserFile
+from rangecard import RangecardError, UserFile
 
 SHEET = (Path(__file__).parents[1] / "examples/d100/ilse.txt").read_text(encoding="utf-8")
 KILOBYTES = (16, 128, 1024)

@@ -5,7 +5,7 @@ import pstats
 import sys
 
 from benchmarks.timing import cold, print_table
-from rangecard.api.simulations import simulate
+from rangecard import simulate
 
 SHIP = {
     "class": "M4",
