@@ -11,7 +11,7 @@ from rangecard.render.terminal import show
 from tests.support.command_line import ROOT, answer, printed, rangecard, refusal
 
 SHOT = "space --skill 60 --range 1500m"
-EXAMPLE = ROOT / "src/rangecard/systems/space/example.toml"
+EXAMPLE = ROOT / "src/rangecard/systems/space/data/example.toml"
 PROGRAM = [sys.executable, "-m", "rangecard"]
 
 

@@ -7,4 +7,4 @@ from rangecard.systems.registry import System
 say = Phrasebook(__name__)
 flag = Flags(say)
 
-SYSTEM = System("space", say("title", "Space combat"), __name__, opens_demo=True)
+SYSTEM = System("space", say("title", "Space combat"), __name__, opens_demo=True, in_rooms=True)

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from rangecard.core.measures import Length
 from rangecard.systems.choices import Choices, Option
-from rangecard.systems.space.rules import Rules
-from rangecard.systems.space.shot import MOVES, SpaceShot
+from rangecard.systems.space.forms.shot import SpaceShot
+from rangecard.systems.space.model.notation import MOVES
+from rangecard.systems.space.model.settings import Rules
 
 _MOST_SECONDS = 100
 

@@ -1,0 +1,1 @@
+"""A fight between ships: `turn` has the steps of a round, and `actions` what an order does."""

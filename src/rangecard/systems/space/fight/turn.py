@@ -1,0 +1,112 @@
+"""A space fight: everybody orders, all weapons fire, all damage lands, and the survivors move."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from math import floor
+from typing import Any
+
+from rangecard.core.errors import located
+from rangecard.core.measures import Length
+from rangecard.core.messages import Message, Phrase
+from rangecard.dice import shared
+from rangecard.systems.attack import Fact
+from rangecard.systems.space import say
+from rangecard.systems.space.fight import actions
+from rangecard.systems.space.forms.shot import SpaceShot, shot_of
+from rangecard.systems.space.model.exchange import Exchange
+from rangecard.systems.space.model.settings import Rules
+from rangecard.systems.space.model.ship import Ship, ShipInFight, ShipOrder, Space, State
+from rangecard.systems.space.report.attack import attack_of
+from rangecard.systems.space.report.ship import doubts, status
+from rangecard.systems.space.rules.damage import Outcome, injury, top_speed
+from rangecard.systems.space.rules.to_hit import class_named, in_range, speed_modifier, terrain_named
+from rangecard.systems.turns import Between, Engagement, Pace, Plan, Play, Secret, Tells
+
+DESTROYED = say("out_destroyed", "destroyed")
+TACTICS = say("tactics", "A ship flies normally at its present top speed, and fires every weapon that is in range.")
+
+
+class SpaceFight(Play[Ship, State]):
+    state = State
+    order = ShipOrder
+    scene = Space
+    attack = staticmethod(attack_of)
+    moves_first = False
+    flies = True
+    effect_fields = ("shield_damage", "hull_damage")
+    shooter_fields = ()
+    unknown_to_the_enemy = ("move",)
+    tactics = TACTICS
+    secrets: Mapping[str, Secret] = {
+        "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus")),
+        "weapons": Secret((Tells.OWN_SHOTS,), unit=("weapon",)),
+        "class": Secret((Tells.OWN_SHOTS, Tells.SHOTS_AT), unit=("class_",)),
+        "shield": Secret((Tells.HARM,), ("shield", "recharge"), ("shield",), spares=("hit", "lands", "hits")),
+        # A damaged ship's speed is in proportion to its hull, and speed counts toward every hit.
+        "hull": Secret(
+            (Tells.HARM, Tells.OWN_SHOTS, Tells.SHOTS_AT), ("hull", "top_speed"), ("hull", "speed"), spares=()
+        ),
+    }
+
+    def pace(self, rules: Rules) -> Pace:
+        return Pace.TOGETHER
+
+    def fresh(self, unit: Ship, rules: Rules) -> State:
+        if unit.class_:
+            with located(field="class"):
+                class_named(unit.class_, rules)
+        return State.of(shield=unit.shield, hull=unit.hull, speed=floor(unit.top_speed.per_second.metres))
+
+    def check(self, form: Space | State, rules: Rules) -> None:
+        if form.terrain:
+            terrain_named(form.terrain, rules)
+
+    def doubts(self, fighter: ShipInFight, rules: Rules) -> Iterable[Message]:
+        return doubts(fighter)
+
+    def out(self, fighter: ShipInFight, rules: Rules) -> Phrase | None:
+        return DESTROYED if fighter.state.hull == 0 else None
+
+    def status(self, fighter: ShipInFight, rules: Rules) -> list[Fact]:
+        return list(status(fighter, rules))
+
+    def plan(self, fighter: ShipInFight, order: ShipOrder, rules: Rules) -> Plan[State]:
+        return actions.plan(fighter, order, rules)
+
+    def exchange(self, engagement: Engagement[Ship, State], rules: Rules) -> Exchange:
+        return actions.exchange(engagement)
+
+    def shot(self, engagement: Engagement[Ship, State], rules: Rules) -> SpaceShot:
+        return shot_of(actions.exchange(engagement))
+
+    def land(self, effect: Outcome, engagement: Engagement[Ship, State], state: State, rules: Rules) -> State:
+        weapon = engagement.shooter.unit.weapon[engagement.strike.detail]
+        lost = injury(weapon, effect.shield_damage, effect.hull_damage, state.shield, state.hull, rules.readings)
+        return state.but(shield=state.shield - lost.shield, hull=state.hull - lost.hull) if any(lost) else state
+
+    def end_round(self, fighter: ShipInFight, rules: Rules) -> State:
+        ship, state = fighter.unit, fighter.state
+        recharge = rules.play.recharge if ship.recharge is None else ship.recharge
+        shield = max(state.shield, min(ship.shield, state.shield + recharge))
+        return state.but(shield=shield, speed=min(state.speed, top_speed(ship.top_speed, state.hull, ship.hull, rules)))
+
+    def tactic(self, fighter: ShipInFight, enemy: ShipInFight, between: Between, rules: Rules) -> dict[str, Any]:
+        reaches = [in_range(weapon, Length(between.straight, "m")) for weapon in fighter.unit.weapon]
+        return {"move": "normal", "hold": not reaches} | ({} if all(reaches) else {"toward": True})
+
+    def shooter_view(self, fighter: ShipInFight, rules: Rules) -> Hashable:
+        return fighter.state.speed, fighter.state.move
+
+    def target_view(self, fighter: ShipInFight, rules: Rules) -> Hashable:
+        return fighter.state.speed, fighter.state.move, fighter.state.terrain
+
+    def matchup(self, shooter_view: Any, target_view: Any, rules: Rules) -> Hashable:
+        return _speed_bands(shooter_view[0] - target_view[0], rules), shooter_view[1:], target_view[1:]
+
+
+@shared
+def _speed_bands(difference: int, rules: Rules) -> tuple[int, int]:
+    """Speeds count only by the band of their difference, whichever way round the rules take it."""
+    return speed_modifier(difference, rules), speed_modifier(-difference, rules)
+
+
+PLAY = SpaceFight()

@@ -1,0 +1,1 @@
+"""What the rules work on: settings, weapons, ships and their states, and the exchange between two ships."""
