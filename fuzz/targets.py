@@ -71,8 +71,8 @@ def gurps() -> Target:
 
 
 def ground() -> Target:
-    from rangecard.systems.ground.figures import AP, SAVE, SKILL
-    from rangecard.systems.ground.weapons import read_type_text, read_weapon
+    from rangecard.systems.ground.model.notation import AP, SAVE, SKILL
+    from rangecard.systems.ground.model.weapon import read_type_text, read_weapon
 
     seeds = '3+|4++|-|AP 2|Heavy 2, Twin-linked, Blast|Assault D6|Rapid Fire, Gets Hot!|Autocannon 48" S7 AP4 Heavy 2'
     return _values([AP, SAVE, SKILL], seeds, [read_type_text, read_weapon])

@@ -11,7 +11,7 @@ import rangecard
 from rangecard.api.setup import set_up
 from rangecard.dice import Needs, TypedDice, roll
 from rangecard.systems.ground import SYSTEM
-from rangecard.systems.ground.figures import inches
+from rangecard.systems.ground.model.notation import inches
 from tests.support.every_roll import assert_rolls_match_odds
 from tests.support.properties import assert_sound
 

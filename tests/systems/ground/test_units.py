@@ -1,7 +1,7 @@
 import pytest
 
 from rangecard import Malformed
-from rangecard.systems.ground.units import GroundUnit
+from rangecard.systems.ground.model.unit import GroundUnit
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from rangecard import RangecardError
-from rangecard.systems.ground.weapons import read_weapon, write_weapon
+from rangecard.systems.ground.model.weapon import read_weapon, write_weapon
 
 LINES = {
     "9x Rifle: 24in S4 AP5 Rapid Fire": {

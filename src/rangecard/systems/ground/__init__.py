@@ -7,4 +7,4 @@ from rangecard.systems.registry import System
 say = Phrasebook(__name__)
 flag = Flags(say)
 
-SYSTEM = System("ground", say("title", "Ground combat"), __name__, standard_rules="forum")
+SYSTEM = System("ground", say("title", "Ground combat"), __name__, standard_rules="forum", in_rooms=True)

@@ -1,0 +1,1 @@
+"""Readers of the wargame's own files."""

@@ -1,0 +1,165 @@
+"""A player's roster: its selections become squads with their model counts, and vehicles one by one."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rangecard.core import limits
+from rangecard.core.errors import located
+from rangecard.core.readers import whole
+from rangecard.core.spelling import fold, nearest
+from rangecard.systems.ground import say
+from rangecard.systems.ground.model.notation import MODELS
+from rangecard.systems.ground.model.unit import GroundUnit
+from rangecard.systems.ground.model.weapon import Weapon
+from rangecard.systems.ground.readers.battlescribe.document import Element
+from rangecard.systems.ground.readers.battlescribe.profiles import Profile, name_of, unit_of, weapon_of
+from rangecard.systems.units import Notice
+
+MIXED_SQUAD = say("mixed_squad", "{squad}: as a target, every model has the toughness, wounds and save of {model}.")
+NO_PROFILE = say("no_profile", "{name} has no profile in the file, and is left out.")
+OTHER_MODES = say("other_modes", "{weapon} has several profiles. {first} fires unless another is named.")
+
+_NUMBER = whole(0, 1000)
+
+
+@dataclass
+class Models:
+    """Like models of one selection, and what they carry between them."""
+
+    profile: Profile
+    number: int
+    name: str
+    weapons: list[Weapon] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+
+
+class Forces(NamedTuple):
+    units: list[GroundUnit]
+    members: list[GroundUnit]
+    """Each kind of model in a squad as a unit of its own, to be chosen by its profile's name."""
+    warnings: list[Notice]
+
+
+def fielded(root: Element, profiles: Mapping[Element, Profile]) -> Forces:
+    army = Forces([], [], [])
+    for selection in root.named("selection"):
+        _Muster(selection, profiles, army).field()
+    return army
+
+
+class _Muster:
+    """Gathers one unit's selections. A unit inside it, such as its transport, is gathered apart."""
+
+    def __init__(self, top: Element, profiles: Mapping[Element, Profile], army: Forces) -> None:
+        self.top, self.profiles, self.army = top, profiles, army
+        self.models: list[Models] = []
+        self.common_weapons: list[Weapon] = []
+        self.common_rules: list[str] = []
+        self.inner_units: list[Element] = []
+
+    def field(self) -> None:
+        self._gather(self.top, [], None)
+        living = [models for models in self.models if models.profile.kind == "unit"]
+        vehicles = [models for models in self.models if models.profile.kind == "vehicle"]
+        if living:
+            self._field_squad(living)
+        for models in vehicles:
+            share = [] if living else _each(self.common_weapons, sum(own.number for own in vehicles))
+            weapons = _merged([*_each(models.weapons, models.number), *share])
+            unit = unit_of(models.profile, [*self.common_rules, *models.rules])
+            name = name_of(self.top) if self.top["customName"] and not living else models.name
+            self.army.units.extend([unit.but(name=name, weapon=weapons)] * models.number)
+            limits.UNITS.check(len(self.army.units))
+        for selection in self.inner_units:
+            _Muster(selection, self.profiles, self.army).field()
+
+    def _gather(self, selection: Element, inherited: Sequence[Profile], bearer: Models | None) -> None:
+        with located(field="number", line=selection.line):
+            number = _NUMBER.read(selection["number"] or 1)
+        if not number:
+            return
+        own, arms = self._held(selection, "unit", "vehicle"), self._held(selection, "weapon")
+        inner = [child for child in selection.named("selection") if child["type"] != "unit"]
+        self.inner_units += [child for child in selection.named("selection") if child["type"] == "unit"]
+        if selection["type"] == "model" or (own and not any(map(self._has_models, inner))):
+            if own or inherited:
+                profile = _fitting(name_of(selection), own or inherited)
+                bearer = Models(profile, number, name_of(selection) if selection["customName"] else profile.name)
+                self.models.append(bearer)
+            else:
+                self.army.warnings.append(Notice(NO_PROFILE(name=name_of(selection)), selection.line))
+        (bearer.weapons if bearer else self.common_weapons).extend(self._weapons(selection, arms, number))
+        if selection["type"] != "upgrade" or not arms:
+            (bearer.rules if bearer else self.common_rules).extend(map(name_of, selection.named("rule")))
+        for child in inner:
+            self._gather(child, own or inherited, bearer)
+
+    def _held(self, selection: Element, *kinds: str) -> list[Profile]:
+        held = (self.profiles.get(element) for element in selection.named("profile"))
+        return list(dict.fromkeys(profile for profile in held if profile and profile.kind in kinds))
+
+    def _has_models(self, selection: Element) -> bool:
+        inner = (child for child in selection.named("selection") if child["type"] != "unit")
+        return selection["type"] == "model" or any(map(self._has_models, inner))
+
+    def _weapons(self, selection: Element, profiles: Sequence[Profile], number: int) -> Iterator[Weapon]:
+        """One piece of wargear with several profiles, like a launcher's two missiles, fires one at a time."""
+        weapons = [weapon_of(profile).but(count=number) for profile in profiles]
+        ranged = [weapon for weapon in weapons if weapon.type != "melee"]
+        is_one_weapon = selection["type"] == "upgrade" and not {"and", "&"} & set(fold(name_of(selection)).split())
+        modes = ranged[1:] if is_one_weapon else []
+        if modes:
+            told = OTHER_MODES(weapon=name_of(selection), first=ranged[0].name)
+            self.army.warnings.append(Notice(told, selection.line))
+        return (weapon.but(mode_of=ranged[0].name) if weapon in modes else weapon for weapon in weapons)
+
+    def _field_squad(self, living: Sequence[Models]) -> None:
+        numbers: Counter[Profile] = Counter()
+        for models in living:
+            numbers[models.profile] += models.number
+        rules = [*self.common_rules, *(rule for models in living for rule in models.rules)]
+        kinds = {profile: unit_of(profile, rules) for profile in numbers}
+        usual = kinds[numbers.most_common(1)[0][0]]
+
+        def carried(models: Models) -> Iterator[Weapon]:
+            skill = kinds[models.profile].skill
+            return (weapon if skill == usual.skill else weapon.but(skill=skill) for weapon in models.weapons)
+
+        with located(field="number", line=self.top.line):
+            size = MODELS.read(numbers.total())
+        weapons = _merged([*(weapon for models in living for weapon in carried(models)), *self.common_weapons])
+        squad = usual.but(name=name_of(self.top), models=size, weapon=weapons)
+        self.army.units.append(squad)
+        if len({(kind.toughness, kind.wounds, kind.save) for kind in kinds.values()}) > 1:
+            self.army.warnings.append(Notice(MIXED_SQUAD(squad=squad.name, model=usual.name), self.top.line))
+        for profile, kind in kinds.items():
+            own = [weapon for models in living if models.profile == profile for weapon in models.weapons]
+            weapons = _merged(own + self.common_weapons if kind is usual else own)
+            self.army.members.append(kind.but(models=numbers[profile], weapon=weapons))
+
+
+def _fitting(name: str, profiles: Sequence[Profile]) -> Profile:
+    """A squad often holds all of its models' profiles, and only the names say whose is whose."""
+    by_name = {profile.name: profile for profile in profiles}
+    inside = [known for known in by_name if fold(known) in fold(name)]
+    return by_name[max(inside, key=len) if inside else nearest(name, by_name) or profiles[0].name]
+
+
+def _each(weapons: Sequence[Weapon], vehicles: int) -> list[Weapon]:
+    return [weapon.but(count=max(1, (weapon.count or 1) // vehicles)) for weapon in weapons]
+
+
+def _merged(weapons: Sequence[Weapon]) -> tuple[Weapon, ...]:
+    counts: Counter[Weapon] = Counter()
+    for weapon in weapons:
+        counts[weapon.but(count=None)] += weapon.count or 1
+    names = Counter(weapon.name for weapon in counts)
+    return tuple(
+        weapon.but(
+            count=_NUMBER.read(count),
+            name=f"{weapon.name} (BS {weapon.skill})" if weapon.skill and names[weapon.name] > 1 else weapon.name,
+        )
+        for weapon, count in counts.items()
+    )
