@@ -113,7 +113,7 @@ def sheets() -> Target:
 
 
 def rosters() -> Target:
-    examples = sorted(ROOT.glob("src/rangecard/systems/*/example.toml"))
+    examples = sorted(ROOT.glob("src/rangecard/systems/**/example.toml"))
     return _files("roster.toml", [path.read_bytes() for path in examples], None)
 
 
@@ -126,7 +126,7 @@ def rules() -> Target:
             with _or_a_clear_error():
                 system.rulebook.load(UserFile("rules.toml", data))
 
-    texts = [path.read_bytes() for path in sorted(ROOT.glob("src/rangecard/systems/*/rules.toml"))]
+    texts = [path.read_bytes() for path in sorted(ROOT.glob("src/rangecard/systems/**/rules.toml"))]
     return Target(check, [b"[" + table[:1000] for text in texts for table in text.split(b"\n[")[1:]], longest=1024)
 
 

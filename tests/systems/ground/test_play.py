@@ -14,6 +14,7 @@ from rangecard.play.rounds import play_round
 from rangecard.play.secrecy import GAME_MASTER, Viewer, redacted
 from rangecard.systems.ground import SYSTEM
 from rangecard.systems.turns import Between, Fighter
+from tests.support.both_routes import assert_both_routes_agree
 from tests.support.hidden_figures import assert_kept
 
 
@@ -336,3 +337,29 @@ def test_the_destroyed_weapon_stays_the_destroyed_one(weapons, fires, lost):
 @pytest.mark.parametrize(("rules", "left"), [("7e", 3), ("forum", None)])
 def test_hull_points_given_late_start_full(rules, left):
     assert refitted(rules, tank(), tank(hull_points=3)).named("Tank").state.hull_points == left
+
+
+@pytest.mark.parametrize("rules", ["forum", "5e", "7e", {"extends": "7e", "play": {"simultaneous": True}}])
+def test_a_fights_exchange_and_its_stored_shot_are_the_same_attack(rules):
+    assert_both_routes_agree(SYSTEM.example, rules, rounds=3)
+
+
+@pytest.mark.parametrize(
+    ("gun", "armour", "harms"),
+    [
+        ("S7", 14, False),
+        ("S7, Lance", 14, True),
+        ("S5, Lance", 14, False),
+        ("S4, Melta", 16, True),
+        ("S4, Melta", 17, False),
+        ("S4, Rending", 13, True),
+        ("S4, Rending", 14, False),
+        ("S4, Armourbane, Rending", 22, True),
+    ],
+)
+def test_the_tactic_knows_what_each_special_rule_can_harm(gun, armour, harms):
+    """A pistol that can harm anything is out of range, so the squad stays only if its long gun will do."""
+    armed = squad(weapon=[f"Long gun: 36in {gun}", "1x Pistol: 6in S30"])
+    fight = fight_of(armed, tank(armour=armour), rules="7e")
+    fighters = fight.named("Squad").fighter, fight.named("Tank").fighter
+    assert fight.play.tactic(*fighters, Between(30, 30), fight.rules).get("move") == (None if harms else "run")

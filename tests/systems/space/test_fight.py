@@ -6,6 +6,7 @@ import rangecard
 from rangecard.dice import Needs, TypedDice, roll
 from rangecard.systems.space import SYSTEM
 from rangecard.systems.turns import Fighter
+from tests.support.both_routes import assert_both_routes_agree
 from tests.support.hidden_figures import assert_kept
 
 RULES = SYSTEM.rulebook.standard.values
@@ -70,3 +71,8 @@ def test_the_bcdice_command_has_the_same_bounds(shot, way, command):
 def test_the_bcdice_command_does_not_know_the_weapons_range():
     attack = SYSTEM.attack(SYSTEM.shot.read({"skill": 50, "range": 1500, "weapon_range": 1000}), RULES)
     assert [message.phrase.id for message in attack.bcdice_omits] == ["out_of_range"]
+
+
+@pytest.mark.parametrize("rules", [None, {"readings": {"roll": "over", "broken_shield": "stops"}}])
+def test_a_fights_exchange_and_its_stored_shot_are_the_same_attack(rules):
+    assert_both_routes_agree(SYSTEM.example, rules, rounds=3)

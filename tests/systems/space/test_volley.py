@@ -66,3 +66,18 @@ def test_icepool_agrees():
     shot = {"skill": 45, "range": 1500, "damage": "2d6x90", "hull_damage": "d10x50"}
     damage = rangecard.odds("space", **shot, target_shield=700, target_hull=150).damage
     assert dict(damage) == {outcome: expected.probability(outcome) for outcome in expected}
+
+
+@pytest.mark.parametrize(
+    ("weapon", "piercing", "readings"),
+    [
+        ({"damage": "1d3x100"}, True, []),
+        ({"damage": "1d4x100"}, True, ["broken_shield"]),
+        ({"damage": 400, "pierces_shields": True}, True, ["shield_piercing"]),
+        ({"damage": 400, "pierces_shields": True}, False, ["shield_piercing", "broken_shield"]),
+    ],
+)
+def test_a_reading_of_damage_is_listed_where_it_can_bear_on_a_hit(weapon, piercing, readings):
+    rules = {"readings": {"shield_piercing": piercing}}
+    attack = rangecard.odds("space", skill=50, range=1500, target_shield=300, rules=rules, **weapon).attack
+    assert attack.readings == tuple(f"readings.{name}" for name in ("roll", *readings))
