@@ -25,10 +25,32 @@ def _d100_command_is_bounded(found: Difference) -> bool:
     return (before < 1 and now == 1) or 90 <= now < before
 
 
+def _ground_command_is_split(found: Difference) -> bool:
+    if found.system != "ground" or not found.at("**.bcdice") or not (found.released and found.now):
+        return False
+    (dice, _, roll), (terms, _, now) = found.released.partition("B6>="), found.now.partition("B6>=")
+    counts = [int(term) for term in terms.split("B6+")]
+    return roll == now and sum(counts) == int(dice) > 200 >= max(counts)
+
+
 CORRECTIONS = [
     Correction(
         "In d100, the BCDice command succeeds on exactly the rolls that hit: never on a jam or 100, and always on 01.",
         _d100_command_is_bounded,
+    ),
+    Correction(
+        "In ground combat, a BCDice command for more than 200 shots is split into terms that BCDice will roll.",
+        _ground_command_is_split,
+    ),
+    Correction(
+        "In ground duels and simulations, a unit knows what each special rule lets it harm, Lance included.",
+    ),
+    Correction(
+        "In ground combat, a weapon that was destroyed stays the destroyed one when `adjust` changes a vehicle's"
+        " weapons, and hull points that `adjust` first gives it start full.",
+    ),
+    Correction(
+        "In space, `readings` lists `broken_shield` for a piercing weapon where the rules switch piercing off.",
     ),
 ]
 
