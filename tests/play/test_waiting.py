@@ -15,7 +15,7 @@ ADA, BO = 1, 2
 class Dice:
     """Every shot misses, and none jams."""
 
-    def roll(self, chance, round, who, slot):
+    def roll(self, chance, round, who, slot, target):
         return Rolled(sample(chance, lambda: 0.7), ())
 
 

@@ -1,6 +1,7 @@
 """The keys in the JSON of a telling answer from every command, in every system."""
 
 import shlex
+import shutil
 import tomllib
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -84,6 +85,11 @@ def _of_a_fight(system, units, folder):
         "status",
         "resolve",
         "undo",
+        "redo",
+        "undo --round 1",
+        "dice --use real",
+        "resolve",
+        "dice --use computer",
         "resolve",
         "report --split discord",
         f"join --roster {shlex.quote(str(newcomer))}",
@@ -95,6 +101,9 @@ def _of_a_fight(system, units, folder):
     for line in lines:
         command, *words = shlex.split(line)
         yield f"fight {command}", answer(f"fight {command}", fight, *words)
+    copy = Path(shutil.copy(fight, Path(folder, "lost.fight.backup")))
+    yield "fight restore", answer("fight restore", copy.with_suffix(""))
+    copy.with_suffix("").unlink()
     if play.pace(all_systems()[system].rulebook.standard.values) is Pace.BY_UNIT:
         yield "fight act", answer("fight act", fight, answer("fight status", fight)["next"][0])
 

@@ -41,13 +41,15 @@ def _fight_names(fight):
     printed("fight resolve", fight)
     for kind, flags in {"export": "", "players' export": "--players"}.items():
         export = answer(f"fight export {flags}", fight)
-        yield f"{kind} format {export['format']}, version {export['version']}"
+        # Each earlier version is still read, as tests/store/test_stored_fights.py shows.
+        yield from (f"{kind} format {export['format']}, version {each + 1}" for each in range(export["version"]))
         # What lies deeper is a system's own data, whose keys are listed above.
         paths = key_paths(export | {"rules": None})
         yield from (f"{kind} {path}" for path in paths if path.count(".") < 2)
     with closing(sqlite3.connect(fight)) as database:
-        for pragma in ("application_id", "user_version"):
-            yield f"fight file {pragma} {database.execute(f'PRAGMA {pragma}').fetchone()[0]}"
+        (id,), (version,) = (database.execute(f"PRAGMA {it}").fetchone() for it in ("application_id", "user_version"))
+        yield f"fight file application_id {id}"
+        yield from (f"fight file user_version {each + 1}" for each in range(version))
         columns = """SELECT tables.name, columns.name, columns.type
             FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns WHERE tables.type = 'table'"""
         yield from (f"fight file {table}.{column} {type}" for table, column, type in database.execute(columns))

@@ -2,14 +2,13 @@ import hashlib
 import hmac
 import json
 import shutil
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
 
 import rangecard
 from rangecard import Forbidden, Malformed, verify
+from rangecard.store.ledger import opened
 from rangecard.store.records import first_head, head_after, sealed, withheld
 from tests.support.command_line import printed
 from tests.support.command_line import rangecard as run
@@ -155,10 +154,15 @@ def rehashed(export):
     return export
 
 
+def forge_round(fight, **changes):
+    """A game master who cheats can mend the row's checksum too."""
+    with opened(fight.path, writes=True) as ledger:
+        ledger.keep_round(ledger.round(1)._replace(**changes))
+
+
 def test_an_empty_secret_does_not_pass_for_the_one_that_was_committed_to(fight):
     promised = fight.status().commitment
-    with closing(sqlite3.connect(fight.path)) as database, database:
-        database.execute("UPDATE rounds SET secret = ''")
+    forge_round(fight, secret="")
     fight.resolve()
     assert "the secret of round 1" in verify(fight.export(players=True), promised).verdict.difference.text()
 
@@ -189,8 +193,7 @@ def test_the_game_master_cannot_put_other_words_in_the_key(fight, players):
     fight.adjust("Anvil", {"secret": "all"}, reason="cloaked")
     fight.order("Kestrel")
     fight.undo()
-    with closing(sqlite3.connect(fight.path)) as database, database:
-        database.execute("""UPDATE rounds SET words = '["chosen"]'""")
+    forge_round(fight, words=["chosen"])
     fight.resolve()
     assert "the words in the dice key" in verify(fight.export(players=players)).verdict.difference.text()
 

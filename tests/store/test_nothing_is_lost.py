@@ -44,7 +44,7 @@ def test_new_never_overwrites(fight):
 
 def test_a_command_that_fails_half_way_changes_nothing(fight):
     before = Path(fight.path).read_bytes()
-    assert "Roll next for Anvil, to hit (1d100)" in refusal("fight resolve --dice 99,99", fight.path)
+    assert "Roll next for Anvil, to hit (1d100, 100 or less)" in refusal("fight resolve --dice 99,99", fight.path)
     assert "hul" in refusal("fight adjust", fight.path, "Anvil", "shield=5", "hul=1", "--reason", "x")
     assert Path(fight.path).read_bytes() == before
 
@@ -60,7 +60,7 @@ def sql(statement):
 @pytest.mark.parametrize(
     ("spoil", "problem"),
     [
-        (sql("PRAGMA user_version = 2"), "Upgrade rangecard"),
+        (sql("PRAGMA user_version = 3"), "Upgrade rangecard"),
         (sql("PRAGMA application_id = 7"), "not a fight file"),
         (lambda path: path.write_text("system = 'space'"), "not a fight file"),
         (lambda path: path.write_bytes(b""), "not a fight file"),
@@ -152,7 +152,7 @@ def test_killed_at_100_random_moments_a_fight_is_as_before_or_as_after(fight, tm
     for attempt in range(100):
         path = shutil.copy(fight.path, tmp_path / f"{attempt}.fight")
         heard, ready = context.Pipe(duplex=False)
-        statement = moments.choice(["BEGIN", "REPLACE", "INSERT", "UPDATE fight", "COMMIT"])
+        statement = moments.choice(["BEGIN", "REPLACE INTO rounds", "REPLACE INTO log", "REPLACE INTO fight", "COMMIT"])
         process = context.Process(target=resolve_when_told, args=(path, ready, statement))
         process.start()
         assert heard.poll(60)

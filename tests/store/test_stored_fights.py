@@ -11,8 +11,8 @@ import pytest
 
 import rangecard
 from rangecard import GAME_MASTER, FightFile
-from rangecard.store.database import FORMAT_VERSION
 from rangecard.store.replay import compare
+from rangecard.store.tables import FORMAT_VERSION
 
 FILES = sorted(Path(__file__).with_name("files").glob("*.fight"))
 

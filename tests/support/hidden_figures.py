@@ -8,7 +8,7 @@ from rangecard.systems.turns import Tells
 
 
 class _Dice:
-    def roll(self, chance, round, who, slot):
+    def roll(self, chance, round, who, slot, target):
         return roll(chance, SeededDice("0"))
 
 

@@ -23,7 +23,7 @@ class Faces:
     def __init__(self, typed=""):
         self.typed = TypedDice(typed)
 
-    def roll(self, chance, round, who, slot):
+    def roll(self, chance, round, who, slot, target):
         return roll(chance, self.typed)
 
 

@@ -33,7 +33,53 @@ def _ground_command_is_split(found: Difference) -> bool:
     return roll == now and sum(counts) == int(dice) > 200 >= max(counts)
 
 
+def _changes_given(found: Difference) -> set[str]:
+    """The first words of the keys that the call adjusts, or that its roster's units start with."""
+    asked = found.call
+    if asked.name == "fight.adjust":
+        keys = list(asked.arguments[1])
+    elif asked.name in ("fight.new", "fight.join"):
+        keys = [key for unit in asked.arguments[0]["unit"] for key in unit.get("state", {})]
+    else:
+        keys = []
+    return {key.removeprefix("unit.").partition(".")[0].rstrip("+-") for key in keys}
+
+
+def _follows_an_unsafe_word(found: Difference) -> bool:
+    words = [each.arguments[0] for each in found.calls if each.name == "fight.add_word"]
+    plays = found.call.name in ("fight.resolve", "fight.act", "fight.defend")
+    is_word = found.at("**.word", "**.words.*") and found.now == found.released.replace("@", "＠")
+    return any("@" in word for word in words) and (plays or is_word)
+
+
 CORRECTIONS = [
+    Correction(
+        "A fight that is played on becomes format 2, and so does its export. Release 1.0.0 cannot open it after that.",
+        lambda found: found.call.name == "fight.export" and found.at("version") and found.now == 2,
+    ),
+    Correction(
+        "A player's word is made safe to post before it enters the dice key: `@` becomes `＠`, for one.",
+        _follows_an_unsafe_word,
+        changes_play=True,
+    ),
+    Correction(
+        "Starting or joining a fight warns of a figure or a side that is probably a slip.",
+        lambda found: (
+            found.call.name in ("fight.new", "fight.join")
+            and found.at("warnings")
+            and len(found.now) > len(found.released)
+        ),
+    ),
+    Correction(
+        "In GURPS, a unit that is given a crippled or numb leg by `adjust` or a roster falls prone.",
+        lambda found: (
+            found.system == "gurps"
+            and found.at("units.*.posture")
+            and found.now == "prone"
+            and bool(_changes_given(found) & {"crippled_leg", "numb_leg"})
+        ),
+        changes_play=True,
+    ),
     Correction(
         "In d100, the BCDice command succeeds on exactly the rolls that hit: never on a jam or 100, and always on 01.",
         _d100_command_is_bounded,

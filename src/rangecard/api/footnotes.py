@@ -62,6 +62,15 @@ class Footnoted(ABC):
 A = TypeVar("A", bound=Footnoted)
 
 
+def remarked(remark: Message | None) -> Footnotes:
+    return Footnotes({"remark": remark}, warnings=(remark,)) if remark else Footnotes()
+
+
+def warned(warnings: Iterable[Message]) -> Footnotes:
+    listed = tuple(warnings)
+    return Footnotes({"warnings": listed}, warnings=listed)
+
+
 def dice_source(seed: str | int | None, dice: DiceGiven) -> DiceSource:
     if dice is None:
         return RandomDice() if seed is None else SeededDice(seed)

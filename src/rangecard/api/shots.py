@@ -11,6 +11,7 @@ from rangecard.core.files import FileSource, UserFile
 from rangecard.core.forms import supplied
 from rangecard.core.spelling import look_up
 from rangecard.dice.sources import RepeatedDice
+from rangecard.systems.attack import Attack
 from rangecard.systems.commands import Context
 from rangecard.systems.registry import all_systems, find_system
 from rangecard.systems.rulebook import Ruleset, RulesSource
@@ -42,8 +43,9 @@ def roll(
     return under_rules(game, game.rulebook.load(rules), rolled, repeated).noting(dice_footnotes(seed, source))
 
 
-def odds_of(setup: Setup) -> ShotOdds:
-    attack = setup.attack()
+def odds_of(setup: Setup, attack: Attack | None = None) -> ShotOdds:
+    """`attack` is the setup's own, where that has been made already."""
+    attack = attack or setup.attack()
     amounts = {amount.id: attack.odds(amount) for amount in attack.amounts}
     return ShotOdds(setup, attack, {question.id: attack.chance(question) for question in attack.questions}, amounts)
 

@@ -20,10 +20,17 @@ def asked_or_typed(dice: str | None) -> str | DiceSource | None:
 
 def _ask(draw: Draw, problem: Message | None) -> str:
     if problem:
-        print(safe_text(problem, language()), file=sys.stderr)
-    prompt = PROMPT_OR_TOTAL if draw.number > 1 and draw.total_will_do else PROMPT
-    print(safe_text(prompt(draw=draw.label), language()), end=" ", file=sys.stderr, flush=True)
+        tell(problem)
+    return prompted(draw.label, total_will_do=draw.number > 1 and draw.total_will_do)
+
+
+def tell(message: Message, end: str = "\n") -> None:
+    print(safe_text(message, language()), end=end, file=sys.stderr, flush=True)
+
+
+def prompted(roll: object, *, total_will_do: bool) -> str:
+    tell((PROMPT_OR_TOTAL if total_will_do else PROMPT)(draw=roll), end=" ")
     if not (answer := sys.stdin.readline()):
         print(file=sys.stderr)
-        raise Malformed(NO_ANSWER(draw=draw.label), field="dice")
+        raise Malformed(NO_ANSWER(draw=roll), field="dice")
     return answer

@@ -2,14 +2,15 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rangecard.core import limits
 from rangecard.core.errors import Unavailable, located
+from rangecard.core.handles import Handle, handle_of
 from rangecard.core.messages import say
 from rangecard.core.spelling import nearest
 
@@ -57,19 +58,19 @@ class UserFile:
 FileSource = str | os.PathLike[str] | UserFile
 
 
-def save(path: str | os.PathLike[str], data: bytes) -> None:
+def save(path: str | os.PathLike[str], data: bytes | Iterable[bytes]) -> None:
     """Writes a whole file or, if the disk is full or the folder read-only, leaves what was there."""
     target = Path(path)
     if target.is_file() and is_database(target):
         raise Unavailable(IS_A_FIGHT, file=str(path))
     try:
         if target.exists() and not target.is_file():  # A pipe or a device is written to, and not replaced.
-            target.write_bytes(data)
+            _write(target, data)
             return
         target = target.resolve()
         draft = target.parent / f".{target.name}.{os.getpid()}.part"
         try:
-            draft.write_bytes(data)
+            _write(draft, data)
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
@@ -84,8 +85,21 @@ def is_database(path: str | os.PathLike[str]) -> bool:
 
 
 def first_bytes(path: str | os.PathLike[str], count: int) -> bytes:
-    with located(file=str(path)), _reading(Path(path)), Path(path).open("rb") as file:
-        return file.read(count)
+    with kept_open(path) as file, located(file=str(path)), _reading(Path(path)):
+        return file.first_bytes(count)
+
+
+@contextmanager
+def kept_open(path: str | os.PathLike[str]) -> Iterator[Handle]:
+    with ExitStack() as closing:
+        with located(file=str(path)), _reading(Path(path)):
+            handle = closing.enter_context(handle_of(Path(path)))
+        yield handle
+
+
+def _write(path: Path, data: bytes | Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines([data] if isinstance(data, bytes) else data)
 
 
 def _read(path: Path, limit: limits.Limit) -> bytes:

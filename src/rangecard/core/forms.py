@@ -112,6 +112,11 @@ class Form(BaseModel):
         """A copy with some attributes changed. As with `of`, nothing is checked."""
         return self._made({**vars(self), **changes}, self.__pydantic_fields_set__.union(changes))
 
+    def without_defaults(self) -> Self:
+        """An equal form, in which no field that is at its default counts as given."""
+        blank = _blank(type(self))
+        return self._made(dict(vars(self)), {name for name in self.model_fields_set if vars(self)[name] != blank[name]})
+
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
 

@@ -79,6 +79,11 @@ class Throw(NamedTuple):
     total: int
     typed: bool = False
 
+    @property
+    def written(self) -> str:
+        """As it would be typed."""
+        return ",".join(map(str, self.faces)) or f"={self.total}"
+
 
 class DiceSource(Protocol):
     def throw(self, draw: Draw) -> Throw: ...

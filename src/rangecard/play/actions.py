@@ -72,7 +72,7 @@ def _join(
     me = Combatant(unit, side, model, fight.play.fresh(model, fight.rules), point, secrets)
     with within("state"):
         me = adjusted(fight.having(me), unit, state).combatants[unit] if state else me
-    rolled = dice.roll(fight.play.initiative(me.fighter, fight.rules), fight.round, me, INITIATIVE_SLOT)
+    rolled = dice.roll(fight.play.initiative(me.fighter, fight.rules), fight.round, me, INITIATIVE_SLOT, me)
     under_way = fight.round > 1 or fight.done
     events: list[Event] = [Told(unit, JOINS(unit=name, side=side))] if under_way else []
     events += [Deed(unit, (), INITIATIVE_SLOT, rolled.steps)] if rolled.steps else []

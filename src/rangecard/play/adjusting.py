@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 from rangecard.core import limits
@@ -13,9 +14,11 @@ from rangecard.core.numerals import Exact, lossless_text
 from rangecard.core.points import POINT
 from rangecard.core.readers import TEXT, choice, length, listed, many, number
 from rangecard.core.spelling import fold, look_up, name_among, unknown
+from rangecard.dice import odds
 from rangecard.play import say
 from rangecard.play.fight import LEFT, Combatant, Fight, pair
 from rangecard.play.orders import NO_MAP, read_defence
+from rangecard.play.sides import changed_side, renamed_side
 
 NAME_TAKEN = say("name_taken", "Another unit is called “{name}” already. Each needs a name of its own.")
 HAS_MAP = say("has_map", "This fight uses positions, so ranges follow from them. Give a position.")
@@ -32,7 +35,8 @@ def adjusted(fight: Fight, unit: int | None, changes: Mapping[str, Any]) -> Figh
     """A key is a field of the unit's state or, failing that, of its profile; `unit.` before it means the profile.
 
     `weapon.2.damage` reaches inside. `hull+` adds its value, and `hull-` takes it off. `range.NAME` is a stored range.
-    With no unit, the keys are the scene's, and `range` is the range between units that have none of their own.
+    With no unit, the keys are the scene's, `range` is the range between units that have none of their own,
+    and `side.NAME` is a side's name.
     """
     for written, value in changes.items():
         with located(field=written):
@@ -69,6 +73,9 @@ def check_name(fight: Fight, name: str, own_id: int | None = None) -> None:
 
 
 def _scene(fight: Fight, key: str, value: Any) -> Fight:
+    head, _, side = key.partition(".")
+    if key_of(head) == "side" and side:
+        return renamed_side(fight, name_among(side, fight.sides()), TEXT.read(value))
     if key_of(key) != "range":
         return replace(fight, scene=checked_form(fight, _changed(fight.scene, key, value)))
     if fight.has_map:
@@ -83,17 +90,34 @@ def _unit(fight: Fight, me: Combatant, written: str, value: Any) -> Fight:
         if fight.has_map:
             raise Malformed(HAS_MAP)
         return replace(fight, ranges={**fight.ranges, pair(me, fight.named(rest)): read_range(fight, value)})
+    if written.lower() == "side" and fight.edition > 1:
+        return changed_side(fight, me, TEXT.read(value))
     if written.lower() in _PLACING:
         return fight.having(me._replace(**{key: _placing(fight, me, key, value)}))
     in_state, in_profile = me.state.model_dump(), me.unit.model_dump()
     if key in in_state:
-        return fight.having(me._replace(state=checked_form(fight, _changed(me.state, written, value))))
+        return _followed(fight, me, me._replace(state=checked_form(fight, _changed(me.state, written, value))))
     if key != "unit" and key not in in_profile:
         raise unknown(head, dict.fromkeys([*in_state, *in_profile, *_PLACING]))
     unit = _changed(me.unit, rest if key == "unit" else written, value)
     fight.play.fresh(unit, fight.rules)
     check_name(fight, unit.name, me.id)
-    return _renamed(fight.having(me._replace(unit=unit)), me.name, unit.name)
+    return _renamed(_followed(fight, me, me._replace(unit=unit)), me.name, unit.name)
+
+
+def _followed(fight: Fight, before: Combatant, me: Combatant) -> Fight:
+    """The fight with a unit changed, and with all that follows for its state, its order and its initiative."""
+    if fight.edition > 1:
+        play, rules = fight.play, fight.rules
+        me = me._replace(state=play.adjusted(before.fighter, me.fighter, rules))
+        if me.order is not None:
+            me = me._replace(order=play.adjusted_order(me.order, before.unit, me.unit, rules))
+        if me.initiative:
+            # The die that it rolled stands, so its initiative moves as the least that it could have rolled does.
+            old, new = (min(odds(play.initiative(each.fighter, rules))) for each in (before, me))
+            shifts = [is_now - was for was, is_now in zip(old, new, strict=True)][: len(me.initiative)]
+            me = me._replace(initiative=tuple(a + b for a, b in zip_longest(me.initiative, shifts, fillvalue=0)))
+    return fight.having(me)
 
 
 def _placing(fight: Fight, me: Combatant, key: str, value: Any) -> Any:

@@ -11,8 +11,8 @@ from rangecard.systems.attack import Attack
 
 
 class FightDice(Protocol):
-    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
-        """`slot` tells apart the rolls of one unit in one round."""
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str, target: Combatant) -> Rolled[Any]:
+        """`slot` tells apart the rolls of one unit in one round. `target` is whom they befall, which may be `who`."""
 
 
 class Told(NamedTuple):

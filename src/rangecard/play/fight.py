@@ -39,6 +39,7 @@ class Combatant(NamedTuple):
     holding: bool = False
     """Whether it waited in its last turn, and may still act."""
     left: str | None = None
+    former_side: str | None = None
     out: Message | Phrase | None = None
     """Why it is out of the fight. `Fight.settled` keeps this true."""
 
@@ -77,6 +78,10 @@ class Fight:
     asked: Asked | None = None
     words: tuple[str, ...] = ()
     """What players have added to this round's dice."""
+    side_keys: Mapping[str, str] = field(default_factory=dict)
+    """For each side that has been renamed, the key that it had before."""
+    edition: int = 2
+    """1 while a command of the first release is replayed. That release did less: see where this is read."""
 
     @property
     def play(self) -> Play[Any, Any]:
@@ -93,10 +98,13 @@ class Fight:
     def active(self) -> Iterator[Combatant]:
         return (combatant for combatant in self.combatants.values() if not combatant.out)
 
-    def sides_left(self) -> list[str]:
+    def sides(self) -> list[str]:
         """In the order in which they first joined."""
+        return list(dict.fromkeys(combatant.side for combatant in self.combatants.values()))
+
+    def sides_left(self) -> list[str]:
         standing = {combatant.side for combatant in self.active()}
-        return [side for side in dict.fromkeys(c.side for c in self.combatants.values()) if side in standing]
+        return [side for side in self.sides() if side in standing]
 
     @property
     def is_over(self) -> bool:

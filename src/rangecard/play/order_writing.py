@@ -26,8 +26,10 @@ CLAUSES = {
 }
 
 
-def order_line(name: str, order: Any) -> Message:
-    return ORDER_LINE(unit=name, clauses=clauses(order))
+def order_line(name: str, order: Any | None, defence: object = None) -> Message:
+    """`defence` is the name of a standing answer that was given with the order, or in its place."""
+    parts = () if order is None else clauses(order)
+    return ORDER_LINE(unit=name, clauses=(*parts, LABELLED(label=DEFENCE, value=defence)) if defence else parts)
 
 
 def clauses(order: Any) -> tuple[object, ...]:

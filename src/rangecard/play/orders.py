@@ -1,6 +1,7 @@
 """Checks an order when it is given, and foresees its shots."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from rangecard.play.movement import Move, moved
 from rangecard.play.secrecy import Viewer, hidden
 from rangecard.play.turn import TARGET_OUT, engagement
 from rangecard.systems.attack import Attack
-from rangecard.systems.turns import ASK, Plan, Strike, Tells
+from rangecard.systems.turns import ASK, Engagement, Plan, Strike, Tells
 
 UNIT_OUT = say("unit_out", "{unit} is out of the fight: {reason}.")
 NOT_YOURS = say("not_yours", "{unit} is not on your side.")
@@ -27,6 +28,8 @@ NO_MAP = say("no_map", "This fight has no map. Move toward a unit or away from o
 TOO_FAR = say("too_far", "{distance} is further than {unit} can move with this order, which is {allowance}.")
 CANNOT_MOVE = say("cannot_move", "{unit} cannot move with this order.")
 NO_DEFENCES = say("no_defences", "In this system a target has no choice of defence.")
+WITHHELD = say("withheld", "{target} has secret figures, so the odds that depend on them are not shown.")
+SUPPOSED_DEFENCE = say("supposed_defence", "These odds suppose that {target} answers with: {defence}.")
 ASKING = say.terms("defence", {ASK: "ask me"})
 
 
@@ -40,6 +43,8 @@ class Foreseen(NamedTuple):
     """What the target is supposed to declare, where that is not yet known."""
     shot: Any = None
     attack: Attack | None = None
+    withheld: tuple[str, ...] = ()
+    """The ids of the odds that are left out of the attack, as they depend on the target's secret figures."""
 
 
 class Checked(NamedTuple):
@@ -87,6 +92,10 @@ def read_defence(fight: Fight, written: object, *, standing: bool = True) -> str
             raise Malformed(NO_DEFENCES)
         defence: str = choice(fight.play.defences | ASKING if standing else fight.play.defences).read(written)
     return defence
+
+
+def defence_name(fight: Fight, defence: str | None) -> object:
+    return (fight.play.defences | ASKING)[defence] if defence and fight.play.defences else None
 
 
 def checked(fight: Fight, me: Combatant, values: Mapping[str, Any], viewer: Viewer) -> Checked:
@@ -145,6 +154,27 @@ def _foreseen(fight: Fight, unit: int, order: Any, strike: Strike, viewer: Viewe
     unknown = [field for field in fight.play.state.fields() if field.attribute in fight.play.unknown_to_the_enemy]
     for declared in product(*((field.reader.choices or {}).items() for field in unknown)):
         state = target.state.but(**{field.attribute: id for field, (id, _) in zip(unknown, declared, strict=True)})
-        shot = fight.play.shot(engagement(fight, shooter, target._replace(state=state), order, strike), fight.rules)
+        engaged = engagement(fight, shooter, target._replace(state=state), order, strike)
+        attack = fight.attack(fight.play.exchange(engaged, fight.rules))
         supposing = tuple(name for _, name in declared)
-        yield Foreseen(strike, target, range, supposing, shot, fight.system.attack(shot, fight.rules))
+        foreseen = Foreseen(strike, target, range, supposing, fight.play.shot(engaged, fight.rules), attack)
+        yield foreseen if viewer.commands(target) else _as_an_enemy_sees_it(fight, foreseen, attack, engaged)
+
+
+def _as_an_enemy_sees_it(fight: Fight, foreseen: Foreseen, attack: Attack, engaged: Engagement[Any, Any]) -> Foreseen:
+    """A hidden figure is unknown, so whatever the rules made of its absence is taken out."""
+    play, target = fight.play, foreseen.target
+    secrets = [secret for name in target.secret if Tells.HARM in (secret := play.secrets[name]).tells]
+    ids = [each.id for each in attack.questions] + [each.id for each in attack.amounts]
+    withheld = tuple(id for id in ids if id != "hit" and not all(id in secret.spares for secret in secrets))
+    remarks = [WITHHELD(target=target.name)] if secrets else list(attack.remarks)
+    if play.defences and engaged.defence and "lands" not in withheld and play.can_defend(engaged, fight.rules):
+        remarks.append(SUPPOSED_DEFENCE(target=target.name, defence=play.defences[engaged.defence]))
+    seen = replace(
+        attack,
+        questions=tuple(each for each in attack.questions if each.id not in withheld),
+        amounts=tuple(each for each in attack.amounts if each.id not in withheld),
+        remarks=tuple(remarks),
+    )
+    shot = foreseen.shot.without_defaults() if secrets else foreseen.shot
+    return foreseen._replace(shot=shot, attack=seen, withheld=withheld)

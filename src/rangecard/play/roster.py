@@ -15,8 +15,10 @@ from rangecard.core.toml_files import toml_of
 from rangecard.dice import Chance, Rolled, SeededDice, roll
 from rangecard.play import say
 from rangecard.play.actions import Action, ordering, perform
+from rangecard.play.doubts import doubts
 from rangecard.play.events import FightDice
 from rangecard.play.fight import Combatant, Fight
+from rangecard.play.sides import SAME_SIDE, spelled_as_before
 from rangecard.systems.registry import System
 from rangecard.systems.rulebook import Ruleset, RulesSource
 from rangecard.systems.sheets import Entry, Neighbours, expected, keyed, neighbours_of, roster_entries, system_of
@@ -53,7 +55,7 @@ class Roster(NamedTuple):
 
 
 class _TrialDice:
-    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str, target: Combatant) -> Rolled[Any]:
         return roll(chance, SeededDice(who.id))
 
 
@@ -111,11 +113,16 @@ def _roster(start: Fight, opening: list[Action], contents: Mapping[str, Any], ne
         add(action)
     entries = list(roster_entries(contents, start.system, start.ruleset, neighbours))
     joined: list[tuple[int, int, Entry]] = []
+    warnings = [warning for entry in entries for warning in entry.warnings]
     for number, entry in enumerate(entries, 1):
         with within(f"unit.{number}"):
+            with located(field="side"):
+                written = TEXT.read(entry.placing.get("side", entry.unit.name))
+            if (side := spelled_as_before(written, fight.sides())) != written:
+                warnings.append(Notice(SAME_SIDE(written=written, side=side)))
             for name in _names(entry):
                 joined.append((number, id := len(fight.combatants) + 1, entry))
-                add(_joining(id, name, entry))
+                add(_joining(id, name, side, entry))
     stored = contents.get("ranges", [])
     for number, table in enumerate(stored if isinstance(stored, list) else [stored], 1):
         with within(f"ranges.{number}"):
@@ -128,7 +135,7 @@ def _roster(start: Fight, opening: list[Action], contents: Mapping[str, Any], ne
                     add(action)
                 me = fight.combatants[id]
                 fight.play.plan(me.fighter, me.order or fight.play.order.of(), fight.rules)
-    return Roster(start, actions, tuple(warning for entry in entries for warning in entry.warnings))
+    return Roster(start, actions, (*warnings, *map(Notice, doubts(start, fight))))
 
 
 def _names(entry: Entry) -> list[str]:
@@ -137,10 +144,8 @@ def _names(entry: Entry) -> list[str]:
     return [entry.unit.name] if copies == 1 else [f"{entry.unit.name} {number}" for number in range(1, copies + 1)]
 
 
-def _joining(id: int, name: str, entry: Entry) -> Action:
+def _joining(id: int, name: str, side: str, entry: Entry) -> Action:
     placing = entry.placing
-    with located(field="side"):
-        side = TEXT.read(placing.get("side", entry.unit.name))
     with located(field="position"):
         position = POINT.write(POINT.read(placing["position"])) if "position" in placing else None
     with located(field="state"):

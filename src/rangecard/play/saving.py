@@ -21,6 +21,7 @@ def saved(fight: Fight) -> Saved:
             "done": sorted(fight.done),
             "asked": fight.asked and [fight.asked.shooter, fight.asked.defender, list(map(list, fight.asked.answers))],
             "words": list(fight.words),
+            **({"side_keys": dict(fight.side_keys)} if fight.side_keys else {}),
         },
         "ranges": {
             "usual": None if fight.usual_range is None else lossless_text(fight.usual_range),
@@ -40,6 +41,7 @@ def saved(fight: Fight) -> Saved:
             "initiative": [lossless_text(number) for number in combatant.initiative],
             "holding": combatant.holding,
             "left": combatant.left,
+            **({"former_side": combatant.former_side} if combatant.former_side else {}),
         }
     return parts
 
@@ -57,6 +59,7 @@ def restored(parts: Mapping[str, Any], system: System, ruleset: Ruleset) -> Figh
         done=frozenset(own["done"]),
         asked=asked,
         words=tuple(own["words"]),
+        side_keys=dict(own.get("side_keys", {})),
     )
     ids = sorted(int(key.removeprefix("unit/")) for key in parts if key.startswith("unit/"))
     return fight.having(*(_combatant(id, parts[f"profile/{id}"], parts[f"unit/{id}"], system) for id in ids))
@@ -76,6 +79,7 @@ def _combatant(id: int, profile: Mapping[str, Any], own: Mapping[str, Any], syst
         initiative=tuple(map(_exact, own["initiative"])),
         holding=own["holding"],
         left=own["left"],
+        former_side=own.get("former_side"),
     )
 
 

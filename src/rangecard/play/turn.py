@@ -23,6 +23,8 @@ CANNOT_ATTACK = say("cannot_fire", "{unit} cannot fire at {target}, and spends n
 TARGET_OUT = say("target_out", "{target} is out of the fight: {reason}.")
 IS_OUT = say("is_out", "{unit}: {reason}.")
 WAITS = say("waits", "{unit} waits, and may act later.")
+NOT_ASKED = say("not_asked", "is not asked for a defence. {reason}")
+NO_DEFENCE = say("no_defence", "None is possible against this attack.")
 
 
 class DefenceNeeded(Exception):
@@ -45,14 +47,17 @@ def engagement(fight: Fight, shooter: Combatant, target: Combatant, order: Any, 
     return Engagement(strike, order, shooter.fighter, target.fighter, between, fight.scene, defence, others)
 
 
-def bystanders(fight: Fight, shooter: Combatant, target: Combatant) -> Iterator[Bystander]:
-    """Everyone in the fight but the target, always in the same order."""
+def bystanders(
+    fight: Fight, shooter: Combatant, target: Combatant, answers: Mapping[int, str] | None = None
+) -> Iterator[Bystander]:
+    """Everyone in the fight but the target, always in the same order. `answers` are those that they gave when asked."""
     start, end = shooter.position, target.position
     for other in list(fight.active()):
         if other.id != target.id:
             left = bool(other.position and start and end and other.position.is_left_of(start, end))
             from_target, from_shooter = fight.between(other, target), fight.between(other, shooter)
-            yield Bystander(other.fighter, from_target, from_shooter, _standing_answer(fight, other), left)
+            defence = (answers or {}).get(other.id) or _standing_answer(fight, other)
+            yield Bystander(other.fighter, from_target, from_shooter, defence, left)
 
 
 def _standing_answer(fight: Fight, defender: Combatant) -> str | None:
@@ -151,9 +156,7 @@ class Turn:
         engaged = engagement(self.fight, shooter, target, acting.order, strike)
         try:
             attack = self._allowed(engaged, at_start.combatants[target.id] if at_start else target)
-            if target.defence == ASK and self._play.can_defend(engaged, self._rules):
-                if target.id not in self._answers:
-                    raise DefenceNeeded(shooter.id, target.id)
+            if target.defence == ASK and self._ask(shooter, target, self._play.can_defend(engaged, self._rules)):
                 engaged = replace(engaged, defence=self._answers[target.id])
                 attack = self._allowed(engaged, target)
         except RangecardError as error:
@@ -164,7 +167,7 @@ class Turn:
             return
         # Later in the round in which it waited, a strike has the dice that it would have had: waiting is no reroll.
         slot = str(strike.slot) if shooter.id in self.fight.done else f"{self._slot}{strike.slot}"
-        rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot)
+        rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot, target)
         range = self.fight.length(engaged.between.straight)
         shot = partial(self._play.shot, engaged, self._rules)
         self.events.append(Fired(shooter.id, target.id, strike.weapon, range, slot, shot, attack, rolled))
@@ -176,12 +179,24 @@ class Turn:
     def _spill(
         self, effect: Any, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant, slot: str
     ) -> None:
-        others = bystanders(self.fight, shooter, target)
+        asks = self.fight.edition > 1
+        others = bystanders(self.fight, shooter, target, self._answers if asks else None)
         for bystander, chance in list(self._play.spill(effect, engaged, others, self._rules)):
-            caught = next(id for id, other in self._combatants.items() if other.unit is bystander.fighter.unit)
-            rolled = self._dice.roll(chance, self.fight.round, shooter, f"{slot}/spill/{caught}")
-            self.events.append(Deed(caught, (), f"{slot}/spill/{caught}", rolled.steps, by=shooter.id))
-            self._set_state(caught, rolled.outcome)
+            caught = next(other for other in self._combatants.values() if other.unit is bystander.fighter.unit)
+            if asks and caught.defence == ASK:
+                self._ask(shooter, caught, self._play.can_escape(effect, engaged, bystander, self._rules))
+            rolled = self._dice.roll(chance, self.fight.round, shooter, f"{slot}/spill/{caught.id}", caught)
+            self.events.append(Deed(caught.id, (), f"{slot}/spill/{caught.id}", rolled.steps, by=shooter.id))
+            self._set_state(caught.id, rolled.outcome)
+
+    def _ask(self, shooter: Combatant, defender: Combatant, has_a_choice: bool) -> bool:
+        """Whether a defender who wants to be asked has answered. One who has no choice is told so."""
+        if has_a_choice and defender.id not in self._answers:
+            raise DefenceNeeded(shooter.id, defender.id)
+        if not has_a_choice and self.fight.edition > 1:
+            reason = self._play.lacks_defence(defender.fighter, self._rules) or NO_DEFENCE
+            self.events.append(Deed(defender.id, (NOT_ASKED(reason=reason),)))
+        return has_a_choice
 
     def _move(self, acting: Sequence[Acting]) -> None:
         moves = [
@@ -202,7 +217,8 @@ class Turn:
             self._set(self._combatants[acting.unit]._replace(left=acting.order.leave, order=None))
 
     def _undergo(self, unit: int, chance: Chance[Any], slot: str, remarks: tuple[Any, ...] = ()) -> None:
-        rolled = self._dice.roll(chance, self.fight.round, self._combatants[unit], self._slot + slot)
+        me = self._combatants[unit]
+        rolled = self._dice.roll(chance, self.fight.round, me, self._slot + slot, me)
         if remarks or rolled.steps:
             self.events.append(Deed(unit, remarks, self._slot + slot, rolled.steps))
         self._set_state(unit, rolled.outcome)

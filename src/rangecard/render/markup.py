@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from unicodedata import category, normalize
 
 from rangecard.core.document import Bars, Block, Cell, Figures, Heading, Items, Paragraph, Table, Verbatim
 from rangecard.render.layout import bar_rows, figure_rows, safe_text, table_rows
@@ -90,6 +91,14 @@ class Markdown(PlainText):
 
 
 MARKUPS = {"text": PlainText, "bbcode": BBCode, "markdown": Markdown}
+
+
+def postable(text: str) -> str:
+    """The text in a form that every markup leaves alone as code, and that no forum's tidying changes."""
+    visible = "".join(each for each in normalize("NFC", text) if category(each) != "Cf")
+    for markup in MARKUPS.values():
+        visible = visible.translate(markup.swaps_in_code)
+    return " ".join(safe_text(normalize("NFC", visible), "en").split())
 
 
 def marked_up(blocks: Iterable[Block], format: str, language: str) -> str:

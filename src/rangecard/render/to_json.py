@@ -1,7 +1,8 @@
 """An answer as JSON values."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +11,8 @@ from rangecard.core.numerals import exact_text, fraction_data
 
 # Python's own json module would refuse to read a longer whole number back.
 _LONGEST_WHOLE = 10**4000
+# JSON escapes the first 32 control characters, but a terminal acts on these too, and on the marks that reverse a line.
+_ACTED_ON = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def json_value(value: object, language: str = "en") -> Any:
@@ -29,6 +32,25 @@ def json_value(value: object, language: str = "en") -> Any:
 
 
 def json_text(value: object, language: str = "en") -> str:
-    text = json.dumps(json_value(value, language), ensure_ascii=False, indent=2)
-    # JSON escapes the first 32 control characters, but a terminal acts on these too.
-    return text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)})
+    return _escaped(json.dumps(json_value(value, language), ensure_ascii=False, indent=2))
+
+
+def json_lines(values: Mapping[str, Any]) -> Iterator[str]:
+    """A table of JSON values, a line a key. An iterator among them is a list, which is written an item a line."""
+
+    def line(value: object) -> str:
+        return _escaped(json.dumps(value, ensure_ascii=False))
+
+    for place, (key, value) in enumerate(values.items()):
+        yield f"{',' if place else '{'}\n  {line(key)}: "
+        if isinstance(value, Iterator):
+            yield "["
+            yield from (f"{',' if number else ''}\n    {line(item)}" for number, item in enumerate(value))
+            yield "\n  ]"
+        else:
+            yield line(value)
+    yield "\n}\n"
+
+
+def _escaped(text: str) -> str:
+    return _ACTED_ON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

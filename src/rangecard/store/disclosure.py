@@ -1,8 +1,13 @@
 """The log as a player may know it. Reports and exports for players are made from these records alone."""
 
+from collections.abc import Iterator
+
+from rangecard.play.actions import PLAYING_KINDS
 from rangecard.play.fight import Fight
-from rangecard.play.secrecy import Viewer, hidden, keeps_secrets
-from rangecard.store.records import Record
+from rangecard.play.secrecy import EVERYBODY, Viewer, hidden, keeps_secrets
+from rangecard.store.ledger import Ledger
+from rangecard.store.records import Entry, Record, sealed, withheld
+from rangecard.store.tables import unpacked
 from rangecard.systems.turns import Tells
 
 _LINES = ("target", "modifiers", "sum", "to_roll", "chance")
@@ -31,3 +36,40 @@ def known(record: Record, fight: Fight, viewer: Viewer) -> Record:
         seen["facts"] = [fact for fact in private["facts"] if fact[0] in plain]
         seen["result"] = {id: value for id, value in private["result"].items() if id in plain}
     return seen
+
+
+def disclosed_log(ledger: Ledger) -> Iterator[Entry]:
+    """Each command with whatever the players may not know sealed or withheld. Its hashes stay the same."""
+    fight, unplayed = ledger.fight, _unplayed_orders(ledger)
+    for row in ledger.log():
+        entry = unpacked(row.entry)
+        entry.pop("rolls", None)
+        if row.stands:
+            entry["records"] = [
+                record if (row.number, place) not in unplayed and is_open(record, fight, EVERYBODY) else sealed(record)
+                for place, record in enumerate(entry["records"])
+            ]
+        else:  # The words of an undone command still bind the round's key.
+            binding = PLAYING_KINDS | {"word"}
+            entry["records"] = [each if each["kind"] in binding else withheld(each) for each in entry["records"]]
+        yield entry
+
+
+def _unplayed_orders(ledger: Ledger) -> set[tuple[int, int]]:
+    """The orders and standing defences that no later turn has played, by command and place in it."""
+    unplayed = set()
+    played: dict[str, set[int]] = {"order": set(), "defence": set()}
+    for row in (row for row in ledger.log(backwards=True) if row.stands):
+        entry = unpacked(row.entry)
+        played["order"].update(entry.get("acted", ()))
+        for place, record in reversed(list(enumerate(entry["records"]))):
+            public = record["public"]
+            if record["kind"] == "shot" or public.get("by"):
+                played["defence"].add(public.get("at", public["unit"]))
+            elif record["kind"] == "order":
+                parts = [units for part, units in played.items() if record["private"][part] is not None]
+                if not any(public["unit"] in units for units in parts):
+                    unplayed.add((row.number, place))
+                for units in parts:
+                    units.discard(public["unit"])
+    return unplayed

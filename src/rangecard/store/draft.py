@@ -1,28 +1,28 @@
 """A command in the making: its actions are performed one by one, and stored together or not at all."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from rangecard.core.errors import Forbidden
-from rangecard.dice import DiceSource
 from rangecard.play.actions import PLAYING_KINDS, Action, perform
 from rangecard.play.fight import Fight
 from rangecard.play.saving import restored, saved
 from rangecard.store import say
+from rangecard.store.desk import Roll
 from rangecard.store.ledger import Ledger
-from rangecard.store.records import Entry, Record, event_record, record
+from rangecard.store.real_dice import RealDice
+from rangecard.store.records import Entry, Record, dice_in, event_record, record
 from rangecard.store.round_dice import RoundDice
 
 WORDS_FROZEN = say("words_frozen", "Round {round} has had its first dice, so no more words can be added to it.")
 
 
 class Draft:
-    def __init__(
-        self, ledger: Ledger, command: str, typed: DiceSource | None = None, start: Fight | None = None
-    ) -> None:
+    def __init__(self, ledger: Ledger, command: str, real: RealDice | None = None, start: Fight | None = None) -> None:
         self.fight = self._start = start or ledger.fight
-        self._ledger = ledger
+        self.ledger = ledger
         self._command = command
-        self._typed = typed
+        self._real = real
         self._records: list[Record] = []
         self._round = ledger.round(self.fight.round)
         self._played = False
@@ -37,25 +37,37 @@ class Draft:
             ordered = [id for id, each in self.fight.combatants.items() if each.ordered]
             if self._round.words is None:
                 self._round = self._round._replace(words=list(self.fight.words))
-                self._ledger.keep_round(self._round)
             action = action._replace(public={**action.public, "words": self._round.words})
-        dice = RoundDice(self._ledger.header["id"], self._round.secret, self._round.words or (), self._typed)
+        dice = RoundDice(self.ledger.header["id"], self._round.secret, self._round.words or (), self._real)
         self.fight, events = perform(self.fight, action, dice)
         self._acted.update(id for id in ordered if not self.fight.combatants[id].ordered)
         self._records += [record(*action), *map(event_record, events)]
 
-    def store(self) -> Entry | None:
+    def store(self, **more: Any) -> Entry | None:
         """The stored command, or `None` if it came to nothing."""
         if not self._records:
             return None
-        entry: dict[str, Any] = {"round": self._start.round, "command": self._command, "records": self._records}
+        entry: Entry = {"round": self._start.round, "command": self._command, "records": self._records, **more}
         if self._played:
+            self.ledger.keep_round(self._round)
             entry["acted"] = sorted(self._acted)
             entry["asked"] = self.fight.asked and [self.fight.asked.shooter, self.fight.asked.defender]
             entry["again"] = self._round.revealed
+        if self._real and self._played:
+            # Those of a turn that stopped to ask a defender are in no record, and stay on the desk.
+            used = {roll.id: roll for roll in self._real_rolls_recorded(self._real)}
+            desk, earlier = self.ledger.desk, {roll.id for roll in self.ledger.desk.rolls}
+            # An undo puts these back. A list typed with the command, in a fight of computer dice, is typed again.
+            if lasting := [roll for id, roll in used.items() if id in earlier or self._real.uses_real_dice]:
+                entry["rolls"] = [roll.model_dump(mode="json") for roll in lasting]
+            desk.rolls, desk.waiting = [roll for id, roll in self._real.rolls.items() if id not in used], None
         state = saved(self.fight)
         # A state that would not read back must never be written.
         fight = restored(state, self.fight.system, self.fight.ruleset)
-        entry = self._ledger.append(entry, state)
-        self._ledger.fight = fight
+        entry = self.ledger.append(entry, state)
+        self.ledger.fight = fight
         return entry
+
+    def _real_rolls_recorded(self, real: RealDice) -> Iterator[Roll]:
+        for each in self._records:
+            yield from (real.drawn[unit, slot, die["path"]] for unit, slot, die in dice_in(each) if die["typed"])

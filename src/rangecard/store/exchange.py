@@ -8,14 +8,12 @@ from typing import Any
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, RangecardError
 from rangecard.core.files import SQLITE_MARK, FileSource, UserFile
-from rangecard.play.actions import PLAYING_KINDS
-from rangecard.play.fight import Fight
-from rangecard.play.secrecy import EVERYBODY
 from rangecard.store import say
-from rangecard.store.database import FORMAT_VERSION, NEWER, Damaged, FightPath, creation
-from rangecard.store.disclosure import is_open
+from rangecard.store.database import NEWER, FightPath, creation
+from rangecard.store.disclosure import disclosed_log
 from rangecard.store.ledger import Ledger, Round
-from rangecard.store.records import Entry, Record, first_head, head_after, sealed, undone_in, withheld
+from rangecard.store.records import head_after
+from rangecard.store.tables import FORMAT_VERSION, Damaged, unpacked
 
 NOT_AN_EXPORT = say("not_an_export", "This is not an exported fight. Make one with `rangecard fight export`.")
 BROKEN_EXPORT = say("broken_export", "The export is damaged or has been edited, and cannot be read.")
@@ -28,20 +26,23 @@ _HEADER = ("id", "system", "rules", "seed")
 Export = dict[str, Any]
 
 
-def exported(ledger: Ledger) -> Export:
-    log = [
-        entry | {"before": before} | ({"after": after} if after else {}) for entry, before, after in ledger.whole_log()
-    ]
-    rounds = [round._asdict() for round in ledger.rounds()]
-    return _opening(ledger, "game_master") | {"rounds": rounds, "log": log, "state": ledger.state}
+def exported(ledger: Ledger, *, players: bool = False) -> Export:
+    """Its `log` is an iterator, which reads one command at a time for as long as the ledger is open.
 
-
-def exported_for_players(ledger: Ledger) -> Export:
-    """It holds no secret of a round that is still open, no order not yet played, and no secret figure."""
-    fight = ledger.fight
-    rounds = [round._asdict() for round in ledger.rounds() if round.number < fight.round]
-    log = list(_disclosed([entry for entry, _, _ in ledger.whole_log()], fight))[::-1]
-    return _opening(ledger, "players") | {"rounds": rounds, "log": log}
+    The players' export holds no secret of a round that is still open, no order not yet played, and no secret figure.
+    """
+    desk = ledger.desk.written()
+    # A fight that only the first release has played can still be checked with that release.
+    version = FORMAT_VERSION if desk or "format" in unpacked(next(ledger.log(backwards=True)).entry) else 1
+    export = {"format": FORMAT, "version": version, "for": "players" if players else "game_master", **ledger.header}
+    rounds = [round._asdict() for round in ledger.rounds() if not players or round.number < ledger.fight.round]
+    if players:
+        return export | {"rounds": rounds, "log": disclosed_log(ledger)}
+    log = (
+        unpacked(row.entry) | {"before": unpacked(row.before)} | ({"after": unpacked(row.after)} if row.after else {})
+        for row in ledger.log()
+    )
+    return export | {"rounds": rounds, "log": log, "state": ledger.state} | ({"desk": desk} if desk else {})
 
 
 def read_export(source: FileSource | Mapping[str, Any]) -> Export:
@@ -64,16 +65,18 @@ def read_export(source: FileSource | Mapping[str, Any]) -> Export:
 def import_into(path: FightPath, export: Export) -> None:
     if export.get("for") != "game_master":
         raise Malformed(PLAYERS_EXPORT)
-    with creation(path) as database, reading_export():
-        ledger = Ledger.begin(database, {key: export[key] for key in _HEADER}, export["state"])
+    with creation(path) as tables, reading_export():
+        ledger = Ledger.begin(tables, {key: export[key] for key in _HEADER}, export["state"], export.get("desk", {}))
         for round in export["rounds"]:
             ledger.keep_round(Round(**round))
-        head = first_head(ledger.header)
         for stored in export["log"]:
             entry = {key: value for key, value in stored.items() if key not in ("before", "after")}
-            if (head := head_after(head, entry)) != entry["head"]:
+            if (entry["number"], entry["head"]) != (ledger.length + 1, head_after(ledger.head, entry)):
                 raise Damaged
             ledger.keep_entry(entry, stored["before"], stored.get("after"))
+        ledger.save()
+        ledger.check_whole()
+        ledger.check_agreement()
         ledger.fight_at_opening(ledger.fight.round)
 
 
@@ -84,37 +87,5 @@ def reading_export() -> Iterator[None]:
         yield
     except RangecardError:
         raise
-    except (Damaged, LookupError, TypeError, ValueError, AttributeError, RecursionError):
+    except (Damaged, LookupError, TypeError, ValueError, AttributeError, RecursionError, OverflowError):
         raise Malformed(BROKEN_EXPORT) from None
-
-
-def _opening(ledger: Ledger, audience: str) -> Export:
-    return {"format": FORMAT, "version": FORMAT_VERSION, "for": audience, **ledger.header}
-
-
-def _disclosed(log: list[Entry], fight: Fight) -> Iterator[Entry]:
-    """From the last record to the first, as an order is shown only if a later turn played it."""
-    undone = undone_in(log)
-    played: dict[str, set[int]] = {"order": set(), "defence": set()}
-
-    def shown(record: Record) -> Record:
-        public, was_played = record["public"], True
-        if record["kind"] == "shot" or public.get("by"):
-            played["defence"].add(public.get("at", public["unit"]))
-        elif record["kind"] == "order":
-            parts = [part for part in played if record["private"][part] is not None]
-            was_played = any(public["unit"] in played[part] for part in parts)
-            for part in parts:
-                played[part].discard(public["unit"])
-        return record if was_played and is_open(record, fight, EVERYBODY) else sealed(record)
-
-    def kept(record: Record) -> Record:
-        """The words of an undone command still bind the round's key."""
-        return record if record["kind"] in PLAYING_KINDS | {"word"} else withheld(record)
-
-    for entry in reversed(log):
-        is_undone = entry["number"] in undone
-        played["order"].update(() if is_undone else entry.get("acted", ()))
-        disclose = kept if is_undone else shown
-        last_first = [disclose(record) for record in reversed(entry["records"])]
-        yield entry | {"records": last_first[::-1]}

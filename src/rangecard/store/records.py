@@ -6,13 +6,14 @@ so a players' export can leave that part out and still be checked against a comm
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from secrets import token_hex
 from typing import Any
 
 from rangecard.core.errors import OverLimit
 from rangecard.dice import Drawn, Note
+from rangecard.play.actions import PLAYING_KINDS
 from rangecard.play.events import Deed, Event, Fired, Told
 from rangecard.store.wording import frozen, in_every_language
 from rangecard.systems.showing import step_lines, sum_rows
@@ -22,6 +23,7 @@ Entry = dict[str, Any]
 """One command: its `number`, `round`, `command`, `records` and `head`, and what `CHAINED` names."""
 
 CHAINED = ("number", "round", "command", "again", "acted", "asked", "undoes")
+CHAINED_SINCE_FORMAT_2 = ("format", "redoes", "gives_again")
 
 
 def sha256(text: str) -> str:
@@ -52,11 +54,32 @@ def first_head(header: Mapping[str, Any]) -> str:
 
 
 def head_after(head: str, entry: Entry) -> str:
-    return sha256(canonical([head, [entry.get(key) for key in CHAINED], [_digest(each) for each in entry["records"]]]))
+    keys = CHAINED + CHAINED_SINCE_FORMAT_2 if "format" in entry else CHAINED
+    return sha256(canonical([head, [entry.get(key) for key in keys], [_digest(each) for each in entry["records"]]]))
 
 
-def undone_in(log: Sequence[Entry]) -> set[int]:
-    return {entry["undoes"]["number"] for entry in log if "undoes" in entry}
+def is_played(entry: Entry) -> bool:
+    return any(each["kind"] in PLAYING_KINDS for each in entry["records"])
+
+
+def steps_over(entry: Entry) -> int | None:
+    """For an undo or a redo, the number of the command that it takes back or brings back."""
+    step = entry.get("undoes") or entry.get("redoes")
+    return step["number"] if step else None
+
+
+def undone_in(log: Iterable[Entry]) -> set[int]:
+    """The commands that were undone, and not redone."""
+    last_steps = {number: "undoes" in entry for entry in log if (number := steps_over(entry))}
+    return {number for number, is_undone in last_steps.items() if is_undone}
+
+
+def dice_in(record: Record) -> Iterator[tuple[int, str, Any]]:
+    """Each throw that a record shows, with the unit and the slot of its address."""
+    if record["kind"] in ("shot", "deed"):
+        public = record["public"]
+        for die in (record.get("private") or public).get("dice", ()):
+            yield public.get("by") or public["unit"], public["slot"], die
 
 
 def substance(event: Event) -> Record:

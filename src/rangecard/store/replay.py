@@ -1,6 +1,7 @@
 """Plays a log's commands again with the dice that they record, and compares what comes of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from rangecard.core.errors import Quoted, RangecardError
@@ -12,10 +13,11 @@ from rangecard.play.actions import ACTION_KINDS, Action, perform
 from rangecard.play.events import Event, Fired
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.saving import restored, saved
+from rangecard.play.turn import DefenceNeeded
 from rangecard.store import say
 from rangecard.store.exchange import Export
 from rangecard.store.ledger import patched, rules_in
-from rangecard.store.records import Entry, Record, canonical, substance, undone_in
+from rangecard.store.records import Entry, Record, canonical, dice_in, substance, undone_in
 
 WRONG_FIGURE = say("wrong_figure", "{path} is {shown}, and the replay gives {true}.")
 REFUSED = say("replay_refused", "the replay refuses it. {problem}")
@@ -85,7 +87,8 @@ class Replay:
         return not sealed
 
     def _in_full(self, before: Fight, entry: Entry) -> Fight:
-        fight, dice = before, _RecordedDice(entry["records"])
+        fight = replace(before, edition=entry.get("format", 1))
+        dice = _RecordedDice(entry["records"], entry.get("asked"))
         events: list[Event] = []
         for record in entry["records"]:
             if record["kind"] in ACTION_KINDS and "private" in record:
@@ -121,11 +124,12 @@ class Replay:
 class _RecordedDice:
     """The dice that a command's records show. They are checked against the secret apart from the replay."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[Record], asked: list[int] | None = None) -> None:
+        self._asked = asked
         self._dice = {(unit, slot, die["path"]): die for record in records for unit, slot, die in dice_in(record)}
         self._place = (0, "")
 
-    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str, target: Combatant) -> Rolled[Any]:
         return self.roll_for(chance, who.id, slot)
 
     def roll_for(self, chance: Chance[Any], unit: int, slot: str) -> Rolled[Any]:
@@ -134,6 +138,8 @@ class _RecordedDice:
 
     def throw(self, draw: Draw) -> Throw:
         die = self._dice.get((*self._place, draw.address))
+        if die is None and self._asked:  # A turn that stopped to ask shows its dice only when it is finished.
+            raise DefenceNeeded(*self._asked)
         typed = [] if die is None else die["faces"] or [f"={die['total']}"]
         return TypedDice(typed).throw(draw)._replace(typed=bool(die and die["typed"]))
 
@@ -151,14 +157,6 @@ def _answered_in(log: list[Entry]) -> set[int]:
         else:
             answered.update(waiting)
     return answered
-
-
-def dice_in(record: Record) -> Iterator[tuple[int, str, Any]]:
-    """Each throw that a record shows, with the unit and the slot of its address."""
-    if record["kind"] in ("shot", "deed"):
-        public = record["public"]
-        for die in (record.get("private") or public).get("dice", ()):
-            yield public.get("by") or public["unit"], public["slot"], die
 
 
 def compare(path: str, shown: Any, true: Any) -> None:

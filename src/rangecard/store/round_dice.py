@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from secrets import token_hex
 from typing import Any
 
-from rangecard.dice import Chance, DiceSource, Draw, KeyedDice, Rolled, roll
-from rangecard.dice.sources import Throw
+from rangecard.dice import Chance, KeyedDice, Rolled, roll
 from rangecard.play.actions import INITIATIVE_SLOT
 from rangecard.play.fight import Combatant
+from rangecard.store.real_dice import RealDice, RealDiceAt
 from rangecard.store.records import sha256
 
 
@@ -38,24 +38,12 @@ def keyed_dice(fight_id: str, round: int, unit: int, slot: str, secret: str, wor
 class RoundDice:
     """The dice of one command: from the round's key, unless real ones are typed."""
 
-    def __init__(self, fight_id: str, secret: str, words: Sequence[str], typed: DiceSource | None = None) -> None:
+    def __init__(self, fight_id: str, secret: str, words: Sequence[str], real: RealDice | None = None) -> None:
         self.fight_id = fight_id
         self.secret = secret
         self.words = words
-        self.typed = typed
+        self.real = real if real and real.in_play else None
 
-    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
-        if self.typed is not None:
-            return roll(chance, _Whose(self.typed, who.name))
-        return roll(chance, keyed_dice(self.fight_id, round, who.id, slot, self.secret, self.words))
-
-
-class _Whose:
-    """Tells whoever types the dice which unit is rolling."""
-
-    def __init__(self, source: DiceSource, name: str) -> None:
-        self.source = source
-        self.name = name
-
-    def throw(self, draw: Draw) -> Throw:
-        return self.source.throw(draw._replace(whose=self.name))._replace(typed=True)
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str, target: Combatant) -> Rolled[Any]:
+        keyed = keyed_dice(self.fight_id, round, who.id, slot, self.secret, self.words)
+        return roll(chance, RealDiceAt(self.real, round, who, slot, target, keyed) if self.real else keyed)

@@ -11,8 +11,8 @@ from rangecard.play.fight import Fight
 from rangecard.store import say
 from rangecard.store.commitments import closing_text, commitment_text
 from rangecard.store.exchange import Export, reading_export
-from rangecard.store.records import Entry, Record, first_head, head_after, sha256, undone_in
-from rangecard.store.replay import Difference, Replay, compare, dice_in
+from rangecard.store.records import Entry, Record, dice_in, first_head, head_after, sha256, undone_in
+from rangecard.store.replay import Difference, Replay, compare
 from rangecard.store.round_dice import committed_text, keyed_dice
 
 IN_COMMAND = say("in_command", "Round {round}, command {number}: {difference}")
@@ -81,6 +81,8 @@ class _Audit:
         self.secrets = {round["number"]: round["secret"] for round in export["rounds"]}
         self.undone = undone_in(export["log"])
         self.moments = [_Moment(0, 1, (), self.replay.opening)]
+        self.taken_back: dict[int, tuple[int, _Moment]] = {}
+        """For each command that is undone just now: the command that it followed, and how things stood after it."""
         self.key_words: dict[int, list[str]] = {}
         self.ended: set[int] = set()
         self.marked: dict[Phrase, set[int]] = {TYPED: set(), AGAIN: set(), UNDONE: set()}
@@ -89,7 +91,7 @@ class _Audit:
         head = first_head(self.export)
         for entry in self.export["log"]:
             try:
-                (self._undo if "undoes" in entry else self._command)(entry)
+                (self._undo if "undoes" in entry else self._redo if "redoes" in entry else self._command)(entry)
                 head = head_after(head, entry)
                 self._check_hashes(entry, head)
             except Difference as difference:
@@ -119,9 +121,22 @@ class _Audit:
             self.verdict.cautions.append(UNSAVED(rounds=tuple(unsaved)))
 
     def _undo(self, entry: Entry) -> None:
-        compare("undoes", entry["undoes"]["number"], self.moments.pop().command)
-        compare("undo", [entry["round"], entry["records"], entry.get("commitment")], [self.moments[-1].round, [], None])
+        undone = self.moments.pop()
+        compare("undoes", entry["undoes"]["number"], undone.command)
+        self._check_step("undo", entry)
+        self.taken_back[undone.command] = self.moments[-1].command, undone
         self.marked[UNDONE].add(entry["round"])
+
+    def _redo(self, entry: Entry) -> None:
+        followed, redone = self.taken_back.pop(entry["redoes"]["number"])
+        compare("redoes after command", self.moments[-1].command, followed)
+        self._check_step("redo", entry)
+        self.moments.append(redone)
+
+    def _check_step(self, name: str, entry: Entry) -> None:
+        """An undo or a redo does nothing of its own."""
+        own = [entry["round"], entry["records"], entry.get("commitment"), "undoes" in entry and "redoes" in entry]
+        compare(name, own, [self.moments[-1].round, [], None, False])
 
     def _command(self, entry: Entry) -> None:
         _, round, words, fight = self.moments[-1]
@@ -135,9 +150,11 @@ class _Audit:
         if "commitment" in entry and len(self.moments) > 1:
             self.ended.add(round)
             round, words = round + 1, ()
-        if any(record["kind"] == "withheld" for record in entry["records"]):
-            if entry["number"] not in self.undone:
-                raise Difference(WITHHELD())
+        withholds = any(record["kind"] == "withheld" for record in entry["records"])
+        if withholds and entry["number"] not in self.undone:
+            raise Difference(WITHHELD())
+        # An undone turn may rest on an order that was never played otherwise, and that the players are not shown.
+        if withholds or (entry["number"] in self.undone and self.export["for"] == "players"):
             fight = None
         elif fight := self.replay.after(fight, entry):
             compare("round", round, fight.round)

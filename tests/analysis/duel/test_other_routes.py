@@ -50,7 +50,7 @@ class Branching:
     def __init__(self, taken, waiting):
         self.taken, self.waiting, self.rolls, self.chance = list(taken), waiting, 0, 1.0
 
-    def roll(self, chance, round, who, slot):
+    def roll(self, chance, round, who, slot, target):
         if self.rolls == len(self.taken):
             first, *others = odds(chance).floats().items()
             self.waiting += [(*self.taken, other) for other in others]

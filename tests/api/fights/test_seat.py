@@ -78,7 +78,7 @@ def test_a_secret_reaches_only_its_side_and_the_game_master(folder):
     assert not tells(blue.odds("Lark", {"at": "Crow"}), blue.add_word("luck"), master.resolve())
     for seat in (blue, watcher):
         assert not tells(seat.status(), seat.report())
-        assert str(SECRET_HULL) not in json.dumps(seat.export())
+        assert str(SECRET_HULL) not in "".join(seat.export_text())
         assert refusal(seat.side, "Red") == "not_for_players"
         for viewer in (GAME_MASTER, red.viewer):
             assert refusal(seat.status, shown_to=viewer) == refusal(seat.report, shown_to=viewer) == "not_for_players"
@@ -106,9 +106,9 @@ def test_what_is_sent_twice_is_done_once(folder):
 def test_players_get_a_practice_fights_export_once_it_is_over(folder):
     master, blue = seats(folder, ships(), "Blue", seed="rehearsal")
     with pytest.raises(Denied):
-        blue.export()
+        blue.export_text()
     master.leave("Crow")
-    assert blue.export() == master.export(players=True)
+    assert list(blue.export_text()) == list(master.export_text(players=True))
 
 
 @pytest.mark.parametrize("seed", [None, "practice"])

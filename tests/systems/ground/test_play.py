@@ -22,12 +22,12 @@ class Dice:
     def __init__(self, *faces):
         self.source = TypedDice(faces)
 
-    def roll(self, chance, round, who, slot):
+    def roll(self, chance, round, who, slot, target):
         return roll(chance, self.source)
 
 
 class Seeded:
-    def roll(self, chance, round, who, slot):
+    def roll(self, chance, round, who, slot, target):
         return roll(chance, SeededDice(f"{round}/{who.id}/{slot}"))
 
 

@@ -21,6 +21,7 @@ PAGES = sorted(path for _, path in EVERY_ROUTE if path.startswith("/fights"))
 FOR_PLAYERS = {
     *(("GET", f"/api/fights/{{name}}{route}") for route in ("", "/revision", "/report", "/unit", "/export")),
     *(("POST", f"/api/fights/{{name}}/{route}") for route in ("odds", "order", "orders", "act", "defend", "word")),
+    ("POST", "/api/fights/{name}/dice/type"),
 }
 
 

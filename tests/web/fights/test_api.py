@@ -120,7 +120,8 @@ def test_a_players_export_verifies_and_cannot_be_imported(start, post):
 
 def test_a_download_holds_nothing_of_a_command_that_is_under_way(start, tmp_path):
     master = start(roster=ships())
-    with transaction(master.path, writes=True) as database:
+    with transaction(master.path, writes=True) as tables:
+        database = tables.database
         database.execute("DELETE FROM rounds")
         (copy := tmp_path / "copy.fight").write_bytes(master.send("file").content)
         database.execute("ROLLBACK")

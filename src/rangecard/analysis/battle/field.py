@@ -9,7 +9,7 @@ from rangecard.systems.turns import ASK
 
 
 class _NoInitiative:
-    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str, target: Combatant) -> Rolled[Any]:
         return Rolled((), ())
 
 

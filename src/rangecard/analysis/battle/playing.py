@@ -106,7 +106,7 @@ class _Dice:
         self._uniform = uniform
         self.thrown = 0
 
-    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str) -> Rolled[Any]:
+    def roll(self, chance: Chance[Any], round: int, who: Combatant, slot: str, target: Combatant) -> Rolled[Any]:
         if type(chance) is Certain:
             return Rolled(chance.outcome, ())
         return Rolled(sample(chance, self._throw), ())
@@ -136,7 +136,7 @@ def _keep(memory: dict[Hashable, T], key: Hashable, value: T, most: int) -> None
 
 def _with_initiative(fight: Fight, dice: _Dice) -> Fight:
     rolled = (
-        each._replace(initiative=dice.roll(fight.play.initiative(each.fighter, fight.rules), 1, each, "").outcome)
+        each._replace(initiative=dice.roll(fight.play.initiative(each.fighter, fight.rules), 1, each, "", each).outcome)
         for each in fight.active()
         if not each.initiative
     )

@@ -1,33 +1,39 @@
 """A fight in a file. Each method is one transaction, stored before it answers."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from secrets import token_hex
-from typing import Any, Self
+from tempfile import TemporaryDirectory
+from typing import Any, Self, TypeVar, cast
 
-from rangecard.api.fights import resolving, say
+from rangecard.api.fights import real_dice, say, undoing
+from rangecard.api.fights.changing import Change
 from rangecard.api.fights.ordering import OrderAnswer, PostedOrders
+from rangecard.api.fights.pending import DICE_IN_USE, KEPT, given_line
 from rangecard.api.fights.posting import give_order, post_lines
-from rangecard.api.fights.report import COMMANDS, UNDONE, Report, report_of
-from rangecard.api.fights.status import Status
-from rangecard.api.footnotes import DiceGiven, Footnotes, dice_footnotes, dice_source, rules_in_force
+from rangecard.api.fights.report import UNDONE, Report, latest_round, report_of
+from rangecard.api.fights.resolving import check_turn
+from rangecard.api.fights.status import Status, status_of
+from rangecard.api.footnotes import DiceGiven, Footnoted, Footnotes, dice_footnotes, dice_source, remarked, warned
 from rangecard.core import limits
-from rangecard.core.errors import Malformed, located
+from rangecard.core.errors import Forbidden, Malformed, RangecardError, located
 from rangecard.core.files import FileSource
-from rangecard.core.messages import Message
-from rangecard.core.readers import TEXT, whole
+from rangecard.core.readers import TEXT, choice, whole
 from rangecard.core.spelling import name_among
 from rangecard.dice import DiceSource
 from rangecard.play.actions import Action
+from rangecard.play.doubts import doubts
 from rangecard.play.order_reading import posted_lines
 from rangecard.play.orders import commanded, read_defence
 from rangecard.play.roster import Roster, RosterSource, read_reinforcements, read_roster
-from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer, redacted
-from rangecard.store import exchange
-from rangecard.store.commitments import commitment_text
-from rangecard.store.database import FightPath, creation, transaction
+from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer
+from rangecard.render.markup import postable
+from rangecard.render.to_json import json_lines
+from rangecard.store import backups, exchange
+from rangecard.store.database import FightPath, creation
+from rangecard.store.desk import DiceInUse, Playing
 from rangecard.store.draft import Draft
-from rangecard.store.ledger import Ledger, header_for
+from rangecard.store.ledger import Ledger, header_for, opened
 from rangecard.store.wording import frozen
 from rangecard.systems.registry import System, find_system
 from rangecard.systems.rulebook import RulesSource
@@ -35,8 +41,16 @@ from rangecard.systems.sheets import Neighbours
 
 NOTHING_TO_CHANGE = say("nothing_to_change", "Say what to change, as in hull=1500.")
 NO_LINES = say("no_lines", "The text holds no orders. Write one a line, like: Kestrel: evasion, fire at Anvil")
-SECRET_IS_OUT = say("secret_is_out", "Round {round} was resolved and then undone, so its secret may be known already.")
-WORD_KEPT = say("word_kept", "The word is in the dice key of round {round}.")
+WORD_KEPT = say("word_kept", "This is now in the dice key of round {round}: {word}")
+MOVED_ON = say("moved_on", "The fight has changed since you last saw it, so nothing was done. Look, and try again.")
+WOULD_UNDO = say("would_undo", "Undo would take back: {command}.")
+REDONE = say("redone", "Redone: {command}.")
+NO_BACKUP_KEPT = say("no_backup_kept", "The command is stored, but the fight's backup was not. {problem}")
+RESTORED_WHOLE = say("restored_whole", "The fight is restored, with every command.")
+RESTORED = say("restored", "The fight is restored from its backup. Any command after this state must be given again.")
+SET_ASIDE = say("set_aside", "The damaged file is kept as {file}.")
+
+A = TypeVar("A")
 
 
 class FightFile:
@@ -63,43 +77,51 @@ class FightFile:
         with located(field="seed"):
             practice = None if seed is None else TEXT.read(seed)
         header = header_for(roster.fight, token_hex(4) if practice is None else "practice", practice)
-        with creation(path) as database:
-            draft = Draft(Ledger.begin(database, header, {}), "new", start=roster.fight)
+        with creation(path) as tables:
+            ledger = Ledger.begin(tables, header, {}, {})
+            ledger.open_round(1)
+            draft = Draft(ledger, "new", start=roster.fight)
             for action in roster.actions:
                 draft.add(action)
             draft.store()
+            ledger.save()
+        backups.disown_backup(path)
         return cls(path)
 
     @classmethod
     def from_export(cls, path: FightPath, export: FileSource | Mapping[str, Any]) -> Self:
         exchange.import_into(path, exchange.read_export(export))
+        backups.disown_backup(path)
         return cls(path)
 
     def status(self, *, viewer: Viewer = GAME_MASTER) -> Status:
-        with self._ledger() as ledger:
-            return _status(ledger, viewer)
+        with opened(self.path) as ledger:
+            return status_of(ledger, viewer)
 
     def system(self) -> System:
-        with self._ledger() as ledger:
+        with opened(self.path) as ledger:
             return find_system(ledger.header["system"])
 
     def revision(self) -> int:
         """A number that rises with every command, to tell cheaply whether anything has changed."""
-        with self._ledger() as ledger:
+        with opened(self.path) as ledger:
             return ledger.revision
+
+    def side(self, name: str) -> Viewer:
+        """The viewer for one side's players."""
+        with opened(self.path) as ledger, located(field="side"):
+            return Viewer(name_among(name, ledger.fight.sides()))
 
     def report(self, round: int | str | None = None, *, viewer: Viewer = EVERYBODY) -> Report:
         """The latest report, or that of any round. Round 0 is the one that opens the fight."""
-        with self._ledger() as ledger:
-            now = ledger.fight.round
+        with opened(self.path) as ledger:
             with located(field="round"):
-                number = _latest(ledger) if round is None else whole(0, now).read(round)
-            return _report(ledger, number, viewer)
+                number = latest_round(ledger) if round is None else whole(0, ledger.fight.round).read(round)
+            return report_of(ledger, number, viewer)
 
     def order(self, unit: str, /, *, viewer: Viewer = GAME_MASTER, **order: Any) -> OrderAnswer:
         """Checks and stores an order, which stands until it is changed. `defence` sets the unit's standing answer."""
-        with self._draft("order") as draft:
-            return give_order(draft, unit, order, viewer)
+        return self._change(lambda change: change.drafted("order", lambda it: give_order(it, unit, order, viewer)))
 
     def post_orders(self, text: str, *, viewer: Viewer = GAME_MASTER) -> PostedOrders:
         """Stores each line of a pasted block that can be understood and carried out."""
@@ -107,8 +129,9 @@ class FightFile:
         limits.POSTED_LINES.check(len(numbered))
         if not numbered:
             raise Malformed(NO_LINES, field="text")
-        with self._draft("order") as draft:
-            return PostedOrders(list(post_lines(draft, numbered, viewer)))
+        return PostedOrders(
+            self._change(lambda change: change.drafted("order", lambda it: list(post_lines(it, numbered, viewer))))
+        )
 
     def resolve(
         self,
@@ -119,15 +142,9 @@ class FightFile:
         viewer: Viewer = EVERYBODY,
     ) -> Report:
         """Plays the round, or the next side's turn where sides take turns. A named round is resolved only once."""
-        typed = _typed(dice)
         with located(field="round"):
-            number = None if round is None else whole(1).read(round)
-        with self._ledger(writes=True) as ledger:
-            draft = Draft(ledger, "resolve", typed)
-            number_played = number or draft.fight.round
-            stopped = resolving.resolve(draft, number, side)
-            report = _report(ledger, number_played, viewer, latest_only=draft.store() is not None)
-        return report.noting(_remark(stopped) | _unused(typed))
+            playing = Playing(command="resolve", round=None if round is None else whole(1).read(round), side=side)
+        return self._play(lambda change, typed: change.play(playing, typed, viewer), dice)
 
     def act(
         self,
@@ -140,16 +157,16 @@ class FightFile:
         **order: Any,
     ) -> Report:
         """Plays one unit's turn at once, with the order given here or else its standing one."""
-        typed = _typed(dice)
-        with self._ledger(writes=True) as ledger:
-            draft = Draft(ledger, "act", typed)
-            me, round = commanded(draft.fight, unit, viewer), draft.fight.round
-            resolving.check_turn(draft.fight, me)
-            if any(value is not None for value in order.values()):
-                give_order(draft, me.name, order, viewer)
-            resolving.act(draft, me.id)
-            draft.store()
-            return _report(ledger, round, shown_to, latest_only=True).noting(_unused(typed))
+
+        def act(change: Change, typed: DiceSource | None) -> Report:
+            me = commanded(change.ledger.fight, unit, viewer)
+            check_turn(change.ledger.fight, me)
+            real_dice.check_not_rolling(change.ledger, me, viewer)
+            is_ordered = any(value is not None for value in order.values())
+            first = (lambda draft: give_order(draft, me.name, order, viewer)) if is_ordered else None
+            return change.play(Playing(command="act", unit=me.id), typed, shown_to, first)
+
+        return self._play(act, dice)
 
     def defend(
         self,
@@ -161,19 +178,45 @@ class FightFile:
         shown_to: Viewer = EVERYBODY,
     ) -> Report | OrderAnswer:
         """Answers the attack that a turn is waiting on. If none is, this becomes the unit's standing answer."""
-        typed = _typed(dice)
-        with self._ledger(writes=True) as ledger:
-            fight = ledger.fight
+
+        def defend(change: Change, typed: DiceSource | None) -> Report | OrderAnswer:
+            fight = change.ledger.fight
             me = commanded(fight, unit, viewer)
             if fight.asked is None or fight.asked.defender != me.id:
-                draft = Draft(ledger, "order")
-                standing = give_order(draft, me.name, {"defence": answer}, viewer)
-                draft.store()
-                return standing
-            draft = Draft(ledger, "act", typed)
-            draft.add(Action("answer", {"unit": me.id, "defence": read_defence(fight, answer, standing=False)}, {}))
-            draft.store()
-            return _report(ledger, fight.round, shown_to, latest_only=True).noting(_unused(typed))
+                return change.drafted("order", lambda draft: give_order(draft, me.name, {"defence": answer}, viewer))
+            real_dice.check_not_rolling(change.ledger, me, viewer)
+            playing = Playing(command="defend", unit=me.id, answer=read_defence(fight, answer, standing=False))
+            return change.play(playing, typed, shown_to)
+
+        return self._play(defend, dice)
+
+    def use_dice(self, dice: str) -> Status:
+        """Sets whose dice the fight uses: the `computer`'s, `real` ones, or real ones that `players` may type too."""
+        with located(field="use"):
+            chosen = cast(DiceInUse, choice(DICE_IN_USE).read(dice))
+
+        def use(change: Change) -> Status:
+            change.ledger.desk.dice = chosen
+            real_dice.ask_again(change.ledger)
+            return status_of(change.ledger, GAME_MASTER)
+
+        return self._change(use)
+
+    def type_roll(
+        self, dice: str, *, roll: str | None = None, viewer: Viewer = GAME_MASTER, shown_to: Viewer = EVERYBODY
+    ) -> Report:
+        """Gives the awaited roll its faces, or their total. With the `roll`'s id, they can go to no other."""
+        return self._change(lambda change: change.type_roll(str(dice), roll, viewer, shown_to))
+
+    def take_back(self, which: str | int = "last") -> Status:
+        """Forgets typed rolls that are not yet used: the `last`, `all`, or one by its place or its id."""
+
+        def take_back(change: Change) -> Status:
+            with located(field="take_back"):
+                told = real_dice.take_back(change.ledger, which)
+            return status_of(change.ledger, GAME_MASTER).noting(warned(told))
+
+        return self._change(take_back)
 
     def adjust(self, unit: str | None, changes: Mapping[str, Any], *, reason: str) -> Status:
         """Changes any figure or condition of a unit or, with no unit, of the scene. `docs/fights.md` lists the keys."""
@@ -181,16 +224,24 @@ class FightFile:
             raise Malformed(NOTHING_TO_CHANGE)
         with located(field="reason"):
             private = {"changes": [[key, frozen(value)] for key, value in changes.items()], "reason": TEXT.read(reason)}
-        with self._ledger(writes=True) as ledger:
+
+        def adjust(change: Change) -> Status:
+            before = change.ledger.fight
             with located(field="unit"):
-                id = None if unit is None else ledger.fight.named(unit).id
-            return _after(ledger, "adjust", [Action("adjust", {"unit": id}, private)])
+                id = None if unit is None else before.named(unit).id
+            status = change.performed("adjust", [Action("adjust", {"unit": id}, private)])
+            return status.noting(warned(doubts(before, status.fight)))
+
+        return self._change(adjust)
 
     def join(self, roster: RosterSource, *, neighbours: Neighbours | None = None) -> Status:
         """Brings a roster's units into the fight."""
-        with self._ledger(writes=True) as ledger:
-            joining = read_reinforcements(ledger.fight, roster, neighbours)
-            return _after(ledger, "join", joining.actions).noting(roster_footnotes(joining))
+
+        def join(change: Change) -> Status:
+            joining = read_reinforcements(change.ledger.fight, roster, neighbours)
+            return change.performed("join", joining.actions).noting(roster_footnotes(joining))
+
+        return self._change(join)
 
     def leave(self, unit: str, *, how: str = "removed", reason: str | None = None) -> Status:
         """Takes a unit out at once: it may `flee`, `surrender` or be `removed`."""
@@ -199,38 +250,95 @@ class FightFile:
     def add_word(self, word: str, *, viewer: Viewer = GAME_MASTER) -> Status:
         """Adds a player's word to the open round's dice key, so that the game master cannot have chosen the dice."""
         with located(field="word"):
-            action = Action("word", {"word": " ".join(TEXT.read(word).split())}, {})
-        with self._ledger(writes=True) as ledger:
-            return _after(ledger, "word", [action], viewer).noting(_remark(WORD_KEPT(round=ledger.fight.round)))
+            word = TEXT.read(postable(TEXT.read(word)))
+        status = self._change(lambda change: change.performed("word", [Action("word", {"word": word}, {})], viewer))
+        return status.noting(remarked(WORD_KEPT(round=status.round, word=word)))
 
-    def undo(self) -> Status:
-        """Steps back one command. The log keeps it, and the same shots get the same dice again."""
-        with self._ledger(writes=True) as ledger:
-            undone = ledger.undo()["command"]
-            return _status(ledger, GAME_MASTER).noting(
-                Footnotes({"undone": undone}, warnings=(UNDONE(command=COMMANDS(undone)),))
-            )
+    def undo(self, round: int | str | None = None, *, dry_run: bool = False, revision: int | None = None) -> Status:
+        """Steps back one command or, keeping the orders given since, to just before a round's first turn.
+
+        The log keeps all of it, and the same shots get the same dice again. A `dry_run` only says what would go.
+        With the `revision` that was last seen, nothing is undone if the fight has changed since.
+        """
+        with located(field="round"):
+            number = None if round is None else whole(1).read(round)
+
+        def undo(ledger: Ledger) -> Status:
+            _check_seen(ledger, revision)
+            plan = undoing.planned(ledger, number)
+            kept = [KEPT(round=it.round, order=it.word or given_line(it, ledger.fight)) for it in plan.kept]
+            if not dry_run:
+                undoing.undo(ledger, plan)
+            told = [(WOULD_UNDO if dry_run else UNDONE)(command=name) for name in plan.taken_back]
+            values = {"undone": plan.command, "taken_back": plan.taken_back, "kept": kept, "dry_run": dry_run}
+            return status_of(ledger, GAME_MASTER).noting(Footnotes(values, warnings=(*told, *kept * dry_run)))
+
+        if dry_run:
+            with opened(self.path) as ledger:
+                return undo(ledger)
+        return self._change(lambda change: undo(change.ledger))
+
+    def redo(self, *, revision: int | None = None) -> Status:
+        """Brings back what the last undo took, with its dice and its commitment. Any other command ends the chance."""
+
+        def redo(change: Change) -> Status:
+            _check_seen(change.ledger, revision)
+            command, names = undoing.redo(change.ledger)
+            told = tuple(REDONE(command=name) for name in names)
+            notes = Footnotes({"redone": command, "brought_back": names}, warnings=told)
+            return status_of(change.ledger, GAME_MASTER).noting(notes)
+
+        return self._change(redo)
 
     def export(self, *, players: bool = False) -> dict[str, Any]:
         """The whole fight as JSON values. The players' export holds nothing that they may not know yet."""
-        with self._ledger() as ledger:
-            return exchange.exported_for_players(ledger) if players else exchange.exported(ledger)
+        with opened(self.path) as ledger:
+            export = exchange.exported(ledger, players=players)
+            return export | {"log": list(export["log"])}
 
-    def side(self, name: str) -> Viewer:
-        """The viewer for one side's players."""
-        with self._ledger() as ledger, located(field="side"):
-            return Viewer(name_among(name, (each.side for each in ledger.fight.combatants.values())))
+    def export_text(self, *, players: bool = False) -> Iterator[str]:
+        """The same as JSON text, piece by piece. It takes the memory of one command, however long the fight is."""
+        with TemporaryDirectory() as folder:
+            backups.copy_fight(self.path, copy := Path(folder, "copy.fight"))
+            try:
+                with opened(copy) as ledger:
+                    yield from json_lines(exchange.exported(ledger, players=players))
+            except RangecardError:
+                self.check()  # Its error names the fight, and not the copy.
+                raise
 
-    @contextmanager
-    def _ledger(self, *, writes: bool = False) -> Iterator[Ledger]:
-        with transaction(self.path, writes=writes) as database:
-            yield Ledger(database)
+    def check(self) -> None:
+        """Reads the whole file, and raises an error if any of it is damaged."""
+        with opened(self.path) as ledger:
+            ledger.check_whole()
 
-    @contextmanager
-    def _draft(self, command: str) -> Iterator[Draft]:
-        with self._ledger(writes=True) as ledger:
-            yield (draft := Draft(ledger, command))
-            draft.store()
+    def restore(self) -> Status:
+        """Puts the backup in place of a file that is damaged or gone, with any later commands that can be read."""
+        aside, is_whole = backups.restore(self.path)
+        told = [RESTORED_WHOLE() if is_whole else RESTORED(), *([SET_ASIDE(file=aside.name)] if aside else [])]
+        return self.status().noting(warned(told))
+
+    def _change(self, command: Callable[[Change], A]) -> A:
+        with opened(self.path, writes=True) as ledger:
+            answer = command(Change(ledger))
+        try:
+            if ledger.ended_a_round:
+                backups.keep_backup(self.path)
+        except RangecardError as error:
+            if isinstance(answer, Footnoted):
+                return answer.noting(Footnotes(warnings=(NO_BACKUP_KEPT(problem=error.problem),)))
+        return answer
+
+    def _play(self, command: Callable[[Change, DiceSource | None], A], dice: DiceGiven) -> A:
+        typed = None if dice is None else dice_source(None, dice)
+
+        def play(change: Change) -> A:
+            if typed is not None:
+                real_dice.check_list_is_clear(change.ledger)
+            return command(change, typed)
+
+        answer = self._change(play)
+        return answer.noting(dice_footnotes(None, typed)) if typed and isinstance(answer, Footnoted) else answer
 
 
 def roster_footnotes(roster: Roster) -> Footnotes:
@@ -238,46 +346,6 @@ def roster_footnotes(roster: Roster) -> Footnotes:
     return Footnotes({"warnings": warnings}, asides=warnings)
 
 
-def _latest(ledger: Ledger) -> int:
-    """The round of the last turn, or the open one if the fight has been ended in it by the game master."""
-    now = ledger.fight.round
-    ended_since = ledger.fight.is_over and not ledger.fight_at_opening(now).is_over
-    return now if ledger.has_played(now) or ended_since else now - 1
-
-
-def _footnotes(ledger: Ledger) -> Footnotes:
-    fight = ledger.fight
-    known = SECRET_IS_OUT(round=fight.round) if ledger.round(fight.round).revealed else None
-    return rules_in_force(fight.system, fight.ruleset) | _remark(known)
-
-
-def _after(ledger: Ledger, command: str, actions: list[Action], viewer: Viewer = GAME_MASTER) -> Status:
-    draft = Draft(ledger, command)
-    for action in actions:
-        draft.add(action)
-    draft.store()
-    return _status(ledger, viewer)
-
-
-def _status(ledger: Ledger, viewer: Viewer) -> Status:
-    fight = ledger.fight
-    commitment = commitment_text(ledger.opening(fight.round)["commitment"])
-    status = Status(redacted(fight, viewer), viewer, ledger.header["id"], ledger.revision, commitment)
-    return status.noting(_footnotes(ledger))
-
-
-def _report(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool = False) -> Report:
-    report = report_of(ledger, round, viewer, latest_only=latest_only)
-    return report.noting(_footnotes(ledger))
-
-
-def _typed(dice: DiceGiven) -> DiceSource | None:
-    return None if dice is None else dice_source(None, dice)
-
-
-def _unused(typed: DiceSource | None) -> Footnotes:
-    return Footnotes() if typed is None else dice_footnotes(None, typed)
-
-
-def _remark(message: Message | None) -> Footnotes:
-    return Footnotes({"remark": message}, warnings=(message,)) if message else Footnotes()
+def _check_seen(ledger: Ledger, revision: int | None) -> None:
+    if revision not in (None, ledger.revision):
+        raise Forbidden(MOVED_ON)

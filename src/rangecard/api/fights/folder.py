@@ -15,12 +15,12 @@ from rangecard.api.fights.shapes import ListedFight
 from rangecard.api.fights.status import Status
 from rangecard.api.footnotes import Footnotes
 from rangecard.core.errors import Malformed, NotFound, Quoted, RangecardError, Unavailable
-from rangecard.core.files import CANNOT_WRITE, SQLITE_MARK, UserFile
+from rangecard.core.files import CANNOT_WRITE, SQLITE_MARK, UserFile, kept_open
 from rangecard.play.roster import Roster
 from rangecard.play.secrecy import Viewer
-from rangecard.store.database import transaction
-from rangecard.store.exchange import reading_export
-from rangecard.store.ledger import Ledger
+from rangecard.play.sides import sides_by_key
+from rangecard.store.exchange import exported, reading_export
+from rangecard.store.ledger import opened
 
 BAD_NAME = say(
     "bad_name",
@@ -36,19 +36,29 @@ LONGEST_NAME = 50
 _UNSAFE = re.compile(r"""[/\\<>:"|?*]""")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\w|lpt\w|conin\$|conout\$) *(\..*)?", re.IGNORECASE)
 _CHANGE_COUNTER = slice(24, 28)
+_checked: set[tuple[Path, int]] = set()
 
 
 @dataclass(frozen=True)
 class Folder:
     path: Path
 
-    def seat(self, name: str, viewer: Viewer) -> Seat:
-        return Seat(FightFile(self.existing(name)), viewer)
+    def seat(self, name: str, viewer: Viewer, *, unchecked: bool = False) -> Seat:
+        """The first time that a process is asked for a file, it checks the whole of it."""
+        file = FightFile(path := self.existing(name))
+        if not unchecked and (identity := (path, path.stat().st_ino)) not in _checked:
+            file.check()
+            _checked.add(identity)
+        return Seat(file, viewer)
+
+    def side_keys(self, name: str) -> dict[str, str]:
+        """Each side's present name, by a key that outlasts renaming. Tie a player's right to a side to the key."""
+        with opened(self.existing(name)) as ledger:
+            return sides_by_key(ledger.fight)
 
     def fight_id(self, name: str) -> str:
         """What tells a fight from another that takes its name later. Tie a player's right to a seat to this."""
-        with transaction(self.existing(name), writes=False) as database:
-            ledger = Ledger(database)
+        with opened(self.existing(name)) as ledger:
             # All practice fights share an id, and are told apart by how they began.
             return str(ledger.header["id"] if ledger.header["seed"] is None else ledger.opening(1)["head"])
 
@@ -79,7 +89,9 @@ class Folder:
                         tried = FightFile.from_export(Path(scratch, "imported"), file)
                     tried.status().data()
                     tried.report().blocks()
-                    return FightFile.from_export(path, tried.export()).status().noting(Footnotes({"name": name}))
+                    with opened(tried.path) as ledger:
+                        made = FightFile.from_export(path, exported(ledger))
+                    return made.status().noting(Footnotes({"name": name}))
             except RangecardError as error:
                 error.file = file.name
                 raise
@@ -92,10 +104,10 @@ class Folder:
     def stamp(self, name: str) -> object:
         """Something that differs after any change to the fight, and that costs no transaction to find."""
         try:
-            with self.existing(name).open("rb") as file:
-                state = os.fstat(file.fileno())
-                return state.st_ino, state.st_mtime_ns, file.read(_CHANGE_COUNTER.stop)[_CHANGE_COUNTER]
-        except (OSError, NotFound):
+            with kept_open(self.existing(name)) as file:
+                state = file.status()
+                return state.st_ino, state.st_mtime_ns, file.first_bytes(_CHANGE_COUNTER.stop)[_CHANGE_COUNTER]
+        except (OSError, RangecardError):
             return object()
 
     def _vacant(self, name: str) -> Path:
@@ -129,7 +141,7 @@ class Folder:
             "title": fight.system.title,
             "round": fight.round,
             "over": fight.is_over,
-            "sides": list(dict.fromkeys(each.side for each in fight.combatants.values())),
+            "sides": fight.sides(),
         }
 
     def _file(self, name: str) -> Path:

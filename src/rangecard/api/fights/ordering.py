@@ -13,9 +13,10 @@ from rangecard.api.shots import odds_of
 from rangecard.core.document import Block, Figures, Heading, Items, Paragraph
 from rangecard.core.errors import OverLimit, RangecardError
 from rangecard.core.messages import Message
+from rangecard.play.doubts import never_asked
 from rangecard.play.fight import Fight
-from rangecard.play.order_writing import DEFENCE, LABELLED, ORDER_LINE, clauses
-from rangecard.play.orders import ASKING, Checked, Foreseen
+from rangecard.play.order_writing import order_line
+from rangecard.play.orders import Checked, Foreseen, defence_name
 from rangecard.systems import showing
 
 SHOT = say("foreseen", "{weapon} at {target}, {range}")
@@ -43,10 +44,12 @@ class OrderAnswer:
     @property
     def line(self) -> Message:
         """The order as it was understood."""
-        parts = clauses(self.checked.order) if self.checked else ()
-        if self.defence and (defences := self.fight.play.defences):
-            parts += (LABELLED(label=DEFENCE, value=(defences | ASKING)[self.defence]),)
-        return ORDER_LINE(unit=self.unit, clauses=parts)
+        return order_line(self.unit, self.checked and self.checked.order, defence_name(self.fight, self.defence))
+
+    @property
+    def warnings(self) -> list[Message]:
+        me = self.fight.named(self.unit)._replace(defence=self.defence)
+        return [*never_asked(self.fight, me), *[NO_STRIKE()] * self._fires_at_nobody]
 
     def data(self) -> OrderData:
         shots: list[ForeseenShot] = [
@@ -56,6 +59,7 @@ class OrderAnswer:
                 "range": shot.range,
                 "supposing": shot.supposing,
                 "odds": odds.data() if odds else None,
+                "withheld": shot.withheld,
             }
             for shot, odds in self._odds
         ]
@@ -67,14 +71,14 @@ class OrderAnswer:
             "order": order,
             "defence": self.defence,
             "shots": shots,
+            "warnings": self.warnings,
         }
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = [Heading(self.line)]
         if self.checked and self.checked.remarks:
             blocks.append(Paragraph(self.checked.remarks, "aside"))
-        if self._fires_at_nobody:
-            blocks.append(Paragraph(NO_STRIKE, "warning"))
+        blocks += [Paragraph(warning, "warning") for warning in self.warnings]
         strikes: dict[Any, list[tuple[Foreseen, ShotOdds | None]]] = {}
         for shot, odds in self._odds:
             strikes.setdefault(shot.strike, []).append((shot, odds))
@@ -82,10 +86,9 @@ class OrderAnswer:
 
     def summary(self) -> list[Message]:
         """A line for each strike, as things stand if the target does nothing special."""
-        if self._fires_at_nobody:
-            return [NO_STRIKE()]
         first = {shot.strike: (shot, odds) for shot, odds in reversed(self._odds)}
-        return [SUMMARY(shot=_title(shot), odds=_in_brief(shot, odds)) for shot, odds in reversed(first.values())]
+        lines = [SUMMARY(shot=_title(shot), odds=_in_brief(shot, odds)) for shot, odds in reversed(first.values())]
+        return [*self.warnings, *lines]
 
     @property
     def _fires_at_nobody(self) -> bool:
@@ -97,7 +100,7 @@ class OrderAnswer:
 
     def _odds_of(self, shot: Foreseen) -> ShotOdds | None:
         try:
-            return shot.shot and odds_of(Setup(self.fight.system, self.fight.ruleset, shot.shot))
+            return shot.shot and odds_of(Setup(self.fight.system, self.fight.ruleset, shot.shot), shot.attack)
         except OverLimit:
             return None
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from rangecard.api.fights import say
 from rangecard.api.fights.ordering import OrderAnswer, PostedLine
+from rangecard.api.fights.real_dice import check_not_rolling
 from rangecard.core.errors import Ambiguous, Forbidden, RangecardError
 from rangecard.core.forms import key_of, supplied
 from rangecard.play.actions import ordering
@@ -51,6 +52,7 @@ def _superseded(known: Fight, lines: Sequence[Posted]) -> dict[int, int]:
 
 def _given(draft: Draft, known: Fight, unit: str, given: Mapping[str, Any], viewer: Viewer) -> OrderAnswer:
     me = commanded(known, unit, viewer)
+    check_not_rolling(draft.ledger, me, viewer)
     values = {key_of(key): value for key, value in supplied(given).items()}
     defence = read_defence(known, values.pop("defence")) if "defence" in values else None
     order = checked(known, me, values, viewer) if values or not defence else None

@@ -1,19 +1,31 @@
 """The report of a round, or of a part of one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from rangecard.api.fights import say
-from rangecard.api.fights.status import COMMITMENT, scene_blocks, standing_blocks, standing_data, unit_blocks, unit_data
+from rangecard.api.fights.pending import Pending
+from rangecard.api.fights.status import (
+    COMMITMENT,
+    fight_footnotes,
+    scene_blocks,
+    standing_blocks,
+    standing_data,
+    unit_blocks,
+    unit_data,
+)
 from rangecard.api.footnotes import Footnoted
 from rangecard.core.document import Block, Figures, Heading, Items, Paragraph, Verbatim
 from rangecard.core.messages import Message
 from rangecard.play.fight import Fight
 from rangecard.play.order_writing import template
 from rangecard.play.secrecy import Viewer, redacted
+from rangecard.render.markup import postable
 from rangecard.store.commitments import closing_text, commitment_text
+from rangecard.store.desk import Desk
 from rangecard.store.disclosure import known
 from rangecard.store.ledger import Ledger
 from rangecard.store.records import Entry, Record
@@ -34,6 +46,11 @@ ADJUSTED_SECRETLY = say("adjusted_secretly", "The game master changes {unit}.")
 THE_SCENE = say("the_scene", "the scene")
 WORD_ADDED = say("word_added", "A word is added to the dice key: {word}")
 UNDONE = say("undone", "Undone: {command}.")
+OF_UNITS = say("command_of_units", "{command} ({units})")
+WORD_STAYS = say("word_stays", "The word “{word}” stays in the dice key, as dice had been rolled before it was undone.")
+KEY_IN_HEX = say(
+    "key_in_hex", "A post changes some characters of this key. In hex, for openssl's hexkey option, it is:"
+)
 SECRET = say("secret", "The dice key of round {round}, and the text whose SHA-256 is its commitment:")
 CLOSING = say("closing", "This hash covers the whole fight. Keep it, to check the last round too:")
 TEMPLATES = say("templates", "Orders: copy your unit's line, change it, and post it")
@@ -68,6 +85,8 @@ class Report(Footnoted):
     commitment: str
     """For the round that is open afterwards or, if the fight is over, the hash of its whole log."""
     practice: bool
+    pending: Pending
+    """Empty but in the latest report."""
 
     @cached_property
     def templates(self) -> list[Message]:
@@ -88,10 +107,12 @@ class Report(Footnoted):
             "secret": self.secret,
             "commitment": self.commitment,
             "templates": self.templates,
+            **self.pending.data(),
         }
 
     def body(self) -> Iterator[Block]:
         yield from self.story()
+        yield from self.pending.blocks()
         yield from self._dice_blocks()
 
     def blocks(self) -> list[Block]:
@@ -124,6 +145,9 @@ class Report(Footnoted):
         if self.secret:
             yield Paragraph(SECRET(round=self.round), "aside")
             yield Verbatim([self.secret["key"], self.secret["committed"]])
+            if postable(key := self.secret["key"]) != key:
+                yield Paragraph(KEY_IN_HEX, "aside")
+                yield Verbatim([key.encode().hex()])
         yield Paragraph(CLOSING if self.fight.is_over else COMMITMENT(round=self.fight.round), "aside")
         yield Verbatim([self.commitment])
 
@@ -132,6 +156,7 @@ def report_of(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool =
     """`latest_only` leaves out what the round's earlier turns have reported already."""
     present = ledger.fight
     entries = [(ledger.opening(1), True)] if round == 0 else [e for e in ledger.entries(round) if e[0]["number"] > 1]
+    events = _events_by_entry(ledger, entries, viewer)
     turns = [place for place, (entry, stands) in enumerate(entries) if stands and "acted" in entry]
     if latest_only and len(turns) > 1:
         entries = entries[turns[-2] + 1 :]
@@ -144,16 +169,27 @@ def report_of(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool =
     )
     opened = ledger.opening(then.round)
     last = entries[-1][0] if entries and not ended else opened
-    return Report(
+    report = Report(
         round=round,
-        events=[event for entry, stands in entries for event in _events(ledger, entry, stands, viewer)],
+        events=[event for entry, _ in entries for event in events[entry["number"]]],
         fight=redacted(then, viewer),
         viewer=viewer,
         again=any(entry.get("again") for entry, stands in entries if stands),
         secret=_secret(ledger, round) if ended and round else None,
         commitment=closing_text(last) if then.is_over else commitment_text(opened["commitment"]),
         practice=ledger.header["seed"] is not None,
+        pending=Pending.seen(
+            ledger.desk if then.round == present.round else Desk(dice=ledger.desk.dice), present, viewer
+        ),
     )
+    return report.noting(fight_footnotes(ledger))
+
+
+def latest_round(ledger: Ledger) -> int:
+    """The round of the last turn, or the open one if the fight has been ended in it by the game master."""
+    now = ledger.fight.round
+    ended_since = ledger.fight.is_over and not ledger.fight_at_opening(now).is_over
+    return now if ledger.first_played(now) or ended_since else now - 1
 
 
 def _secret(ledger: Ledger, number: int) -> dict[str, str]:
@@ -162,11 +198,27 @@ def _secret(ledger: Ledger, number: int) -> dict[str, str]:
     return {"secret": round.secret, "key": dice_key(round.secret, round.words or ()), "committed": committed}
 
 
-def _events(ledger: Ledger, entry: Entry, stands: bool, viewer: Viewer) -> Iterator[Record]:
+def _events_by_entry(ledger: Ledger, entries: list[tuple[Entry, bool]], viewer: Viewer) -> dict[int, Iterable[Record]]:
+    """An undo is told of only if its command is still undone. A word stays in the key once dice have been rolled."""
+    events: dict[int, Iterable[Record]] = {entry["number"]: () for entry, _ in entries}
+    fallen = {entry["number"]: entry for entry, stands in entries if not stands}
+    first_dice = min((entry["number"] for entry, _ in entries if "acted" in entry), default=inf)
+    last_undos = {entry["undoes"]["number"]: entry for entry, _ in entries if "undoes" in entry}
+    events |= {entry["number"]: _events(ledger, entry, viewer) for entry, stands in entries if stands}
+    for number, undo in last_undos.items():
+        if number in fallen:
+            words = [each["public"]["word"] for each in fallen[number]["records"] if each["kind"] == "word"]
+            told = {"kind": "undo", "command": undo["undoes"]["command"], "units": undo["undoes"].get("units", [])}
+            if words and undo["number"] > first_dice:
+                events[undo["number"]] = [told | {"command": "word", "stays": word} for word in words]
+            elif not undo["undoes"].get("kept"):
+                events[undo["number"]] = [told]
+    return events
+
+
+def _events(ledger: Ledger, entry: Entry, viewer: Viewer) -> Iterator[Record]:
     fight = ledger.fight
-    if "undoes" in entry:
-        yield {"kind": "undo", "command": entry["undoes"]["command"]}
-    for record in entry["records"] if stands else ():
+    for record in entry["records"]:
         if record["kind"] in _TOLD_OF:
             event = thawed(known(record, fight, viewer))
             if event.get("slot"):
@@ -191,7 +243,10 @@ def _lines(event: Record) -> list[object]:
             return [ADJUSTED(unit=event["unit"] or THE_SCENE, changes=changes, reason=event["reason"])]
         case "word":
             return [WORD_ADDED(word=event["word"])]
-    return [UNDONE(command=COMMANDS(event["command"]))]
+        case "undo" if "stays" in event:
+            return [WORD_STAYS(word=event["stays"])]
+    command = COMMANDS(event["command"])
+    return [UNDONE(command=OF_UNITS(command=command, units=tuple(event["units"])) if event["units"] else command)]
 
 
 def _shot_blocks(shot: Record) -> Iterator[Block]:

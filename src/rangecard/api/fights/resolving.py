@@ -7,6 +7,7 @@ from rangecard.core.spelling import name_among
 from rangecard.play.actions import Action
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.rounds import next_up
+from rangecard.store.desk import Playing
 from rangecard.store.draft import Draft
 from rangecard.systems.turns import Pace
 
@@ -26,8 +27,23 @@ WAITED = say("waited", "{unit} has been waiting. Say what it does now.")
 MUST_ANSWER = say("must_answer", "The turn waits for {defender}. Give the answer with `fight defend`: {answers}.")
 
 
-def resolve(draft: Draft, round: int | None, side: str | None) -> Message | None:
-    """Plays what is due, and says why if it stops short. Naming the round makes a second run change nothing."""
+def add_turns(draft: Draft, playing: Playing) -> Message | None:
+    """Plays what is due, and says why if it stops short."""
+    if playing.unit is None:
+        return _resolve(draft, playing.round, playing.side)
+    me, asked = draft.fight.combatants[playing.unit], draft.fight.asked
+    if playing.command == "act":
+        check_turn(draft.fight, me)
+        if not me.ordered and me not in next_up(draft.fight):
+            raise Forbidden(WAITED(unit=me.name))
+        draft.add(Action("turn", {"units": [me.id]}, {}))
+    elif asked and asked.defender == me.id:
+        draft.add(Action("answer", {"unit": me.id, "defence": playing.answer}, {}))
+    return None
+
+
+def _resolve(draft: Draft, round: int | None, side: str | None) -> Message | None:
+    """Naming the round makes a second run change nothing."""
     fight = draft.fight
     if round is not None and round < fight.round:
         return ALREADY(round=round)
@@ -48,13 +64,6 @@ def resolve(draft: Draft, round: int | None, side: str | None) -> Message | None
         if side != next_up(fight)[0].side:
             raise Forbidden(OTHER_SIDE(side=next_up(fight)[0].side), field="side")
     return _sides(draft, whole_round=round is not None and side is None)
-
-
-def act(draft: Draft, unit: int) -> None:
-    me = draft.fight.combatants[unit]
-    if not me.ordered and me not in next_up(draft.fight):
-        raise Forbidden(WAITED(unit=me.name))
-    draft.add(Action("turn", {"units": [unit]}, {}))
 
 
 def check_turn(fight: Fight, me: Combatant) -> None:

@@ -4,7 +4,7 @@
 goes through a seat. A command that anyone may send is a method of `Seat`, and the rest are `GameMasterSeat`'s.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,14 +25,14 @@ from rangecard.play.fight import Fight
 from rangecard.play.orders import NOT_YOURS, checked, commanded
 from rangecard.play.rounds import next_up
 from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer
-from rangecard.store.database import transaction
+from rangecard.store.backups import copy_fight
+from rangecard.store.database import FightPath
 from rangecard.systems.sheets import Neighbours, keyed
 from rangecard.systems.turns import Pace
 
 NOT_FOR_PLAYERS = say("not_for_players", "Only the game master can do this.")
 ONLY_WATCHING = say("only_watching", "Someone who is only watching cannot change the fight.")
 NOT_ASKED = say("not_asked", "No attack is waiting for an answer from {unit}.")
-MOVED_ON = say("moved_on", "The fight has changed since you last saw it, so nothing was undone. Look, and try again.")
 SEED_IS_SECRET = say("seed_is_secret", "A practice fight's export holds its seed, so players get it once it is over.")
 
 GivenOrder = Mapping[str, Any] | None
@@ -113,18 +113,22 @@ class Seat:
         done = self._file.defend(me.name, answer, dice=dice, viewer=self.viewer, shown_to=reader)
         return _noted(done, dice) if isinstance(done, Report) else done
 
+    def type_roll(self, dice: str, roll: str | None = None, *, shown_to: Viewer | None = None) -> Report:
+        """A player may type only their own rolls, and only if the game master allows it."""
+        return self._file.type_roll(dice, roll=roll, viewer=self.viewer, shown_to=self._reader(shown_to))
+
     def add_word(self, word: str) -> Status:
         if self.viewer == EVERYBODY:
             raise Denied(ONLY_WATCHING)
         return self._file.add_word(word, viewer=self.viewer)
 
-    def export(self, *, players: bool = False) -> dict[str, Any]:
-        """A player always gets the players' export."""
+    def export_text(self, *, players: bool = False) -> Iterator[str]:
+        """JSON, piece by piece. A player always gets the players' export."""
         if self.viewer.is_game_master:
-            return self._file.export(players=players)
+            return self._file.export_text(players=players)
         if self._file.report(0).practice and not self._known().is_over:
             raise Denied(SEED_IS_SECRET)
-        return self._file.export(players=True)
+        return self._file.export_text(players=True)
 
     def _known(self) -> Fight:
         return self.status().fight
@@ -170,17 +174,25 @@ class GameMasterSeat(Seat):
     def leave(self, unit: str, *, how: str = "removed", reason: str | None = None) -> Status:
         return self._file.leave(unit, how=how, reason=reason)
 
-    def undo(self, seen: int | None = None) -> Status:
-        """With the revision that was last `seen`, an undo that is sent twice is done once."""
-        if seen not in (None, self.revision()):
-            raise Forbidden(MOVED_ON)
-        return self._file.undo()
+    def use_dice(self, dice: str) -> Status:
+        return self._file.use_dice(dice)
 
-    def file_copy(self) -> bytes:
-        """Read inside a transaction, so that no command is half in it."""
-        with transaction(self._file.path, writes=False) as database:
-            database.execute("SELECT 1 FROM fight")
-            return database.serialize()
+    def take_back(self, which: str = "last") -> Status:
+        return self._file.take_back(which)
+
+    def undo(self, seen: int | None = None, *, round: int | None = None, dry_run: bool = False) -> Status:
+        """With the revision that was last `seen`, an undo that is sent twice is done once."""
+        return self._file.undo(round, dry_run=dry_run, revision=seen)
+
+    def redo(self, seen: int | None = None) -> Status:
+        return self._file.redo(revision=seen)
+
+    def restore(self) -> Status:
+        return self._file.restore()
+
+    def copy_file(self, to: FightPath) -> None:
+        self._file.check()
+        copy_fight(self._file.path, to)
 
 
 def _noted(report: Report, dice: DiceGiven) -> Report:

@@ -37,7 +37,35 @@ class TurnData(TypedDict):
     winner: str | None
 
 
-class FightData(TurnData):
+class RollData(TypedDict):
+    """A roll of real dice. Where it would give a secret away, the reader is told only whose it is."""
+
+    id: Annotated[str | None, About("What to type it under, or take it back by. Null unless the reader may type it.")]
+    whose: str
+    label: Annotated[Text, About("Whose roll it is, what it is for, its dice and the number to beat.")]
+    dice: str | None
+    needs: Annotated[int | None, About("Null if there is no such number, or if it would give a secret away.")]
+    total_will_do: bool
+    typed: str | None
+
+
+class GivenData(TypedDict):
+    """An order or a word that an undo took out of the log."""
+
+    round: int
+    unit: str | None
+    text: Text
+
+
+class PendingData(TypedDict):
+    dice_in_use: Annotated[str, About("computer; real, typed by the game master; or players, who may type their own.")]
+    awaited_roll: Annotated[RollData | None, About("What the command that was last given is waiting for.")]
+    typed_rolls: Annotated[Sequence[RollData], About("Typed, and not yet used.")]
+    kept_orders: Annotated[Sequence[GivenData], About("They are given again when their round opens.")]
+    lapsed_orders: Annotated[Sequence[GivenData], About("They no longer stand.")]
+
+
+class FightData(TurnData, PendingData):
     system: str
     round: int
     scene: Values
@@ -51,6 +79,20 @@ class StatusData(FightData):
     pace: Annotated[str, About("together, by_side or by_unit.")]
     unit_of_length: str
     awaiting_orders: Sequence[str]
+    words: Annotated[Sequence[str], About("The players' words in the open round's dice key.")]
+    can_redo: bool
+
+
+class UndoneData(StatusData):
+    undone: Annotated[str, About("The kind of command that was taken back.")]
+    taken_back: Sequence[Text]
+    kept: Annotated[Sequence[Text], About("The orders and words that outlast the undo.")]
+    dry_run: bool
+
+
+class RedoneData(StatusData):
+    redone: str
+    brought_back: Sequence[Text]
 
 
 class StartedData(StatusData):
@@ -77,6 +119,7 @@ class ForeseenShot(TypedDict):
     range: Text
     supposing: Annotated[Sequence[Text], About("What the target is supposed to declare, where that is not yet known.")]
     odds: Annotated[Values | None, About("As /api/odds gives them. Null if they would give secrets away.")]
+    withheld: Annotated[Sequence[str], About("The chances and amounts left out of `odds`, as they rest on secrets.")]
 
 
 class OrderData(TypedDict):
@@ -86,6 +129,7 @@ class OrderData(TypedDict):
     order: Values | None
     defence: str | None
     shots: Sequence[ForeseenShot]
+    warnings: Sequence[Text]
 
 
 class LineData(TypedDict):

@@ -1,11 +1,12 @@
 """How a fight stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rangecard.api.fights import say
-from rangecard.api.footnotes import Footnoted
+from rangecard.api.fights.pending import DICE_IN_USE, USING, Pending
+from rangecard.api.footnotes import Footnoted, Footnotes, remarked, rules_in_force
 from rangecard.core.document import Block, Heading, Items, Paragraph, Verbatim
 from rangecard.core.messages import Message
 from rangecard.core.numerals import plain
@@ -13,7 +14,9 @@ from rangecard.core.points import POINT
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.order_writing import clauses
 from rangecard.play.rounds import next_up, turn_order
-from rangecard.play.secrecy import Viewer
+from rangecard.play.secrecy import Viewer, redacted
+from rangecard.store.commitments import commitment_text
+from rangecard.store.ledger import Ledger
 from rangecard.systems.attack import Fact
 from rangecard.systems.turns import Pace
 
@@ -34,6 +37,7 @@ ALL_IN = say("all_in", "All orders are in.")
 WON = say("won", "The fight is over. Only {side} is left.")
 NOBODY_LEFT = say("nobody_left", "The fight is over. Nobody is left.")
 SCENE = say("scene", "{label}: {value}")
+SECRET_IS_OUT = say("secret_is_out", "Round {round} was resolved and then undone, so its secret may be known already.")
 COMMITMENT = say("commitment", "The dice of round {round} are fixed. Keep this commitment, to check them later:")
 
 
@@ -46,6 +50,10 @@ class Status(Footnoted):
     id: str
     revision: int
     commitment: str
+    pending: Pending
+    words: Sequence[str]
+    """The players' words in the open round's dice key."""
+    can_redo: bool
 
     @property
     def round(self) -> int:
@@ -76,6 +84,9 @@ class Status(Footnoted):
             "awaiting_orders": self.awaiting_orders,
             **standing_data(fight),
             "commitment": self.commitment,
+            "words": self.words,
+            "can_redo": self.can_redo,
+            **self.pending.data(),
         }
 
     def body(self) -> Iterator[Block]:
@@ -91,8 +102,34 @@ class Status(Footnoted):
         yield from standing_blocks(fight)
         if not fight.is_over:
             yield Paragraph(AWAITING(units=tuple(self.awaiting_orders)) if self.awaiting_orders else ALL_IN)
+        yield from self.pending.blocks()
+        if self.pending.dice != "computer":
+            yield Paragraph(USING(dice=DICE_IN_USE[self.pending.dice]), "aside")
+        if not fight.is_over:
             yield Paragraph(COMMITMENT(round=fight.round), "aside")
             yield Verbatim([self.commitment])
+
+
+def status_of(ledger: Ledger, viewer: Viewer) -> Status:
+    fight, desk = ledger.fight, ledger.desk
+    frozen_words = ledger.round(fight.round).words
+    status = Status(
+        fight=redacted(fight, viewer),
+        viewer=viewer,
+        id=ledger.header["id"],
+        revision=ledger.revision,
+        commitment=commitment_text(ledger.opening(fight.round)["commitment"]),
+        pending=Pending.seen(desk, fight, viewer),
+        words=fight.words if frozen_words is None else tuple(frozen_words),
+        can_redo=bool(desk.undos),
+    )
+    return status.noting(fight_footnotes(ledger))
+
+
+def fight_footnotes(ledger: Ledger) -> Footnotes:
+    fight = ledger.fight
+    known = SECRET_IS_OUT(round=fight.round) if ledger.round(fight.round).revealed else None
+    return rules_in_force(fight.system, fight.ruleset) | remarked(known)
 
 
 def unit_data(fight: Fight, combatant: Combatant, viewer: Viewer) -> dict[str, Any]:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from rangecard.api.fights import say
+from rangecard.api.fights.fight_file import FightFile
 from rangecard.core.document import Block, Figures, Heading, Items, Paragraph
 from rangecard.core.errors import located
 from rangecard.core.files import FileSource, UserFile, is_database
 from rangecard.store.commitments import read_commitments
-from rangecard.store.database import transaction
-from rangecard.store.exchange import exported, read_export
-from rangecard.store.ledger import Ledger
+from rangecard.store.exchange import read_export
 from rangecard.store.verifying import Verdict, verified
 
 SOUND = say("sound", "No difference was found.")
@@ -59,6 +58,5 @@ def verify(export: FileSource | Mapping[str, Any], commitments: Iterable[str] = 
         return Verification(verified(read_export(export), saved))
     with located(file=str(export)):
         if export != "-" and is_database(export):
-            with transaction(export, writes=False) as database:
-                return Verification(verified(exported(Ledger(database)), saved))
+            return Verification(verified(FightFile(export).export(), saved))
         return Verification(verified(read_export(export), saved))

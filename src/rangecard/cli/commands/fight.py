@@ -1,5 +1,6 @@
 """`rangecard fight ...`."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -7,7 +8,9 @@ from typing import Any
 import click
 
 from rangecard.api.fights.fight_file import FightFile, roster_footnotes
+from rangecard.api.fights.pending import DICE_IN_USE
 from rangecard.cli import flags, say
+from rangecard.cli.fight_dice import with_dice
 from rangecard.cli.fight_flags import (
     FILE,
     REPORTING,
@@ -19,17 +22,14 @@ from rangecard.cli.fight_flags import (
     order_flags,
     viewer_from,
 )
-from rangecard.cli.language import language
 from rangecard.cli.parsing import Argument, Command, Group, Option, Parameter
-from rangecard.cli.printing import Output, write
-from rangecard.cli.prompting import asked_or_typed
+from rangecard.cli.printing import Output
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.files import UserFile, save
 from rangecard.core.forms import GIVEN_TWICE
 from rangecard.play.roster import read_roster
 from rangecard.play.secrecy import EVERYBODY, GAME_MASTER
-from rangecard.render.to_json import json_text
 from rangecard.systems.registry import all_systems, find_system
 
 HELP = say.label("Keep a fight in a file: orders, rounds, reports, undo, and dice that players can check.")
@@ -39,6 +39,7 @@ NO_ORDER = say("no_order", "No order is given. Use --hold to do nothing; `fight 
 LINES_UNREAD = say("lines_unread", "These lines were not used: {lines}. The others are stored.")
 NOT_A_CHANGE = say("not_a_change", "“{value}” is not a change. Write one like hull=1500 or hull-=200.")
 NEEDS_REASON = say("needs_reason", "Say why, for the log: --reason 'Rammed by Anvil'.")
+ONE_DICE_JOB = say("one_dice_job", "Give only one of these: a roll's faces, --use, or --take-back.")
 NEEDS_ROSTER = say("needs_roster", "Give the roster of the units that join.")
 
 ROSTER = Option("roster", say.label("The roster, a TOML file of units."), "FILE")
@@ -75,18 +76,36 @@ def _order(file: str, unit: str | None, text: str | None, **given: Any) -> None:
 
 def _resolve(file: str, round: str | None, side: str | None, dice: str | None, **given: Any) -> None:
     output, fight = Output.taken_from(given), FightFile(file)
-    output.show(fight.resolve(round, side=side, dice=asked_or_typed(dice), viewer=viewer_from(given, fight, EVERYBODY)))
+    viewer = viewer_from(given, fight, EVERYBODY)
+    output.show(with_dice(fight, dice, viewer, lambda dice: fight.resolve(round, side=side, dice=dice, viewer=viewer)))
 
 
 def _act(file: str, unit: str, dice: str | None, **given: Any) -> None:
     output, fight = Output.taken_from(given), FightFile(file)
-    shown_to = viewer_from(given, fight, EVERYBODY)
-    output.show(fight.act(unit, dice=asked_or_typed(dice), shown_to=shown_to, **flags.given(given)))
+    viewer, order = viewer_from(given, fight, EVERYBODY), flags.given(given)
+    output.show(with_dice(fight, dice, viewer, lambda dice: fight.act(unit, dice=dice, shown_to=viewer, **order)))
 
 
 def _defend(file: str, unit: str, answer: str, dice: str | None, **given: Any) -> None:
     output, fight = Output.taken_from(given), FightFile(file)
-    output.show(fight.defend(unit, answer, dice=asked_or_typed(dice), shown_to=viewer_from(given, fight, EVERYBODY)))
+    viewer = viewer_from(given, fight, EVERYBODY)
+    output.show(with_dice(fight, dice, viewer, lambda dice: fight.defend(unit, answer, dice=dice, shown_to=viewer)))
+
+
+def _dice(file: str, faces: tuple[str, ...], use: str | None, roll: str | None, **given: Any) -> None:
+    output, fight, take_back = Output.taken_from(given), FightFile(file), given["take_back"]
+    viewer = viewer_from(given, fight, EVERYBODY if faces else GAME_MASTER)
+    if sum(map(bool, (faces, use, take_back))) > 1 or (roll and not faces):
+        raise Malformed(ONE_DICE_JOB)
+    if faces:
+        typed = " ".join(faces)
+        if typed.lower() == "ask":
+            output.show(with_dice(fight, typed, viewer, lambda _: fight.report(viewer=viewer)))
+        else:
+            output.show(with_dice(fight, None, viewer, lambda _: fight.type_roll(typed, roll=roll, shown_to=viewer)))
+        return
+    status = fight.use_dice(use) if use else fight.take_back(take_back) if take_back else fight.status()
+    output.show(status if viewer == GAME_MASTER else fight.status(viewer=viewer))
 
 
 def _status(file: str, **given: Any) -> None:
@@ -131,17 +150,25 @@ def _word(file: str, words: tuple[str, ...], **given: Any) -> None:
     Output.taken_from(given).show(FightFile(file).add_word(" ".join(words)))
 
 
-def _undo(file: str, **given: Any) -> None:
-    Output.taken_from(given).show(FightFile(file).undo())
+def _undo(file: str, round: str | None, **given: Any) -> None:
+    Output.taken_from(given).show(FightFile(file).undo(round, dry_run=bool(given["dry_run"])))
+
+
+def _redo(file: str, **given: Any) -> None:
+    Output.taken_from(given).show(FightFile(file).redo())
+
+
+def _restore(file: str, **given: Any) -> None:
+    Output.taken_from(given).show(FightFile(file).restore())
 
 
 def _export(file: str, players: bool | None, output: str | None, **given: Any) -> None:
     Output.taken_from(given)
-    text = json_text(FightFile(file).export(players=bool(players)), language())
+    pieces = FightFile(file).export_text(players=bool(players))
     if output is None:
-        write(text)
+        sys.stdout.writelines(pieces)
     else:
-        save(output, text.encode() + b"\n")
+        save(output, (text.encode(errors="replace") for text in pieces))
 
 
 def _verify(file: str, commitment: tuple[str, ...] | None, commitments: tuple[str, ...] | None, **given: Any) -> None:
@@ -261,7 +288,44 @@ _COMMANDS: dict[str, tuple[object, Callable[..., None], Sequence[Parameter]]] = 
         _word,
         [FILE, Argument("words", say.label("Anything that the player posted."), many=True), *_OUTPUT],
     ),
-    "undo": (say.label("Step back one command. The same shots get the same dice again."), _undo, [FILE, *_OUTPUT]),
+    "dice": (
+        say.label("Choose real dice for the fight, or type the roll that it is waiting for."),
+        _dice,
+        [
+            FILE,
+            Argument(
+                "faces",
+                say.label("The awaited roll's faces or their total; “ask” prompts for each roll that is left."),
+                required=False,
+                many=True,
+            ),
+            Option("roll", say.label("The awaited roll's id. With it, the faces can go to no other roll."), "ID"),
+            Option(
+                "use",
+                say.label("Whose dice: computer, real, or players, which lets players type their own real dice."),
+                "DICE",
+                choices=list(DICE_IN_USE),
+            ),
+            Option("take_back", say.label("Forget a typed roll: last, all, or its number."), "WHICH"),
+            *REPORTING,
+        ],
+    ),
+    "undo": (
+        say.label("Step back one command. The same shots get the same dice again."),
+        _undo,
+        [
+            FILE,
+            Option(
+                "round",
+                say.label("Go back to just before this round's first turn, and keep the orders given since."),
+                "NUMBER",
+            ),
+            Option("dry_run", say.label("Only say what would be taken back.")),
+            *_OUTPUT,
+        ],
+    ),
+    "redo": (say.label("Bring back what the last undo took."), _redo, [FILE, *_OUTPUT]),
+    "restore": (say.label("Put a damaged fight's backup in its place."), _restore, [FILE, *_OUTPUT]),
     "export": (
         say.label("Write the whole fight as JSON."),
         _export,

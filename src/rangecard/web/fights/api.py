@@ -1,8 +1,10 @@
 """The routes under /api/fights. The server checks the caller and queues the work, and a worker opens the fight."""
 
 import asyncio
+import pathlib
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import cache, partial
+from tempfile import TemporaryDirectory
 from types import new_class
 from typing import Annotated, Any, NotRequired
 from urllib.parse import quote
@@ -11,21 +13,23 @@ from weakref import WeakValueDictionary
 import segno
 from fastapi import Depends, Path
 from fastapi.security import HTTPBearer
+from starlette.background import BackgroundTask
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from typing_extensions import TypedDict
 
 from rangecard.api.fights.folder import Folder
-from rangecard.core.errors import Malformed, Quoted
+from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import GIVEN_TWICE
 from rangecard.core.shapes import About
+from rangecard.core.spelling import look_up
 from rangecard.web.bodies import json_bytes
 from rangecard.web.context import settings_of, workers_of
 from rangecard.web.fights import keys
 from rangecard.web.fights.access import admitted
 from rangecard.web.fights.commands import COMMANDS, Command
 from rangecard.web.fights.links import Link, Links
-from rangecard.web.fights.responding import Content, Job, fight_and_side, given_in, respond
+from rangecard.web.fights.responding import Content, Job, fight_and_sides, given_in, respond
 from rangecard.web.formats import MEDIA_TYPES
 from rangecard.web.routing import TypedRoute, Types, format_and_language
 
@@ -118,9 +122,19 @@ def _in_parts(shape: Any) -> type:
 
 async def _answer(command: Command, request: Request) -> Response:
     job = await _job(command, request)
+    if command.downloads:
+        return await _download(request, job)
     content = await (_polled if command is COMMANDS["revision"] else _queued)(request, job)
-    attached = content.file_name and f"attachment; filename*=UTF-8''{quote(content.file_name)}"
-    return Response(content.data, 200, {"content-disposition": attached} if attached else {}, content.media_type)
+    return Response(content.data, media_type=content.media_type)
+
+
+async def _download(request: Request, job: Job) -> Response:
+    """A fight has no last round, so its download goes through a file, and is given the time that it takes."""
+    scratch = TemporaryDirectory(ignore_cleanup_errors=True)  # It also goes if the response is dropped unsent.
+    path = pathlib.Path(scratch.name, "download")
+    content = await workers_of(request).run(respond, job._replace(download=path))
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(content.file_name or '')}"}
+    return FileResponse(path, 200, headers, content.media_type, BackgroundTask(scratch.cleanup))
 
 
 async def _job(command: Command, request: Request) -> Job:
@@ -173,11 +187,13 @@ async def _add_link(request: Request) -> Response:
     settings, name = settings_of(request), request.path_params["name"]
     format, _ = format_and_language(request, _LINK_FORMATS)
     sent = keys.NewLink.read(given_in(await request.body()))
-    fight_id, side = await workers_of(request).run(fight_and_side, _folder(request), name, sent.side)
-    link, token = Links(settings.data).add(name, fight_id, side or sent.side, sent.label)
+    fight_id, sides = await workers_of(request).run(fight_and_sides, _folder(request), name)
+    with located(field="side"):
+        key = look_up(sent.side, {side: key for key, side in sides.items()})
+    link, token = Links(settings.data).add(name, fight_id, key, sent.label)
     address = settings.public_url or str(request.base_url).rstrip("/")
     url = f"{address}/fights/{quote(name)}#{token}"
-    made: MadeLink = {**_shown(link), "token": token, "url": url}
+    made: MadeLink = {**_shown(link, sides), "token": token, "url": url}
     shown = {**made, "code": _qr_rows(url)} if format == "view" else made
     return Response(json_bytes(shown), media_type=MEDIA_TYPES[format])
 
@@ -190,8 +206,8 @@ async def _revoke_link(request: Request) -> Response:
 
 async def _all_links(request: Request) -> Response:
     name = request.path_params["name"]
-    fight_id, _ = await workers_of(request).run(fight_and_side, _folder(request), name, None)
-    links = PlayerLinks(links=[_shown(link) for link in Links(settings_of(request).data).of(name, fight_id)])
+    fight_id, sides = await workers_of(request).run(fight_and_sides, _folder(request), name)
+    links = PlayerLinks(links=[_shown(link, sides) for link in Links(settings_of(request).data).of(name, fight_id)])
     return Response(json_bytes(links), media_type=MEDIA_TYPES["json"])
 
 
@@ -199,8 +215,9 @@ def _qr_rows(url: str) -> list[str]:
     return ["".join(map(str, row)) for row in segno.make(url, micro=False).matrix]
 
 
-def _shown(link: Link) -> PlayerLink:
-    return {"id": link.id, "side": link.side, "label": link.label, "made": f"{link.made:%Y-%m-%dT%H:%M:%SZ}"}
+def _shown(link: Link, sides: dict[str, str]) -> PlayerLink:
+    side = sides.get(link.side, link.side)
+    return {"id": link.id, "side": side, "label": link.label, "made": f"{link.made:%Y-%m-%dT%H:%M:%SZ}"}
 
 
 def _folder(request: Request) -> Folder:

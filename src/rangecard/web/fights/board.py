@@ -48,7 +48,11 @@ def board_of(status: Status) -> dict[str, Any]:
         "scale": fight.length(1),
         "range": None if fight.usual_range is None else str(fight.length(fight.usual_range)),
         "ranges": None if fight.has_map else _ranges(fight, viewer),
-        "words": fight.words,
+        "words": status.words,
+        "sides": fight.sides(),
+        "last_played": fight.round if fight.done or fight.asked else fight.round - 1,
+        "can_redo": status.can_redo,
+        **status.pending.data(),
         "commitment": status.commitment,
         "units": [_unit(fight, each, viewer) | {"due": each.id in due} for each in fight.combatants.values()],
     }

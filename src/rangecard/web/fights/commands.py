@@ -6,6 +6,7 @@ and for a POST the body's form. Its docstring is its summary in the API's descri
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar, get_type_hints
 
 from typing_extensions import TypedDict
@@ -18,10 +19,9 @@ from rangecard.api.fights.seat import GameMasterSeat, Seat
 from rangecard.api.fights.status import Status
 from rangecard.core.document import Answer, Findings
 from rangecard.core.errors import Malformed
-from rangecard.core.files import UserFile
+from rangecard.core.files import UserFile, save
 from rangecard.core.forms import Form
 from rangecard.core.shapes import About
-from rangecard.render.to_json import json_text
 from rangecard.web.fights import keys, rosters, say
 from rangecard.web.formats import USUAL_FORMATS
 
@@ -33,7 +33,7 @@ _JSON = ("json",)
 class Download(NamedTuple):
     ending: str
     """What follows the fight's name in the file's."""
-    data: bytes
+    write: Callable[[Path], None]
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Command:
     writes: bool
     gives_odds: bool
     """Whether it goes on working after its change is stored."""
+    downloads: bool
 
     @property
     def id(self) -> str:
@@ -70,10 +71,10 @@ def route(
     """A route with no body never writes."""
 
     def added(run: Run) -> Run:
-        place, query, *sent, _ = get_type_hints(run).values()
+        place, query, *sent, answer = get_type_hints(run).values()
         body = sent[0] if sent else None
         COMMANDS[run.__name__] = Command(
-            path, run, place, query, body, gives, formats, writes and bool(body), gives_odds
+            path, run, place, query, body, gives, formats, writes and bool(body), gives_odds, answer is Download
         )
         return run
 
@@ -196,21 +197,51 @@ def add_word(seat: Seat, asked: keys.Split, sent: keys.Word) -> Status:
     return seat.add_word(sent.word)
 
 
-@route("/{name}/undo", shapes.StatusData)
+@route("/{name}/dice", shapes.StatusData)
+def use_dice(seat: GameMasterSeat, asked: keys.Split, sent: keys.UsingDice) -> Status:
+    """Choose the computer's dice or real ones"""
+    return seat.use_dice(sent.use)
+
+
+@route("/{name}/dice/type", shapes.ReportData)
+def type_roll(seat: Seat, asked: keys.Readers, sent: keys.TypingRoll) -> Report:
+    """Type the roll that the fight is waiting for"""
+    return seat.type_roll(sent.dice, sent.roll, shown_to=asked.viewer(seat))
+
+
+@route("/{name}/dice/take-back", shapes.StatusData)
+def take_back(seat: GameMasterSeat, asked: keys.Split, sent: keys.TakingBack) -> Status:
+    """Take back a typed roll that is not yet used"""
+    return seat.take_back(sent.roll)
+
+
+@route("/{name}/undo", shapes.UndoneData)
 def undo(seat: GameMasterSeat, asked: keys.Split, sent: keys.Undoing) -> Status:
-    """Step back one command"""
-    return seat.undo(sent.revision)
+    """Step back one command, or a round"""
+    return seat.undo(sent.revision, round=sent.round, dry_run=sent.dry_run)
+
+
+@route("/{name}/redo", shapes.RedoneData)
+def redo(seat: GameMasterSeat, asked: keys.Split, sent: keys.Redoing) -> Status:
+    """Bring back what the last undo took"""
+    return seat.redo(sent.revision)
+
+
+@route("/{name}/restore", shapes.StatusData)
+def restore(seat: GameMasterSeat, asked: keys.Split, sent: keys.Restoring) -> Status:
+    """Put a damaged fight's backup in its place"""
+    return seat.restore()
 
 
 @route("/{name}/export", shapes.ExportData, _JSON)
 def export(seat: Seat, asked: keys.WhichExport) -> Download:
     """The whole fight as JSON. A player gets the players' export"""
-    text = json_text(seat.export(players=asked.players)) + "\n"
+    pieces = (text.encode(errors="replace") for text in seat.export_text(players=asked.players))
     is_whole = seat.viewer.is_game_master and not asked.players
-    return Download(".json" if is_whole else "-players.json", text.encode(errors="replace"))
+    return Download(".json" if is_whole else "-players.json", lambda path: save(path, pieces))
 
 
 @route("/{name}/file", None, _JSON)
 def fight_file(seat: GameMasterSeat, asked: Form) -> Download:
     """A copy of the fight's file"""
-    return Download(SUFFIX, seat.file_copy())
+    return Download(SUFFIX, seat.copy_file)

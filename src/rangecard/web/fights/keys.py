@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from rangecard.api.fights.pending import DICE_IN_USE
 from rangecard.api.fights.seat import Seat
 from rangecard.api.footnotes import DiceGiven
 from rangecard.api.output import message_size
@@ -183,10 +184,36 @@ class Word(Form):
     word: Annotated[str, TEXT, _about("Anything that the player likes.")]
 
 
-class Undoing(Form):
+class UsingDice(Form):
+    use: Annotated[str, one_of(*DICE_IN_USE), _about("With `players`, players may type their own real dice.")]
+
+
+class TypingRoll(Form):
+    example: ClassVar = {"dice": "3 4 5", "roll": "9f2c41d07b3e"}
+
+    dice: Annotated[str, FACES, _about("One roll's faces, or their total.")]
+    roll: Annotated[str, TEXT, _about("The status's `awaited_roll.id`. The dice go to that roll, or to none.")]
+
+
+class TakingBack(Form):
+    roll: Annotated[str, TEXT, _about("An id from the status's `typed_rolls`, or `last`, or `all`.")] = "last"
+
+
+class Redoing(Form):
     revision: Annotated[
-        int | None, whole(0), _about("The revision that was last seen. With it, sending twice undoes once.")
+        int | None, whole(0), _about("The revision that was last seen. With it, sending twice does it once.")
     ] = None
+
+
+class Undoing(Redoing):
+    round: Annotated[
+        int | None, whole(1), _about("Go back to just before this round's first turn, and keep the orders given since.")
+    ] = None
+    dry_run: Annotated[bool, SWITCH, _about("Only say what would be taken back.")] = False
+
+
+class Restoring(Form):
+    pass
 
 
 class NewLink(Form):

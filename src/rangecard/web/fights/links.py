@@ -30,13 +30,14 @@ class Link(BaseModel):
     fight_id: str
     """Another fight that takes the same name later is not opened by this link."""
     side: str
+    """The side's key, which is the name that it had at first."""
     label: str | None
     made: datetime
 
     def seat(self, folder: Folder) -> Seat:
         with suppress(NotFound):
             if folder.fight_id(self.fight) == self.fight_id:
-                return folder.seat(self.fight, Viewer(self.side))
+                return folder.seat(self.fight, Viewer(folder.side_keys(self.fight).get(self.side, self.side)))
         raise Denied(NO_ENTRY)
 
 

@@ -36,6 +36,8 @@ class Job(NamedTuple):
     body: bytes
     format: str
     language: str
+    download: Path | None = None
+    """Where a download is to be written."""
 
 
 class Content(NamedTuple):
@@ -51,18 +53,20 @@ def respond(job: Job) -> Content:
         asked = command.query.read(job.query)
         sent = [command.body.read(given_in(job.body))] if command.body else []
         answer = command.run(place, asked, *sent)
+        if isinstance(answer, Download) and job.download:
+            answer.write(job.download)
     if isinstance(answer, Download):
-        return Content(answer.data, MEDIA_TYPES["json"] if command.gives else SQLITE, f"{job.name}{answer.ending}")
+        return Content(b"", MEDIA_TYPES["json"] if command.gives else SQLITE, f"{job.name}{answer.ending}")
     if job.format == "view" and command.gives_odds and isinstance(answer, OrderAnswer):
         # The page has shown the order's odds already, and need not wait for them.
         return Content(json_bytes({"read_as": answer.line.text(job.language)}), MEDIA_TYPES["view"])
     return _written(answer, job.format, asked.split if isinstance(asked, Split) else None, job.language)
 
 
-def fight_and_side(folder: Folder, name: str, side: str | None) -> tuple[str, str | None]:
-    """What a link is tied to: the fight's id, and the side as the fight spells it."""
+def fight_and_sides(folder: Folder, name: str) -> tuple[str, dict[str, str]]:
+    """What a link is tied to: the fight's id, and one of its sides' keys."""
     with _paths_unsaid(folder):
-        return folder.fight_id(name), side and folder.seat(name, GAME_MASTER).side(side).side
+        return folder.fight_id(name), folder.side_keys(name)
 
 
 def given_in(body: bytes) -> dict[str, Any]:
@@ -70,7 +74,8 @@ def given_in(body: bytes) -> dict[str, Any]:
 
 
 def _seat(job: Job, name: str) -> Seat:
-    seat = job.link.seat(job.folder) if job.link else job.folder.seat(name, GAME_MASTER)
+    mends = job.command == "restore"
+    seat = job.link.seat(job.folder) if job.link else job.folder.seat(name, GAME_MASTER, unchecked=mends)
     return seat if COMMANDS[job.command].for_players else seat.as_game_master()
 
 
@@ -86,7 +91,9 @@ def _written(answer: Answer, format: str, split: int | None, language: str) -> C
 
 def _view(answer: Answer, language: str) -> Any:
     if isinstance(answer, Status):
-        return json_value(board_of(answer) | {"remarks": answer.footnotes.warnings}, language)
+        notes = answer.footnotes
+        undoing = {key: notes.values[key] for key in ("taken_back", "kept") if key in notes.values}
+        return json_value(board_of(answer) | undoing | {"remarks": notes.warnings}, language)
     html = html_of(answer.blocks(), language, top_level=3)
     if isinstance(answer, Report):
         return json_value({"html": html, "round": answer.round, "remarks": answer.footnotes.warnings}, language)

@@ -1,0 +1,69 @@
+"""One change to a fight: the command itself, and then all that follows from any command."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from rangecard.api.fights import real_dice, undoing
+from rangecard.api.fights.report import Report, report_of
+from rangecard.api.fights.status import Status, status_of
+from rangecard.api.footnotes import Footnotes, remarked
+from rangecard.dice import DiceSource
+from rangecard.play.actions import Action
+from rangecard.play.secrecy import GAME_MASTER, Viewer
+from rangecard.store.desk import Playing
+from rangecard.store.draft import Draft
+from rangecard.store.ledger import Ledger
+
+A = TypeVar("A")
+
+
+class Change:
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+
+    def drafted(self, command: str, fill: Callable[[Draft], A]) -> A:
+        """Stores whatever `fill` adds to a draft, as one command."""
+        answer = fill(draft := Draft(self.ledger, command))
+        self._store(draft)
+        return answer
+
+    def performed(self, command: str, actions: Iterable[Action], viewer: Viewer = GAME_MASTER) -> Status:
+        draft = Draft(self.ledger, command)
+        for action in actions:
+            draft.add(action)
+        self._store(draft)
+        return status_of(self.ledger, viewer)
+
+    def play(
+        self,
+        playing: Playing,
+        typed: DiceSource | None,
+        shown_to: Viewer,
+        order: Callable[[Draft], object] | None = None,
+    ) -> Report:
+        """Plays turns, after the `order` that comes with them, or leaves them waiting for a roll."""
+        ledger, round = self.ledger, playing.round or self.ledger.fight.round
+        if order and ledger.desk.dice != "computer":  # The order must be in the fight while its turn waits.
+            self.drafted("order", order)
+            order = None
+        draft, stopped = real_dice.attempt(ledger, playing, typed, order)
+        if draft is None:
+            return replace(report_of(ledger, round, shown_to), events=[], again=False)
+        is_stored = self._store(draft)
+        spare = real_dice.drop_spare_rolls(ledger, shown_to)
+        report = report_of(ledger, round, shown_to, latest_only=is_stored)
+        return report.noting(remarked(stopped) | Footnotes(warnings=tuple(spare)))
+
+    def type_roll(self, faces: str, roll: str | None, viewer: Viewer, shown_to: Viewer) -> Report:
+        return self.play(real_dice.awaited_by(self.ledger, roll, viewer), real_dice.OneRoll(faces), shown_to)
+
+    def _store(self, draft: Draft) -> bool:
+        ledger, before = self.ledger, self.ledger.state
+        if (entry := draft.store()) is None:
+            return False
+        ledger.desk.undos = []
+        undoing.forget_lapsed(ledger, entry, before)
+        undoing.give_kept(ledger, afresh=True)
+        real_dice.ask_again(ledger)
+        return True

@@ -1,0 +1,99 @@
+"""What a fight keeps beside its log: real dice that have been typed, and what an undo has set aside.
+
+None of it is a command, so none of it is hashed, shown in a players' export, or stepped over by an undo.
+"""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+DiceInUse = Literal["computer", "real", "players"]
+Texts = Annotated[dict[str, str], Field(min_length=1)]
+"""A message as it was worded, by language."""
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Roll(_Part):
+    """One throw of real dice. Its `id` follows from its address, its dice and who makes it."""
+
+    id: str
+    round: int
+    whose: int
+    unit: int
+    """The unit whose turn it is. It and `target` are the two that the roll is about."""
+    target: int
+    dice: str
+    total_will_do: bool
+    needs: int | None
+    label: Texts
+    label_without_needs: Texts
+    typed: str = ""
+    """The faces, or `=` and the total. It is empty while the roll is awaited."""
+    undone: bool = False
+    """Whether it was used in a command that has been undone."""
+
+
+class Playing(_Part):
+    """A command that plays turns, with what it takes to give it again."""
+
+    command: Literal["resolve", "act", "defend"]
+    round: int | None = None
+    side: str | None = None
+    unit: int | None = None
+    answer: str | None = None
+
+
+class Waiting(_Part):
+    """A command that cannot finish until a roll is typed."""
+
+    playing: Playing
+    roll: Roll
+
+
+class Given(_Part):
+    """An order or a word that a player gave, and an undo took out of the log."""
+
+    round: int
+    """The round that it is for."""
+    unit: int | None = None
+    name: str = ""
+    side: str = ""
+    order: dict[str, Any] | None = None
+    defence: str | None = None
+    word: str | None = None
+    problem: Texts | None = None
+    """Why it could not be given again."""
+
+
+class Undo(_Part):
+    """What it takes to redo one undo."""
+
+    entries: list[int]
+    """The undo's entries in the log, one for each command that it took back."""
+    gave_again: bool
+    """Whether a command followed them, which gave kept orders again."""
+    rolls: list[Roll]
+    """These three are as they were before the undo."""
+    kept: list[Given]
+    lapsed: list[Given]
+
+
+class Desk(_Part):
+    dice: DiceInUse = "computer"
+    rolls: list[Roll] = []
+    """Typed, and not yet used in a command that stands."""
+    waiting: Waiting | None = None
+    kept: list[Given] = []
+    """To be given again when their round opens."""
+    lapsed: list[Given] = []
+    """Orders that no longer stand. Their players are told until they give another, or the round is over."""
+    undos: list[Undo] = []
+    """Since the last other command, the latest last."""
+    changes: int = 0
+    """How many times it has changed with nothing added to the log."""
+
+    def written(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
