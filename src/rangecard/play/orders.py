@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 from typing import Any, NamedTuple
 
 from rangecard.core.errors import Forbidden, Malformed, located
@@ -16,7 +16,7 @@ from rangecard.play.movement import Move, moved
 from rangecard.play.secrecy import Viewer, hidden
 from rangecard.play.turn import TARGET_OUT, engagement
 from rangecard.systems.attack import Attack
-from rangecard.systems.turns import ASK, Engagement, Plan, Strike, Tells
+from rangecard.systems.turns import ASK, Engagement, Plan, Step, Strike, Tells, Upkeep
 
 UNIT_OUT = say("unit_out", "{unit} is out of the fight: {reason}.")
 NOT_YOURS = say("not_yours", "{unit} is not on your side.")
@@ -104,13 +104,7 @@ def checked(fight: Fight, me: Combatant, values: Mapping[str, Any], viewer: View
     for name in order.at:
         if (target := fight.named(name)).out:
             raise Forbidden(TARGET_OUT(target=name, reason=target.out), field="at")
-    ready = me._replace(state=_likeliest_in_the_fight(fight, me, fight.play.begin_turn(me.fighter, fight.rules)))
-    plan = fight.play.plan(ready.fighter, order, fight.rules)
-    _check_move(fight, me, order, plan)
-    fight = fight.having(ready._replace(state=_likeliest_in_the_fight(fight, ready, plan.state)))
-    if fight.play.moves_first:
-        allowance = fight.play.allowance(fight.combatants[me.id].fighter, plan, fight.rules)
-        fight, _ = moved(fight, [Move(me.id, order, allowance)])
+    fight, plan = _about_to_strike(fight, me.id, order)
     shots = tuple(shot for strike in plan.strikes for shot in _foreseen(fight, me.id, order, strike, viewer))
     refusals = [shot.attack.forbidden for shot in shots if shot.attack and shot.attack.forbidden]
     # A unit that is on the move may be ordered to fire as soon as it can.
@@ -126,10 +120,27 @@ def _other(fight: Fight, me: Combatant, name: str) -> Combatant:
     return other
 
 
-def _likeliest_in_the_fight(fight: Fight, me: Combatant, state: Chance[Any]) -> Any:
+def _about_to_strike(fight: Fight, unit: int, order: Any) -> tuple[Fight, Plan[Any]]:
+    """The fight as it is likeliest to stand once the unit has taken the steps before its strikes, and its plan."""
+    play, rules = fight.play, fight.rules
+    for step in takewhile(lambda step: step is not Step.STRIKE, play.steps(rules)):
+        me = fight.combatants[unit]
+        if isinstance(step, Upkeep):
+            fight = _likeliest_in_the_fight(fight, me, step.rule(me.fighter, rules))
+        elif step is Step.PLAN:
+            plan = play.plan(me.fighter, order, rules)
+            _check_move(fight, me, order, plan)
+            fight = _likeliest_in_the_fight(fight, me, plan.state)
+        elif step is Step.MOVE:
+            fight, _ = moved(fight, [Move(unit, order, play.allowance(me.fighter, plan, rules))])
+    return fight, plan
+
+
+def _likeliest_in_the_fight(fight: Fight, me: Combatant, state: Chance[Any]) -> Fight:
     """An order is given in the hope that the unit will be there to carry it out."""
     chances = odds(state)
-    return max(chances, key=lambda each: (not fight.settled(me._replace(state=each)).out, chances[each]))
+    likeliest = max(chances, key=lambda each: (not fight.settled(me._replace(state=each)).out, chances[each]))
+    return fight.having(me._replace(state=likeliest))
 
 
 def _check_move(fight: Fight, me: Combatant, order: Any, plan: Plan[Any]) -> None:

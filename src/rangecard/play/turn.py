@@ -1,9 +1,9 @@
-"""One turn, in the steps that `systems/turns.py` lays down."""
+"""One turn, taking each of `Play.steps` with dice."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from rangecard.core.errors import Forbidden, RangecardError
 from rangecard.dice import Chance
@@ -13,7 +13,7 @@ from rangecard.play.events import Deed, Event, FightDice, Fired, Told
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.movement import Move, moved
 from rangecard.systems.attack import Attack
-from rangecard.systems.turns import ASK, Bystander, Engagement, Pace, Plan, Strike
+from rangecard.systems.turns import ASK, Bystander, Engagement, Pace, Plan, Step, Strike, Upkeep
 
 REPEATS = say("repeats", "{unit} has no new order, and repeats the last one.")
 NO_ORDER = say("no_order", "{unit} has no orders, and holds fire.")
@@ -75,27 +75,29 @@ class Turn:
         self.events: list[Event] = []
         self._play, self._rules = fight.play, fight.rules
         self._pace = self._play.pace(self._rules)
+        self._steps = self._play.steps(self._rules)
         self._dice = dice
         self._answers = answers or {}
         self._out_at_start = {id for id, combatant in fight.combatants.items() if combatant.out}
         self._slot = ""
 
     def play(self, units: Sequence[int], *, held: bool = False) -> "Turn":
-        """A `held` turn is the rest of one in which a unit waited: its beginning and end are past."""
+        """A `held` turn is the rest of one in which a unit waited: it has no upkeep."""
         self._slot = "held/" if held else ""
-        for unit in () if held else units:
-            self._undergo(unit, self._play.begin_turn(self._combatants[unit].fighter, self._rules), "begin")
-        acting = [self._planned(unit) for unit in units if not self._combatants[unit].out]
-        if self._play.moves_first:
-            self._move(acting)
-        at_start = self.fight.having() if self._pace is Pace.TOGETHER else None
-        for each in acting:
-            for strike in each.plan.strikes:
-                self._fire(each, strike, at_start)
-        if not self._play.moves_first:
-            self._move(acting)
-        for each in acting:
-            self._end(each, held)
+        acting: list[Acting] = []
+        for step in self._steps:
+            if isinstance(step, Upkeep):
+                self._upkeep(step, () if held else units)
+            elif step is Step.PLAN:
+                acting = [self._planned(unit) for unit in units if not self._combatants[unit].out]
+            elif step is Step.MOVE:
+                self._move(acting)
+            elif step is Step.STRIKE:
+                self._strike(acting)
+            elif step is Step.LEAVE:
+                self._leave(acting)
+            else:
+                assert_never(step)
         self.events += [
             Told(id, IS_OUT(unit=combatant.name, reason=combatant.out))
             for id, combatant in self._combatants.items()
@@ -118,6 +120,11 @@ class Turn:
     def attack_of(self, engaged: Engagement[Any, Any]) -> Attack:
         """A strike's attack. A simulation remembers those that it has seen."""
         return self.fight.attack(self._play.exchange(engaged, self._rules))
+
+    def _upkeep(self, step: Upkeep, units: Sequence[int]) -> None:
+        for unit in units:
+            if not (me := self._combatants[unit]).out:
+                self._undergo(unit, step.rule(me.fighter, self._rules), step.slot)
 
     def _planned(self, unit: int) -> Acting:
         me = self._combatants[unit]
@@ -147,6 +154,12 @@ class Turn:
         if attack.forbidden:
             raise Forbidden(attack.forbidden)
         return attack
+
+    def _strike(self, acting: Sequence[Acting]) -> None:
+        at_start = self.fight.having() if self._pace is Pace.TOGETHER else None
+        for each in acting:
+            for strike in each.plan.strikes:
+                self._fire(each, strike, at_start)
 
     def _fire(self, acting: Acting, strike: Strike, at_start: Fight | None) -> None:
         """With simultaneous fire, `at_start` says who can still shoot and be shot at."""
@@ -210,11 +223,10 @@ class Turn:
             self.fight = replace(after, combatants=self._combatants)
             self.events += told
 
-    def _end(self, acting: Acting, held: bool) -> None:
-        if not held and not self._combatants[acting.unit].out:
-            self._undergo(acting.unit, self._play.end_turn(self._combatants[acting.unit].fighter, self._rules), "end")
-        if acting.order.leave and not self._combatants[acting.unit].out:
-            self._set(self._combatants[acting.unit]._replace(left=acting.order.leave, order=None))
+    def _leave(self, acting: Sequence[Acting]) -> None:
+        for unit, order, _ in acting:
+            if order.leave and not self._combatants[unit].out:
+                self._set(self._combatants[unit]._replace(left=order.leave, order=None))
 
     def _undergo(self, unit: int, chance: Chance[Any], slot: str, remarks: tuple[Any, ...] = ()) -> None:
         me = self._combatants[unit]

@@ -1,13 +1,7 @@
 """How a system is played in a fight. The system says what happens to one unit; `play/` keeps the fight.
 
-A turn belongs to one unit, one side or everybody, as `Play.pace` says. For the units whose turn it is:
-
-1. `begin_turn`, then `plan` for the unit's order;
-2. they move, if the system moves first;
-3. for each strike of each plan: `exchange`, the roll, `land` on the target, `spend` on the shooter, `spill` on others;
-4. they move, if the system moves last; then `end_turn`.
-
-After a round's last turn comes `end_round`. Duels and simulations take the same steps, so each is a pure function.
+A turn belongs to one unit, one side or everybody, as `Play.pace` says, and `Play.steps` lists its steps. After a
+round's last turn comes `end_round`. Fights, duels and simulations all take these steps, so each is a pure function.
 """
 
 from abc import ABC, abstractmethod
@@ -172,6 +166,24 @@ class Bystander(NamedTuple):
     """Of the line of fire, as the shooter sees it. Only a map can say."""
 
 
+class Step(Enum):
+    """A step of a turn that goes by a unit's order. `PLAN` comes before the others."""
+
+    PLAN = "plan"
+    MOVE = "move"
+    STRIKE = "strike"
+    """For each strike: `exchange`, the roll, `land` on the target, `spend` on the shooter, `spill` on others."""
+    LEAVE = "leave"
+
+
+class Upkeep(NamedTuple):
+    """A step of a turn that changes a unit's own state, whatever its order. A unit that is out skips it."""
+
+    slot: str
+    """Part of its dice's address."""
+    rule: Callable[[Fighter[Any, Any], Any], Chance[Any]]
+
+
 class Tells(Enum):
     """What would give a secret figure away, and is kept from the other players with it."""
 
@@ -252,6 +264,11 @@ class Play(ABC, Generic[U, S]):
 
         `toward=True` closes with the enemy. The choice depends on the enemy's unit, and not on its state.
         """
+
+    def steps(self, rules: Any) -> Sequence[Step | Upkeep]:
+        """The sequence of a turn. All the units that share the turn take each step before any takes the next."""
+        action = (Step.MOVE, Step.STRIKE) if self.moves_first else (Step.STRIKE, Step.MOVE)
+        return Upkeep("begin", self.begin_turn), Step.PLAN, *action, Upkeep("end", self.end_turn), Step.LEAVE
 
     def exchange(self, engagement: Engagement[U, S], rules: Any) -> Hashable:
         """What `attack` takes for one strike. It must give the attack that `shot` gives."""

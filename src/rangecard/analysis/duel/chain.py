@@ -11,8 +11,8 @@ OUT = 0
 """The number of a duellist's state when it is out, at every step."""
 
 
-class Step(NamedTuple):
-    """One step of a round. Each duellist's states are numbered afresh at each step, and a pair holds one array each."""
+class Table(NamedTuple):
+    """One step of a round, tabulated. States are numbered afresh at each step, and each duellist has an array."""
 
     views: tuple[Array, Array]
     """The view of each state."""
@@ -34,13 +34,13 @@ class Step(NamedTuple):
         rows: Array = self.matchups[self.views[0][first], self.views[1][second]]
         return rows
 
-    def followed_by(self, certain: "Step") -> "Step":
+    def followed_by(self, certain: "Table") -> "Table":
         """This step and the next as one, where the next has only one outcome."""
         return self._replace(leads=(certain.leads[0][self.leads[0], 0], certain.leads[1][self.leads[1], 0]))
 
 
 class Chain(NamedTuple):
-    steps: Sequence[Step]
+    steps: Sequence[Table]
     start: tuple[int, int]
 
 
@@ -53,7 +53,7 @@ class Ranks(NamedTuple):
     """A step leads to a higher level, unless it stays within a cycle."""
 
 
-def ranks(steps: Sequence[Step], side: int) -> Ranks:
+def ranks(steps: Sequence[Table], side: int) -> Ranks:
     offsets = np.cumsum([0, *(step.shape[side] for step in steps)])
     graph: list[list[int]] = []
     for number, step in enumerate(steps):

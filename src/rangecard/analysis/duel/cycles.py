@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rangecard.analysis.duel import work
-from rangecard.analysis.duel.chain import Array, Ranks, Step
+from rangecard.analysis.duel.chain import Array, Ranks, Table
 from rangecard.analysis.duel.work import Work
 from rangecard.core import limits
 
@@ -21,7 +21,7 @@ _NEGLIGIBLE = 1e-17
 class _Staying(NamedTuple):
     """A step, cut down to the outcomes that can keep both duellists in their cycles."""
 
-    step: Step
+    step: Table
     stays: tuple[Array, Array]
     others: Array
     """For each row of `chances`, the chance of the outcomes that were cut."""
@@ -36,7 +36,7 @@ class _Round(NamedTuple):
 
 
 class Cycles:
-    def __init__(self, steps: Sequence[Step], first: Ranks, second: Ranks, work: Work) -> None:
+    def __init__(self, steps: Sequence[Table], first: Ranks, second: Ranks, work: Work) -> None:
         self._work = work
         self._width = steps[0].shape[1]
         self._cycles = first.cycles[0], second.cycles[0]
@@ -126,7 +126,7 @@ def _visits(moves: Array, arriving: Array, leaving: Array) -> tuple[Array, float
     return visits, float(arriving[~free].sum() + visits @ moves[:, ~free].sum(axis=1))
 
 
-def _staying(step: Step, number: int, first: Ranks, second: Ranks) -> _Staying:
+def _staying(step: Table, number: int, first: Ranks, second: Ranks) -> _Staying:
     mine, theirs = (
         side.cycles[(number + 1) % len(side.cycles)][leads] == side.cycles[number][:, None]
         for side, leads in zip((first, second), step.leads, strict=True)

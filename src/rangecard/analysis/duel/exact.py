@@ -24,7 +24,7 @@ def solved(fight: Fight) -> Ends:
     pair = Duellist(fight, first, second, attacks, work), Duellist(fight, second, first, attacks, work)
     total = np.zeros(len(Ends._fields))
     for turns, chance in _orders_of_play(fight).items():
-        total += float(chance) * np.array(ends_of(chain_of(pair, turns, work), work))
+        total += float(chance) * np.array(ends_of(chain_of(pair, turns, fight.play.steps(fight.rules), work), work))
     return Ends(*total.tolist())
 
 

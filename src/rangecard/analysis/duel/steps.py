@@ -1,4 +1,4 @@
-"""What each step of a turn does to one duellist, as `play/turn.py` takes them, with odds in place of dice."""
+"""What each step of a turn does to one duellist, with odds in place of dice."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from rangecard.dice import Chance, odds
 from rangecard.dice.chance import Certain
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.turn import engagement
-from rangecard.systems.turns import Engagement, Fighter, Pace, Strike
+from rangecard.systems.turns import Engagement, Fighter, Pace, Strike, Upkeep
 
 
 @dataclass(eq=False, slots=True)
@@ -74,8 +74,11 @@ class Duellist:
         self._landed: dict[tuple[Effect, State], State] = {}
         self.start = Moment(self._state(me.state))
 
-    def begun(self, moment: Moment) -> Moments:
-        return self._after(moment, self._play.begin_turn(moment.state.fighter, self._rules))
+    def kept_up(self, step: Upkeep, strikes_later: bool, moment: Moment) -> Moments:
+        if moment.state.out:
+            return {None: 1.0}
+        chance = step.rule(moment.state.fighter, self._rules)
+        return self._after(Moment(moment.state), chance, moment.intent if strikes_later else None)
 
     def planned(self, moment: Moment) -> Moments:
         me = self._me._replace(state=moment.state.fighter.state)
@@ -91,12 +94,9 @@ class Duellist:
             return {moment: 1.0}
         return self._after(moment, moment.caught, moment.intent)
 
-    def ended(self, moment: Moment) -> Moments:
+    def rested(self, moment: Moment) -> Moments:
         if moment.state.out:
             return {None: 1.0}
-        return self._after(moment, self._play.end_turn(moment.state.fighter, self._rules))
-
-    def rested(self, moment: Moment) -> Moments:
         return {self._moment(self._state(self._play.end_round(moment.state.fighter, self._rules))): 1.0}
 
     def as_shooter(self, moment: Moment, strike: int) -> Hashable:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rangecard.analysis.duel import work
-from rangecard.analysis.duel.chain import OUT, Array, Chain, Step, ranks
+from rangecard.analysis.duel.chain import OUT, Array, Chain, Table, ranks
 from rangecard.analysis.duel.cycles import Cycles
 from rangecard.analysis.duel.work import Work
 from rangecard.core import limits
@@ -49,7 +49,7 @@ def ends_of(chain: Chain, work: Work) -> Ends:
 class _Level:
     """Finds the pairs of states on each level of one step."""
 
-    def __init__(self, step: Step, first: Array, second: Array, top: int) -> None:
+    def __init__(self, step: Table, first: Array, second: Array, top: int) -> None:
         playing = 1 if step.survives else 0
         self._first = np.arange(playing, len(first))
         self._second = np.argsort(second[playing:], kind="stable") + playing
@@ -124,7 +124,7 @@ class _Sweep:
             np.add.at(onward, leads.reshape(-1), shares.reshape(-1))
 
 
-def _ended(step: Step, table: Array) -> Array:
+def _ended(step: Table, table: Array) -> Array:
     """The chance that has stopped at this step with the first left, with the second, and with neither."""
     if step.survives is None:
         return np.zeros(3)

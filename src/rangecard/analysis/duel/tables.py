@@ -3,18 +3,20 @@
 The two are explored side by side, never as pairs. They meet only in a strike, whose odds depend on a view of each.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
-from typing import Any
+from functools import partial
+from itertools import chain, product
+from typing import Any, assert_never
 
 import numpy as np
 
 from rangecard.analysis.duel import work
-from rangecard.analysis.duel.chain import OUT, Chain, Step
+from rangecard.analysis.duel.chain import OUT, Chain, Table
 from rangecard.analysis.duel.steps import Duellist, Effect, Moment, Moments
 from rangecard.analysis.duel.work import Work
 from rangecard.core import limits
+from rangecard.systems.turns import Step, Upkeep
 
 Turns = Sequence[Sequence[int]]
 """Who shares each turn of a round, as places in the pair: `[[0, 1]]`, or `[[1], [0]]`."""
@@ -54,7 +56,7 @@ class _OwnStep:
         self._rows += [{number(after): chance for after, chance in self._rule(moment).items()} for moment in new]
         return bool(new)
 
-    def tabulated(self) -> Step:
+    def tabulated(self) -> Table:
         width, others = max(map(len, self._rows)), len(self.before[1 - self._side])
         chances = np.array([[*row.values(), *[0.0] * (width - len(row))] for row in self._rows])
         leads = np.array([[*row, *[next(iter(row))] * (width - len(row))] for row in self._rows])
@@ -166,7 +168,7 @@ class _Strike:
         target.follow(list(self._columns))
         return True
 
-    def tabulated(self) -> Step:
+    def tabulated(self) -> Table:
         width, parties = len(self._columns), (self._shooter, self._target)
         self._work.spend(work.SUM * 10 * width * (len(self._chances) + sum(len(party.view_of) for party in parties)))
         chances = np.zeros((len(self._chances), width))
@@ -201,18 +203,20 @@ class _Strike:
             target.meets(theirs, matchup, self._chances[matchup])
 
 
-def chain_of(pair: Sequence[Duellist], turns: Turns, work: Work) -> Chain:
-    """Raises `OverLimit` for a duel that is too large."""
+def chain_of(pair: Sequence[Duellist], turns: Turns, sequence: Sequence[Step | Upkeep], work: Work) -> Chain:
+    """`sequence` is the steps of each turn. Raises `OverLimit` for a duel that is too large."""
     while True:
         for duellist in pair:
             duellist.planned(duellist.start)
         strikes = [duellist.most_strikes for duellist in pair]
-        explored = _explored(pair, turns, strikes, work)
+        explored = _explored(pair, turns, sequence, strikes, work)
         if strikes == [duellist.most_strikes for duellist in pair]:
             return explored
 
 
-def _explored(pair: Sequence[Duellist], turns: Turns, strikes: Sequence[int], work: Work) -> Chain:
+def _explored(
+    pair: Sequence[Duellist], turns: Turns, sequence: Sequence[Step | Upkeep], strikes: Sequence[int], work: Work
+) -> Chain:
     first = [_Place(), _Place()]
     start = first[0].number(pair[0].start), first[1].number(pair[1].start)
     steps: list[_OwnStep | _Strike] = []
@@ -221,25 +225,37 @@ def _explored(pair: Sequence[Duellist], turns: Turns, strikes: Sequence[int], wo
     def add(side: int, rule: Callable[[Moment], Moments]) -> None:
         steps.append(_OwnStep(side, rule, steps[-1].after if steps else first, work))
 
-    for sides in turns:
-        openings[len(steps)] = steps[-1].after if steps else first
-        for side in sides:
-            add(side, pair[side].begun)
-            add(side, pair[side].planned)
-        for side in sides:
+    def take(number: int, side: int) -> None:
+        me, step = pair[side], sequence[number]
+        if isinstance(step, Upkeep):
+            add(side, partial(me.kept_up, step, Step.STRIKE in sequence[number:]))
+        elif step is Step.PLAN:
+            add(side, me.planned)
+        elif step is Step.STRIKE:
             for strike in range(strikes[side]):
                 steps.append(_Strike(side, strike, pair, steps[-1].after, work))
-                add(side, pair[side].recoiled)
-        for side in sides:
-            add(side, pair[side].ended)
+                add(side, me.recoiled)
+        elif step is not Step.MOVE and step is not Step.LEAVE:  # Duellists hold their range, and never flee.
+            assert_never(step)
+
+    for sides in turns:
+        openings[len(steps)] = steps[-1].after if steps else first
+        for number, side in product(range(len(sequence)), sides):
+            take(number, side)
     for side in (0, 1):
         add(side, pair[side].rested)
         steps[-1].after = [first[each] if each == side else steps[-1].after[each] for each in (0, 1)]
 
     while any([step.explore() for step in steps]):  # noqa: C419 (every step must explore)
         limits.DUEL_STATES.check(len(first[0]) * len(first[1]))
+    return Chain(_tabulated(steps, openings, pair), start)
 
-    tables: list[Step] = []
+
+def _tabulated(
+    steps: Sequence[_OwnStep | _Strike], openings: Mapping[int, Sequence[_Place]], pair: Sequence[Duellist]
+) -> list[Table]:
+    """`openings` are the steps that begin a turn, by number. Any other with one outcome joins the table before it."""
+    tables: list[Table] = []
     for number, step in enumerate(steps):
         table = step.tabulated()
         if number in openings:
@@ -253,11 +269,11 @@ def _explored(pair: Sequence[Duellist], turns: Turns, strikes: Sequence[int], wo
             tables[-1] = tables[-1].followed_by(table)
         else:
             tables.append(table)
-    return Chain(tables, start)
+    return tables
 
 
-def _seen_from(side: int, views: tuple[Any, Any], matchups: Any, chances: Any, leads: tuple[Any, Any]) -> Step:
+def _seen_from(side: int, views: tuple[Any, Any], matchups: Any, chances: Any, leads: tuple[Any, Any]) -> Table:
     """A step from tables that have the acting duellist first."""
     if side:
-        return Step((views[1], views[0]), matchups.T, chances, (leads[1], leads[0]))
-    return Step(views, matchups, chances, leads)
+        return Table((views[1], views[0]), matchups.T, chances, (leads[1], leads[0]))
+    return Table(views, matchups, chances, leads)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any
 
 from rangecard.core import limits
@@ -140,7 +140,7 @@ class Weapon(Form):
 
     @property
     def title(self) -> str:
-        return self.name or self.profile
+        return self.name or _profile_of(self)
 
     @property
     def is_mounted(self) -> bool:
@@ -151,6 +151,12 @@ class Weapon(Form):
     def fires_unasked(self) -> bool:
         """Whether it fires when an order names no weapon."""
         return self.is_mounted and self.type != "melee" and not self.unread
+
+
+@lru_cache(maxsize=256)
+def _profile_of(weapon: Weapon) -> str:
+    """Each cell of a card names the same weapons, and wording one takes a fifth of a cell's set-up."""
+    return weapon.profile
 
 
 def check_bands(weapon: Weapon) -> None:

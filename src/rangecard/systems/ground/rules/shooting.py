@@ -70,7 +70,7 @@ def batteries(exchange: Exchange, rules: Rules, notes: Notes) -> list[Battery]:
     weapons = [(place, weapon) for place, weapon in carried if weapon.count != 0] or carried
     every = [_battery(place, weapon, exchange, rules, notes) for place, weapon in weapons]
     able = [battery for battery in every if not battery.silent]
-    shooting = notes.reading(rules.shooting) if len(every) > 1 else rules.shooting
+    shooting = notes.reading(rules.shooting, matters=len(every) > 1)
     numbers = shared_out([battery.weapon for battery in able], attacker.models, attacker.on_foot, shooting)
     manned = {
         battery.place: battery._replace(number=number, silent=None if number else NO_BEARER())
