@@ -72,7 +72,7 @@ class TurnOfADuel(Turn):
 
     def attack_of(self, engaged):
         shot = self.fight.play.shot(engaged, self.fight.rules)
-        return shot, attack_of(self.fight.system, shot, self.fight.rules)
+        return attack_of(self.fight.system, shot, self.fight.rules)
 
 
 def by_playing_every_turn(fight):
