@@ -7,7 +7,7 @@ from rangecard.play.rounds import play_round
 
 
 class _Dice:
-    def roll(self, chance, round, who, slot):
+    def roll(self, chance, round, who, slot, target):
         return roll(chance, SeededDice(f"{round}/{who.id}/{slot}"))
 
 

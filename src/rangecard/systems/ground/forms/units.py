@@ -51,7 +51,7 @@ class GroundUnits(Units):
             remarks += [LEFT_UNUSED(weapon=weapon.name, values=weapon.unread) for weapon in idle]
         if names := qualities.not_applied(unit.quality, rules):
             remarks.append(UNIT_RULES_IDLE(name=unit.name, names=names))
-        return Filled(_figures(shot), tuple(remarks), ", ".join(gun.name for gun in firing) or None)
+        return Filled(shot.without_defaults().written(), tuple(remarks), ", ".join(gun.name for gun in firing) or None)
 
     def target(self, unit: GroundUnit, given: Mapping[str, Any], rules: Rules) -> Filled:
         remarks = list(profile_doubts(unit, rules))
@@ -62,7 +62,7 @@ class GroundUnits(Units):
             remarks.append(NO_DEFENCE(name=unit.name))
         if unit.armour is None and "models" not in unit.model_fields_set and "target_models" not in given:
             remarks.append(ONE_MODEL(name=unit.name))
-        return Filled(_figures(shot), tuple(remarks))
+        return Filled(shot.without_defaults().written(), tuple(remarks))
 
     def describe(self, unit: GroundUnit, rules: Rules) -> Findings:
         return profile(unit, rules)
@@ -77,10 +77,6 @@ def _for_any_squad(firing: Sequence[Weapon], names: Sequence[str], unit: GroundU
     for place, weapon in enumerate(firing):
         counted = names and counted_name(names[place])[0] is not None
         yield weapon.but(count=None) if weapon.count == unit.models and not counted else weapon
-
-
-def _figures(shot: GroundShot) -> dict[str, Any]:
-    return shot.model_dump(mode="json", exclude_defaults=True)
 
 
 UNITS = GroundUnits()
