@@ -8,13 +8,13 @@ import subprocess
 import sys
 
 import httpx
-import psutil
 import pytest
 
 from rangecard.core.messages import word
 from rangecard.web.serving import announcement
 from rangecard.web.settings import Settings, read_public_url
 from tests.support.command_line import refusal
+from tests.support.processes import workers_of
 
 
 def announced(**settings):
@@ -22,7 +22,8 @@ def announced(**settings):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Ctrl-C cannot be sent to one process on Windows")
-def test_it_serves_on_loopback_logs_no_token_and_stops_with_its_workers(tmp_path):
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, -signal.SIGTERM)])
+def test_it_serves_on_loopback_logs_no_token_and_stops_with_its_workers(tmp_path, stop, status):
     command = [sys.executable, "-m", "rangecard", "serve", "--port", "0", "--data", tmp_path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
         try:
@@ -32,9 +33,9 @@ def test_it_serves_on_loopback_logs_no_token_and_stops_with_its_workers(tmp_path
                 client.headers["Authorization"] = f"Bearer {token}"
                 assert client.post("/api/dice", json={"expression": "3d6"}).json()["mean"]["exact"] == "21/2"
                 assert client.get(f"/{token}").status_code == 404
-            workers = [each for each in psutil.Process(server.pid).children() if "spawn_main" in str(each.cmdline())]
-            server.send_signal(signal.SIGINT)
-            assert (server.communicate(timeout=60)[0], server.returncode) == ("", 0)
+            workers = workers_of(server)
+            server.send_signal(stop)
+            assert (server.communicate(timeout=60)[0], server.returncode) == ("", status)
             assert workers
             assert not any(worker.is_running() for worker in workers)
         finally:

@@ -6,12 +6,13 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from rangecard.analysis.pool import WorkerGone
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, OverLimit
 from rangecard.web import workers as pool
 from rangecard.web.refusals import Busy
-from rangecard.web.worker import WorkerFault
-from tests.web import jobs
+from tests.support import jobs
+from tests.support.processes import until
 from tests.web.running import run_apart
 
 
@@ -32,8 +33,9 @@ def test_errors_come_back_and_the_worker_goes_on():
         with pytest.raises(Malformed, match="“far” is not a length") as refused:
             await workers.run(jobs.misread)
         assert refused.value.message.id == "not_a_length"
-        with pytest.raises(WorkerFault, match="ZeroDivisionError"):
+        with pytest.raises(ZeroDivisionError) as fault:
             await workers.run(jobs.divide)
+        assert "in divide" in str(fault.value.__cause__)
         assert await workers.run(jobs.pid) == first
 
     with_workers(test)
@@ -66,13 +68,35 @@ def test_heavy_work_never_takes_the_last_worker(monkeypatch):
     with_workers(test, seconds=replace(limits.REQUEST_SECONDS, most=600))
 
 
+def test_a_request_that_is_cancelled_takes_its_worker_with_it():
+    async def test(workers):
+        first = await workers.run(jobs.pid)
+        sleeping = asyncio.create_task(workers.run(jobs.sleep, 600))
+        await asyncio.sleep(0)
+        sleeping.cancel()
+        await asyncio.wait([sleeping])
+        assert not psutil.pid_exists(first)
+
+    with_workers(test)
+
+
+def test_a_worker_that_is_killed_while_idle_fails_no_request():
+    async def test(workers):
+        first = await workers.run(jobs.pid)
+        psutil.Process(first).kill()
+        until(lambda: not psutil.pid_exists(first))
+        assert await workers.run(jobs.pid) != first
+
+    with_workers(test)
+
+
 def test_a_worker_that_grows_or_dies_is_replaced():
     async def test(workers):
         grown = await workers.run(jobs.grow, 24, 0.02)
         assert not psutil.pid_exists(grown)
         with pytest.raises(OverLimit, match="Megabytes"):
             await workers.run(jobs.grow, limits.WORKERS_MEGABYTES.most, 600)
-        with pytest.raises(WorkerFault):
+        with pytest.raises(WorkerGone):
             await workers.run(jobs.die)
         assert await workers.run(jobs.pid) != grown
 

@@ -6,18 +6,22 @@ import signal
 import subprocess
 import sys
 import time
+from unittest.mock import Mock
 
-import psutil
 import pytest
 import tomli_w
 
-from rangecard.analysis.battle import running, worker
+from rangecard.analysis import pool
+from rangecard.analysis.battle import running
 from rangecard.analysis.battle.field import drawn_up
 from rangecard.analysis.battle.playing import Battle, Battlefield
+from rangecard.analysis.pool import Worker, result_of
 from rangecard.api.simulations import simulate
 from rangecard.play.roster import read_roster
 from rangecard.systems.registry import all_systems
 from tests.analysis.duel.rosters import ship, ships
+from tests.support import jobs
+from tests.support.processes import until, workers_of
 
 ROSTER = ships(ship(50, hull=20, damage="1d6"))
 posix = pytest.mark.skipif(os.name != "posix", reason="it sends signals and opens a terminal as POSIX does")
@@ -26,52 +30,60 @@ posix = pytest.mark.skipif(os.name != "posix", reason="it sends signals and open
 @pytest.fixture
 def shared_batches(monkeypatch):
     """Starts the workers at once, and lists the batches that they play."""
-    answered, answer = [], worker.Worker.answer
+    answered, submit = [], Worker.submit
 
-    def noted(self):
-        if (score := answer(self)).battles:
-            answered.append(score.battles)
-        return score
+    def noted(self, function, *arguments):
+        job = submit(self, function, *arguments)
+        if function is running._play:
+            job.add_done_callback(lambda done: done.exception() or answered.append(done.result().battles))
+        return job
 
     monkeypatch.setattr(running, "_WORTH_SHARING_SECONDS", 0)
     monkeypatch.setattr(running, "_BATCH_SECONDS", 0.0)
-    monkeypatch.setattr(worker.Worker, "answer", noted)
+    monkeypatch.setattr(Worker, "submit", noted)
+    monkeypatch.setattr(running._Run, "employ", employed)
     return answered
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+def employed(run, employ=running._Run.employ):
+    """Waits for the worker to start, or a short run would be over first."""
+    employ(run)
+    for worker in run.workers:
+        result_of(worker.prepared)
 
 
 @pytest.mark.parametrize("system", all_systems())
-def test_a_worker_plays_the_same_battles(system):
+def test_a_worker_plays_the_same_battles(system, shared_batches):
     battle = Battle(drawn_up(read_roster(all_systems()[system].example)), "s", 30)
-    other = worker.Worker(battle)
-    with other.ready():
-        other.ask(range(3, 8))
-        assert other.answer() == Battlefield(battle).score(range(3, 8))
+    assert running.simulated(battle, 6, cores=2) == Battlefield(battle).score(range(6))
+    assert sum(shared_batches) >= 3
 
 
 def test_the_result_is_the_same_on_any_number_of_cores(shared_batches):
     options = {"battles": 60, "seed": 7, "rules": {"readings": {"floor": 80}}}
-    alone = simulate(ROSTER, cores=1, **options)
-    together = simulate(ROSTER, cores=3, progress=lambda done, _: done > 1 and until(lambda: shared_batches), **options)
-    assert together.data() == alone.data()
+    assert simulate(ROSTER, cores=3, **options).data() == simulate(ROSTER, cores=1, **options).data()
+    assert shared_batches
 
 
-def test_the_battles_of_a_worker_that_dies_are_played_by_the_rest(shared_batches, monkeypatch):
-    asked = []
+@pytest.mark.parametrize("failure", [jobs.die, jobs.divide, jobs.misread])
+def test_the_battles_of_a_worker_that_fails_are_played_by_the_rest(shared_batches, monkeypatch, failure):
+    asked, submit = [], Worker.submit
 
-    def dies(self, numbers):
-        asked.append(numbers)
-        self.stop()
+    def fails(self, function, *arguments):
+        if function is not running._play:
+            return submit(self, function, *arguments)
+        asked.append(arguments)
+        return submit(self, failure)
 
-    monkeypatch.setattr(worker.Worker, "ask", dies)
-    found = simulate(ROSTER, battles=20, seed=7, cores=2, progress=lambda done, _: done > 1 and until(lambda: asked))
-    assert found.data() == simulate(ROSTER, battles=20, seed=7, cores=1).data()
+    monkeypatch.setattr(Worker, "submit", fails)
+    assert simulate(ROSTER, battles=20, seed=7, cores=2).data() == simulate(ROSTER, battles=20, seed=7, cores=1).data()
+    assert asked
+
+
+def test_one_core_plays_them_all_if_no_worker_can_start(shared_batches, monkeypatch):
+    monkeypatch.setattr(pool, "ProcessPoolExecutor", Mock(side_effect=OSError("no semaphores")))
+    assert simulate(ROSTER, battles=20, seed=7, cores=2).data() == simulate(ROSTER, battles=20, seed=7, cores=1).data()
+    assert pool.ProcessPoolExecutor.called
 
 
 def test_a_system_from_outside_the_package_in_a_script_with_no_main_guard(tmp_path):
@@ -82,16 +94,17 @@ def test_a_system_from_outside_the_package_in_a_script_with_no_main_guard(tmp_pa
     for part in ("rules", "shot", "attack", "units", "play"):
         (package / f"{part}.py").write_text(f"from {space.package}.{part} import *")
     (script := tmp_path / "script.py").write_text(f"""
-from rangecard.analysis.battle import field, playing, worker
+from rangecard.analysis.battle import field, playing, running
 from rangecard.core.messages import Phrasebook
 from rangecard.play.roster import read_roster
 from rangecard.systems.registry import System, register
 register(System("borrowed", Phrasebook("borrowed")("title", "Borrowed"), "borrowed"))
 battle = playing.Battle(field.drawn_up(read_roster({ROSTER | {"system": "borrowed"}})), "s", 99)
-other = worker.Worker(battle)
-with other.ready():
-    other.ask(range(5))
-    print(other.answer() == playing.Battlefield(battle).score(range(5)))
+run = running._Run(playing.Battlefield(battle), 5)
+run.employ()
+(other,) = run.workers
+print(other.submit(running._play, range(5)).result() == run.field.score(range(5)))
+other.stop()
 """)
     assert subprocess.check_output([sys.executable, script], text=True).split() == ["True"]
 
@@ -120,8 +133,7 @@ def test_ctrl_c_at_a_terminal_prints_what_it_has_and_leaves_no_process(tmp_path)
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
         try:
-            until(psutil.Process(command.pid).children)
-            workers = psutil.Process(command.pid).children()
+            workers = until(lambda: workers_of(command))
             time.sleep(0.1)
             os.killpg(command.pid, signal.SIGINT)
             found = json.loads(command.communicate(timeout=60)[0])

@@ -1,15 +1,22 @@
 """Shares a simulation's battles between this process and one more for each further core."""
 
+import gc
 import os
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, wait
 from contextlib import suppress
-from threading import Condition, Thread
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rangecard.analysis.battle.playing import Battle, Battlefield
 from rangecard.analysis.battle.score import Score
-from rangecard.analysis.battle.worker import Worker, WorkerGone
+from rangecard.play.saving import Saved, restored, saved
+from rangecard.systems.registry import find_system
+from rangecard.systems.rulebook import Ruleset
+
+if TYPE_CHECKING:
+    from rangecard.analysis.pool import Worker
 
 Progress = Callable[[int, int], None]
 """Is told how many battles are done, and of how many."""
@@ -17,6 +24,11 @@ Progress = Callable[[int, int], None]
 _BATCH_SECONDS = 0.05
 # A worker takes a good part of a second to start.
 _WORTH_SHARING_SECONDS = 1.0
+# Workers are given more only between this process's own batches, and must not run out meanwhile.
+_BATCHES_AHEAD = 3
+
+_field: Battlefield
+"""In a worker, the battle that it plays."""
 
 
 def usable_cores() -> int:
@@ -25,92 +37,95 @@ def usable_cores() -> int:
 
 def simulated(battle: Battle, battles: int, cores: int, progress: Progress | None = None) -> Score:
     """The score of battles 0 onward. After Ctrl-C it is that of the first so many, if there are any."""
-    field, batches = Battlefield(battle), _Batches(battles)
-    workers: list[tuple[Worker, Thread]] = []
+    run = _Run(Battlefield(battle), battles)
     started, seats = time.perf_counter(), cores - 1
     try:
-        while numbers := batches.take(wait=True):
-            batch_started = time.perf_counter()
-            batches.finish(numbers, field.score(numbers))
-            now = time.perf_counter()
-            batches.size = max(
-                1, min(2 * len(numbers), int(len(numbers) * _BATCH_SECONDS / (now - batch_started + 1e-9)))
-            )
+        while run.score.battles < battles:
+            run.step()
             if progress:
-                progress(batches.score.battles, battles)
-            seconds_to_go = (now - started) * (battles / numbers.stop - 1)
-            while seats and now - started > _BATCH_SECONDS and seconds_to_go > _WORTH_SHARING_SECONDS:
+                progress(run.score.battles, battles)
+            spent = time.perf_counter() - started
+            while seats and spent > _BATCH_SECONDS and spent * (battles / run.taken - 1) > _WORTH_SHARING_SECONDS:
                 seats -= 1
-                with suppress(WorkerGone):
-                    workers.append(_employed(battle, batches))
+                run.employ()
     except KeyboardInterrupt:
-        if not batches.score.battles:
+        if not run.score.battles:
             raise
     finally:
-        for worker, _ in workers:
+        for worker in run.workers:
             worker.stop()
-        for _, thread in workers:
-            thread.join()
-    return batches.score
+    return run.score
 
 
-class _Batches:
+class _Batch(NamedTuple):
+    numbers: range
+    job: Future[Any]
+
+
+class _Run:
     """Hands out runs of battle numbers, and adds up their scores in order."""
 
-    def __init__(self, battles: int) -> None:
-        self.size = 1
+    def __init__(self, field: Battlefield, battles: int) -> None:
+        self.field, self.battles = field, battles
         self.score = Score()
-        self._battles = battles
-        self._next = 0
-        self._returned: list[range] = []
-        self._finished: dict[int, Score] = {}
-        self._changed = Condition()
+        self.taken = 0
+        self.workers: dict[Worker, list[Future[Any]]] = {}
+        """Each one's latest jobs."""
+        self._size = 1
+        self._batches: deque[_Batch] = deque()
 
-    def take(self, *, wait: bool = False) -> range:
-        """Empty when none are left. With `wait`, that is only once the others have finished theirs."""
-        with self._changed:
-            while wait and not self._returned and self._next == self._battles > self.score.battles:
-                self._changed.wait(_BATCH_SECONDS)  # On Windows a wait with no end is deaf to Ctrl-C.
-            if self._returned:
-                return self._returned.pop()
-            numbers = range(self._next, min(self._battles, self._next + self.size))
-            self._next = numbers.stop
-            return numbers
+    def employ(self) -> None:
+        from rangecard.analysis.pool import Worker, WorkerGone
 
-    def give_back(self, numbers: range) -> None:
-        with self._changed:
-            self._returned.append(numbers)
-            self._changed.notify_all()
+        battle, fight = self.field.battle, self.field.battle.fight
+        setting = battle.seed, battle.most_rounds, battle.holds_range
+        with suppress(WorkerGone):
+            self.workers[Worker(_draw_up, fight.system.name, fight.ruleset.contents, saved(fight), setting)] = []
 
-    def finish(self, numbers: range, score: Score) -> None:
-        with self._changed:
-            self._finished[numbers.start] = score
-            while self.score.battles in self._finished:
-                # A new score, so that Ctrl-C never finds one half added up.
-                self.score += self._finished.pop(self.score.battles)
-            self._changed.notify_all()
+    def step(self) -> None:
+        for worker, jobs in self.workers.items():
+            if all(map(_succeeded, (worker.prepared, *filter(Future.done, jobs)))):
+                jobs[:] = [job for job in jobs if not job.done()]
+                while len(jobs) < _BATCHES_AHEAD and (numbers := self._take()):
+                    jobs.append(worker.submit(_play, numbers))
+                    self._batches.append(_Batch(numbers, jobs[-1]))
+        if numbers := self._take():
+            self._batches.append(_Batch(numbers, self._played_here(numbers)))
+        else:
+            wait([self._batches[0].job], _BATCH_SECONDS)  # On Windows a wait with no end is deaf to Ctrl-C.
+        while self._batches and self._batches[0].job.done():
+            numbers, job = self._batches.popleft()
+            # What a worker failed at is played here, where an error can be reported.
+            # The sum is a new score, so that Ctrl-C never finds one half added up.
+            self.score += job.result() if _succeeded(job) else self.field.score(numbers)
+
+    def _take(self) -> range:
+        """Batches shrink towards the end, so that every process finishes at about the same time."""
+        left = self.battles - self.taken
+        share = -(-left // (1 + 2 * _BATCHES_AHEAD * len(self.workers)))
+        numbers = range(self.taken, self.taken + min(self._size, share))
+        self.taken = numbers.stop
+        return numbers
+
+    def _played_here(self, numbers: range) -> Future[Score]:
+        started, job = time.perf_counter(), Future[Score]()
+        job.set_result(self.field.score(numbers))
+        fitting = len(numbers) * _BATCH_SECONDS / (time.perf_counter() - started + 1e-9)
+        self._size = max(1, min(2 * len(numbers), int(fitting)))
+        return job
 
 
-def _employed(battle: Battle, batches: _Batches) -> tuple[Worker, Thread]:
-    worker = Worker(battle)
-    thread = Thread(target=_keep_busy, args=(worker, batches), daemon=True)
-    thread.start()
-    return worker, thread
+def _succeeded(job: Future[Any]) -> bool:
+    return job.done() and not job.exception() and not isinstance(job.result(), Exception)
 
 
-def _keep_busy(worker: Worker, batches: _Batches) -> None:
-    """A worker has its next batch before it ends the last. One that fails leaves its battles to the others."""
-    asked: deque[range] = deque()
-    try:
-        with suppress(WorkerGone), worker.ready():
-            while True:
-                while len(asked) < 2 and (numbers := batches.take()):
-                    asked.append(numbers)
-                    worker.ask(numbers)
-                if not asked:
-                    return
-                batches.finish(asked[0], worker.answer())
-                asked.popleft()
-    finally:
-        for numbers in asked:
-            batches.give_back(numbers)
+def _draw_up(name: str, rules: Mapping[str, Any], parts: Saved, setting: tuple[str, int, bool]) -> None:
+    global _field
+    gc.set_threshold(200_000)
+    system = find_system(name)
+    fight = restored(parts, system, Ruleset(system.rulebook.model.read(rules), rules, ""))
+    _field = Battlefield(Battle(fight, *setting))
+
+
+def _play(numbers: range) -> Score:
+    return _field.score(numbers)

@@ -1,0 +1,129 @@
+"""Worker processes, for the server's requests and for simulations. Import this module only when one is needed.
+
+Each worker is a loky pool of one process, because loky gives up on a whole pool when one of its processes is killed.
+loky starts a fresh Python on every platform. It copies no lock, socket or secret, and does not run a script again.
+"""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+from multiprocessing import connection, resource_tracker
+from threading import Thread
+from typing import Any, TypeVar, TypeVarTuple
+
+from loky import ProcessPoolExecutor
+
+from rangecard.core.errors import RangecardError
+from rangecard.core.messages import LANGUAGES, Phrase, Worded, say
+from rangecard.systems.registry import System, all_systems, register
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+# loky would replace a process that has grown with one that has not been prepared.
+_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": str(sys.maxsize)}
+
+
+class WorkerGone(Exception):
+    """The process could not start, or ended before it had answered."""
+
+
+class Worker:
+    """A process that knows every registered system, and does its jobs in order.
+
+    A job's function must be a module's own, and its arguments and result must pickle.
+    """
+
+    def __init__(self, prepare: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
+        self._lifeline, theirs = connection.Pipe()
+        try:
+            # Ctrl-C interrupts only the main thread, so it cannot leave a process half started.
+            with theirs, ThreadPoolExecutor(1) as apart:
+                self.prepared = apart.submit(self._started, theirs, prepare, arguments).result()
+                """The process's id, once `prepare` has run."""
+        except Exception as error:  # There may be no semaphores, or this may itself be a pool's process.
+            raise WorkerGone(error) from error
+
+    @property
+    def is_alive(self) -> bool:
+        return not connection.wait([self._lifeline], 0)
+
+    def submit(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> "Future[T | RangecardError]":
+        """Starts a job. Read it with `result_of`, and cancel it by stopping the worker."""
+        job: Future[T | RangecardError]
+        try:
+            job = self._pool.submit(_done, function, arguments)
+        except BrokenExecutor as error:
+            (job := Future()).set_exception(error)
+        return job
+
+    def stop(self) -> None:
+        """Kills the process, whatever it is doing."""
+        self._pool.shutdown(kill_workers=True)
+        self._lifeline.close()
+
+    def _started(
+        self, lifeline: connection.Connection, prepare: Callable[..., object], arguments: tuple[Any, ...]
+    ) -> "Future[int | RangecardError]":
+        if sys.platform != "win32":  # The process inherits the mask, and so is deaf to Ctrl-C even while it starts.
+            resource_tracker.ensure_running()  # Starting it later would lift the mask.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        # A copy of a system has none of the parts that it has loaded, which could not be pickled.
+        systems = [replace(system) for system in all_systems().values()]
+        self._pool = ProcessPoolExecutor(1, initializer=_begin, initargs=(lifeline, systems), env=_ENVIRONMENT)
+        prepared = self.submit(_prepared, prepare, arguments)
+        # loky keeps these ends open for later processes, and would wait for ever on one killed in mid-message.
+        self._pool._call_queue._reader.close()
+        self._pool._result_queue._writer.close()
+        return prepared
+
+
+def result_of(job: "Future[T | RangecardError]") -> T:
+    """What the job returned or raised."""
+    try:
+        result = job.result()
+    except BrokenExecutor as error:
+        raise WorkerGone from error
+    if isinstance(result, RangecardError):
+        raise result
+    return result
+
+
+def _begin(lifeline: connection.Connection, systems: Sequence[System]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops its workers.
+    Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+    for system in systems:
+        if system.name not in all_systems() or all_systems()[system.name].package != system.package:
+            import_module(system.package)
+            register(system)
+
+
+def _end_with_parent(lifeline: connection.Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
+
+
+def _prepared(prepare: Callable[..., object], arguments: tuple[Any, ...]) -> int:
+    # The rules make many small objects and few cycles, so the collector would mostly search in vain.
+    gc.set_threshold(20_000)
+    prepare(*arguments)
+    gc.freeze()
+    return os.getpid()
+
+
+def _done(function: Callable[..., T], arguments: tuple[Any, ...]) -> T | RangecardError:
+    """A refusal comes back worded already, so that the parent needs none of the code that raised it."""
+    try:
+        return function(*arguments)
+    except RangecardError as error:
+        texts = {language: error.message.text(language) for language in LANGUAGES}
+        error.message = Phrase(say.package, error.message.id, "{worded}")(worded=Worded(texts))
+        error.args = (error.message,)
+        return error
