@@ -125,6 +125,20 @@ def test_real_dice_go_in_roll_by_roll(visit):
     expect(page.locator("#answer")).to_contain_text("3d6 (3, 3, 4) = 10")
 
 
+def test_what_a_bcdice_command_leaves_out_is_shown_above_its_button(visit):
+    page = visit("/gurps?skill=14&range=2m&malf=16")
+    note, button = page.locator("#bcdice-omits"), page.locator("[data-copy=bcdice]")
+    expect(note).to_contain_text("16 or more is a malfunction")
+    expect(note).to_be_visible()
+    assert note.bounding_box()["y"] < button.bounding_box()["y"]
+    page = visit("/d100?skill=40&range=10m&weapon_range=20m&quality=spray")
+    expect(page.locator("#bcdice-omits")).to_contain_text("A spray has no roll to hit.")
+    expect(page.locator("[data-copy=bcdice]")).to_be_hidden()
+    page = visit("/space?skill=60&range=500m")
+    expect(page.locator("[data-copy=bcdice]")).to_be_visible()
+    expect(page.locator("#bcdice-omits")).to_be_hidden()
+
+
 @pytest.mark.parametrize("has_clipboard_api", [True, False])
 def test_one_tap_copies(visit, has_clipboard_api):
     page = visit(BURST, permissions=["clipboard-read", "clipboard-write"])

@@ -11,6 +11,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from rangecard.systems.registry import all_systems
 from rangecard.web.api.operations import all_operations
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -37,6 +38,35 @@ def test_each_example_is_answered_as_described(description, path):
     for format in {"json", "view"} & {*OPERATIONS[path].formats}:
         case = operation.Case(body=example, query={"format": format}, media_type="application/json")
         assert case.call_and_validate(checks=CHECKS, timeout=60).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/api/dice", {"expression": "2d6"}),
+        ("/api/dice", {"expression": "2d6", "dice": "=7"}),
+        *(
+            ("/api/sheet", {"file": {"name": "a.toml", "text": each.example.read_text("utf-8")}})
+            for each in all_systems().values()
+        ),
+    ],
+)
+@pytest.mark.parametrize("format", ["json", "view"])
+def test_dice_and_sheets_are_answered_as_described(description, path, body, format):
+    case = description[path]["POST"].Case(body=body, query={"format": format}, media_type="application/json")
+    assert case.call_and_validate(checks=CHECKS, timeout=60).status_code == 200
+
+
+@pytest.mark.parametrize("system", all_systems())
+def test_a_shot_is_described_as_a_request_writes_it(description, client, system):
+    path = f"/api/odds/{system}"
+    shot = description.raw_schema["components"]["schemas"][f"{OPERATIONS[path].id}_request"]
+    defaults = {key: shape["default"] for key, shape in shot["properties"].items() if "default" in shape}
+    example = dict(OPERATIONS[path].form.example)
+    plain, spelt_out = (client.post(path, json=body).json() for body in (example, defaults | example))
+    assert spelt_out["chance"] == plain["chance"]
+    assert "required" not in shot
+    assert "anyOf" not in shot or {"required": ["sheet"]} in shot["anyOf"]
 
 
 @pytest.mark.parametrize(("method", "path"), ROUTES)

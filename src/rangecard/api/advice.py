@@ -13,6 +13,7 @@ from rangecard.api.answers import NO_SHOT
 from rangecard.api.command_lines import command_line, flag_for
 from rangecard.api.footnotes import Footnoted, under_rules
 from rangecard.api.setup import split_sheets
+from rangecard.api.shapes import AdviceData, OptionData
 from rangecard.api.shots import with_files_open
 from rangecard.api.weapons import GIVEN, Armoury, armoury, words
 from rangecard.core import limits
@@ -22,6 +23,7 @@ from rangecard.core.forms import Field
 from rangecard.core.messages import Message, Styled
 from rangecard.core.numerals import plain
 from rangecard.core.readers import choice, counted
+from rangecard.core.shapes import unlisted
 from rangecard.core.spelling import look_up
 from rangecard.systems.registry import find_system
 from rangecard.systems.rulebook import Ruleset, RulesSource
@@ -70,7 +72,7 @@ class AdviceAnswer(Footnoted):
             for weapon in self.armoury.weapons
         )
 
-    def body_data(self) -> dict[str, Any]:
+    def body_data(self) -> AdviceData:
         advice, setup = self.advice, self.armoury.setup
         return {
             "system": setup.system.name,
@@ -178,7 +180,7 @@ class AdviceAnswer(Footnoted):
     def _head(self, figure: Figure) -> Cell:
         return DOWN if figure is self.advice.down else figure.label
 
-    def _option_data(self, rank: int, one: Weighed) -> dict[str, Any]:
+    def _option_data(self, rank: int, one: Weighed) -> OptionData:
         return {
             "rank": rank,
             "weapon": one.candidate.weapon.name,
@@ -188,7 +190,7 @@ class AdviceAnswer(Footnoted):
             "as_given": one.option.shot == one.candidate.shot,
             "turns": plain(one.option.turns),
             "ammunition": one.option.ammunition,
-            **values_data(one.values, self.advice.figures),
+            **unlisted(values_data(one.values, self.advice.figures)),
             "to_be_hit": one.to_be_hit,
             "per_attack": one.per_attack,
             "per_turn": one.per_turn,

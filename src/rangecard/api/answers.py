@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from rangecard.api.footnotes import Footnoted
 from rangecard.api.phrases import say
 from rangecard.api.setup import Setup
-from rangecard.core.document import Answer, Block, Figures, Heading, Paragraph
+from rangecard.api.shapes import Amounts, DiceOddsData, DiceRollData, OddsData, RollData, ShotData
+from rangecard.core.document import Answer, Block, Cell, Figures, Heading, Paragraph
 from rangecard.core.measures import Length, Speed
 from rangecard.core.messages import Message
 from rangecard.core.modifiers import Modifier
@@ -53,7 +54,7 @@ class _ShotAnswer(Footnoted):
     def _readings(self) -> dict[str, Any]:
         return {name: self.setup.ruleset.setting(name) for name in self.attack.readings}
 
-    def _data(self) -> dict[str, Any]:
+    def _data(self) -> ShotData:
         return {
             "system": self.setup.system.name,
             "shot": self.setup.shot.written(),
@@ -111,18 +112,25 @@ class ShotOdds(_ShotAnswer):
     def damage(self) -> Odds[int] | None:
         return self.amounts.get("damage")
 
-    def body_data(self) -> dict[str, Any]:
-        amounts = {id: showing.amount_data(odds) for id, odds in self.amounts.items()}
+    def body_data(self) -> OddsData:
+        amounts = cast(Amounts, {id: showing.amount_data(odds) for id, odds in self.amounts.items()})
         return {**self._data(), "forbidden": self.forbidden, "chance": self.chance, **amounts}
 
     def body(self) -> list[Block]:
         return [*self._opening(), *self._odds(), *self._closing()]
 
     def figures(self) -> Figures:
+        return Figures([*self.chance_rows().values(), *self.mean_rows().values()])
+
+    def chance_rows(self) -> dict[str, Sequence[Cell]]:
+        """The chances that people are shown, by id."""
         questions = (asked for asked in self.attack.questions if asked.shown)
-        rows = [showing.chance_row(asked.label, self.chance[asked.id]) for asked in questions]
-        means = [showing.mean_row(MEAN_OF(amount=each.label), self.amounts[each.id].mean()) for each in self._varied()]
-        return Figures(rows + means)
+        return {asked.id: showing.chance_row(asked.label, self.chance[asked.id]) for asked in questions}
+
+    def mean_rows(self) -> dict[str, Sequence[Cell]]:
+        """The means that people are shown, by id."""
+        means = ((each, self.amounts[each.id].mean()) for each in self._varied())
+        return {each.id: showing.mean_row(MEAN_OF(amount=each.label), mean) for each, mean in means}
 
     def _varied(self) -> list[Amount]:
         """The mean of something that happens once or not at all would only repeat its chance."""
@@ -153,16 +161,16 @@ class ShotRoll(_ShotAnswer):
     @property
     def result(self) -> dict[str, Any]:
         """By id: `hits`, `damage`, and the system's own."""
-        return {fact.id: fact.value for fact in self._facts()}
+        return {fact.id: fact.value for fact in self.facts()}
 
-    def body_data(self) -> dict[str, Any]:
+    def body_data(self) -> RollData:
         return {**self._data(), **showing.steps_data(self.rolled.steps), "result": self.result}
 
     def body(self) -> list[Block]:
         told = [Paragraph(self.attack.to_roll, "strong"), showing.steps_block(self.rolled.steps)]
-        return [*self._opening(), *told, showing.facts_block(self._facts()), *self._closing()]
+        return [*self._opening(), *told, showing.facts_block(self.facts()), *self._closing()]
 
-    def _facts(self) -> Sequence[Fact]:
+    def facts(self) -> Sequence[Fact]:
         return self.attack.result(self.rolled.outcome)
 
 
@@ -171,9 +179,9 @@ class DiceOdds(Footnoted):
     expression: Expression
     odds: Odds[int]
 
-    def body_data(self) -> dict[str, Any]:
-        ends = {"least": self.expression.least, "most": self.expression.most}
-        return {"expression": str(self.expression), **ends, **showing.amount_data(self.odds)}
+    def body_data(self) -> DiceOddsData:
+        least, most = self.expression.least, self.expression.most
+        return {"expression": str(self.expression), "least": least, "most": most, **showing.amount_data(self.odds)}
 
     def body(self) -> list[Block]:
         ends = [(LEAST, self.expression.least), (MOST, self.expression.most)]
@@ -190,7 +198,7 @@ class DiceRoll(Footnoted):
     def total(self) -> int:
         return self.rolled.outcome
 
-    def body_data(self) -> dict[str, Any]:
+    def body_data(self) -> DiceRollData:
         steps = showing.steps_data(self.rolled.steps)
         return {"expression": str(self.expression), **steps, "result": {"total": self.total}}
 

@@ -13,6 +13,7 @@ from rangecard.analysis.sweeps import SweepsGiven, read_sweeps
 from rangecard.api.answers import NO_SHOT
 from rangecard.api.footnotes import Footnoted, under_rules
 from rangecard.api.setup import split_sheets
+from rangecard.api.shapes import CardData, CardRow
 from rangecard.api.shots import with_files_open
 from rangecard.api.weapons import GIVEN, Armoury, armoury, words
 from rangecard.core.document import Block, Cell, Heading, Paragraph, Table
@@ -63,7 +64,7 @@ class CardAnswer(Footnoted):
                 return (*remarks, STOPS(range=end))
         return remarks
 
-    def body_data(self) -> dict[str, Any]:
+    def body_data(self) -> CardData:
         card, setup = self.card, self.armoury.setup
         return {
             "system": setup.system.name,
@@ -111,8 +112,8 @@ class CardAnswer(Footnoted):
             head = OF_COLUMN(flag=self.card.sweeps[1].field.flag.label, value=column.point.label, figure=head)
         return OF_WEAPON(weapon=column.weapon.name, text=head) if len(self.armoury.weapons) > 1 else head
 
-    def _row_data(self, row: Row, first: bool) -> dict[str, Any]:
-        key, cells = row.key, [entry and self._cell_data(entry) for entry in row.entries]
+    def _row_data(self, row: Row, first: bool) -> CardRow:
+        key, cells = row.key, [self._cell_data(entry) if entry else None for entry in row.entries]
         if isinstance(key, Span):
             return {"label": key.label(first), "value": str(key.inside), "span": key.data(), "cells": cells}
         return {"label": AS_TEXT(value=key.label), "value": key.written, "cells": cells}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 from rangecard.api.phrases import say
+from rangecard.api.shapes import HouseRules, RulesNote
 from rangecard.core.document import Block, Paragraph
 from rangecard.core.errors import Malformed, RangecardError
 from rangecard.core.messages import Message
@@ -103,11 +104,11 @@ def under_rules(
 
 def rules_footnotes(system: System, ruleset: Ruleset, changed: bool) -> Footnotes:
     name = (ruleset.base or ruleset).name
-    house = {"name": ruleset.name, "settings": ruleset.changes, "changed_answer": changed} if ruleset.base else None
+    house = HouseRules(name=ruleset.name, settings=ruleset.changes, changed_answer=changed) if ruleset.base else None
     asides = [] if name == system.standard_rules else [BUILT_IN_RULES(name=name)]
     asides += [HOUSE_RULES_IDLE(name=ruleset.name)] if house and not changed else []
     warnings = (HOUSE_RULES_CHANGED(name=ruleset.name, settings=ruleset.changes),) if changed else ()
-    return Footnotes({"rules": name, "house_rules": house}, tuple(asides), warnings)
+    return Footnotes({**RulesNote(rules=name, house_rules=house)}, tuple(asides), warnings)
 
 
 def rules_in_force(system: System, ruleset: Ruleset) -> Footnotes:

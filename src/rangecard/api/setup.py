@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rangecard.api.phrases import say
+from rangecard.api.shapes import Names
 from rangecard.core.errors import Malformed, located
 from rangecard.core.files import FileSource
 from rangecard.core.forms import key_of, supplied
@@ -42,8 +43,7 @@ class Setup:
     ruleset: Ruleset
     shot: Shot
     remarks: tuple[Message, ...] = ()
-    names: Mapping[str, str] = field(default_factory=dict)
-    """The `shooter`, `weapon` and `defender` that came from sheets."""
+    names: Names = field(default_factory=Names)
 
     def attack(self) -> Attack:
         return self.system.attack(self.shot, self.ruleset.values)
@@ -78,7 +78,7 @@ def set_up(system: str | System, values: Mapping[str, Any], rules: RulesSource =
 
 def filled_in(
     system: System, sheets: Sheets, given: Mapping[str, Any], ruleset: Ruleset
-) -> tuple[dict[str, Any], tuple[Message, ...], dict[str, str]]:
+) -> tuple[dict[str, Any], tuple[Message, ...], Names]:
     """The fields that the sheets give, what to know about them, and the names of what was chosen."""
     if sheets.sheet is None and (sheets.unit or sheets.weapons):
         raise Malformed(NEEDS_SHEET(flag="--sheet"), field="unit" if sheets.unit else "weapon")
@@ -89,14 +89,14 @@ def filled_in(
 
     values: dict[str, Any] = {}
     remarks: tuple[Message, ...] = ()
-    names: dict[str, str] = {}
+    names = Names()
     sheet = None
     if sheets.sheet is not None:
         sheet = sheet_from(sheets.sheet, system, ruleset)
         with located(field="unit"):
             unit = sheet.unit(sheets.unit, sheets.weapons)
         values, remarks, weapon = system.units.shooter(unit, sheets.weapons, given, ruleset.values)
-        names = {"shooter": unit.name, **({"weapon": weapon} if weapon else {})}
+        names = Names(shooter=unit.name, weapon=weapon) if weapon else Names(shooter=unit.name)
     if sheets.target_sheet is not None:
         sheet = sheet_from(sheets.target_sheet, system, ruleset)
     if sheet is not None and (sheets.target_sheet is not None or sheets.target_unit):

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from rangecard.api.phrases import say
+from rangecard.api.shapes import SheetData
 from rangecard.core.document import Block, Findings, Heading, Items
 from rangecard.core.errors import located
 from rangecard.core.files import FileSource
+from rangecard.core.shapes import unlisted
 from rangecard.render.layout import safe_text
 from rangecard.systems.registry import System, find_system
 from rangecard.systems.rulebook import Ruleset, RulesSource
@@ -34,11 +36,11 @@ class SheetAnswer:
     def warnings(self) -> tuple[Notice, ...]:
         return self.sheet.warnings
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> SheetData:
         return {
             "system": self.system.name,
             "units": [self._described(unit).data() for unit in self.units],
-            **self.sheet.extras().data(),
+            **unlisted(self.sheet.extras().data()),
             "warnings": [{"id": message.id, "message": message, "line": line} for message, line in self.warnings],
         }
 

@@ -50,7 +50,9 @@ class Armoury:
         first = self.weapons[0].setup
         if len(self.weapons) == 1:
             return first
-        return replace(first, names={key: name for key, name in first.names.items() if key != "weapon"})
+        names = first.names.copy()
+        names.pop("weapon", None)
+        return replace(first, names=names)
 
     def echo(self, names: Collection[str]) -> tuple[Cell, ...]:
         """How these flags were read."""

@@ -73,10 +73,19 @@ class Field:
         return names(value) if names and isinstance(value, str) else value
 
 
+def _write_defaults(schema: dict[str, Any], form: type[Any]) -> None:
+    """Pydantic would describe a default as the value that was read, and not as a user writes it."""
+    for field in form.fields():
+        if field.default is not None:
+            schema["properties"][field.name]["default"] = field.reader.write(field.default)
+
+
 class Form(BaseModel):
     """A frozen set of values that a user gave. Keys may be in any letter case, with hyphens or underscores."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True, json_schema_extra=_write_defaults
+    )
 
     example: ClassVar[Mapping[str, Any]] = {}
     """A few values that give a telling answer. The page opens with them, and the HTTP API's description shows them."""

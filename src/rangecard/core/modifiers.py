@@ -3,16 +3,29 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.messages import Message, Phrase, say
 from rangecard.core.numerals import Exact, exact_text, plain
 from rangecard.core.readers import Reader, many, read_text, whole
+from rangecard.core.shapes import Text
 
 BONUS = say("bonus", "Bonus")
 NAMED_BONUS = say("named_bonus", "{name}")
 NOT_A_BONUS = say("not_a_bonus", "“{value}” is not a bonus. Write a whole number, or a name and one: Scope=+2.")
+
+
+class ModifierData(TypedDict):
+    """A line of the sum. It has a value to add, or a factor."""
+
+    id: str
+    label: Text
+    value: NotRequired[float]
+    factor: NotRequired[float]
+    exact: NotRequired[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +40,12 @@ class Modifier:
     def id(self) -> str:
         return "bonus" if self.label.phrase is NAMED_BONUS else self.label.id
 
-    def data(self) -> dict[str, Any]:
-        key = "factor" if self.is_factor else "value"
-        exact = {} if self.value.denominator == 1 else {"exact": exact_text(self.value)}
-        return {"id": self.id, "label": self.label, key: plain(self.value), **exact}
+    def data(self) -> ModifierData:
+        data = ModifierData(id=self.id, label=self.label)
+        data["factor" if self.is_factor else "value"] = plain(self.value)
+        if self.value.denominator != 1:
+            data["exact"] = exact_text(self.value)
+        return data
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,9 @@ is written from it. Pydantic reads only the `TypedDict` of typing_extensions bef
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Annotated, Any
+from functools import cache
+from types import new_class
+from typing import Annotated, Any, cast
 
 from typing_extensions import TypedDict
 
@@ -45,3 +47,18 @@ Text = Annotated[Cell, WrittenAs(str)]
 """Worded in the reader's language."""
 Values = Mapping[str, Any]
 """Keys that depend on the system."""
+
+
+class Unlisted(TypedDict):
+    """Keys that an answer's type does not list."""
+
+
+@cache
+def joined(shape: Any, note: Any) -> Any:
+    """The type of an answer with the keys that a footnote adds."""
+    return new_class(shape.__name__, (shape, note))
+
+
+def unlisted(values: Values) -> Unlisted:
+    """Lets a system's own keys be spread into a typed answer."""
+    return cast(Unlisted, values)

@@ -3,10 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
+
+from typing_extensions import TypedDict
 
 from rangecard.core import limits
 from rangecard.core.messages import Message
+from rangecard.core.shapes import About, Text
 from rangecard.dice import chance as c
 from rangecard.dice.chance import Chance, Step
 from rangecard.dice.sources import DiceSource, Draw, PathName, Throw
@@ -16,6 +19,16 @@ T = TypeVar("T")
 Path = tuple[Step, ...]
 
 
+class DrawnData(TypedDict):
+    purpose: str
+    path: str
+    label: Text
+    dice: str
+    faces: Annotated[tuple[int, ...], About("Empty if a player gave only the total.")]
+    total: int
+    typed: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Drawn:
     """Dice that were thrown."""
@@ -23,7 +36,7 @@ class Drawn:
     draw: Draw
     throw: Throw
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> DrawnData:
         return {
             "purpose": self.draw.address.rpartition("/")[2],
             "path": self.draw.address,

@@ -106,6 +106,10 @@ class System:
         return self._has("commands")
 
     @property
+    def has_choices(self) -> bool:
+        return self._has("choices")
+
+    @property
     def example(self) -> Path:
         """A roster with standing orders, which `rangecard demo` plays."""
         return self._data / "example.toml"

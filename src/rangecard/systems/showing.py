@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil, gcd
-from typing import Any
+from typing import Annotated
+
+from typing_extensions import TypedDict
 
 from rangecard.core.document import Bars, Block, Cell, Figures, Items
 from rangecard.core.messages import Message, Styled
-from rangecard.core.modifiers import Sum
+from rangecard.core.modifiers import ModifierData, Sum
 from rangecard.core.numerals import exact_text
+from rangecard.core.shapes import About, Ratio, Text
 from rangecard.dice import Drawn, Note, Odds
+from rangecard.dice.rolling import DrawnData
 from rangecard.dice.sources import PathName
 from rangecard.systems.attack import Fact
 from rangecard.systems.phrases import say
@@ -28,6 +32,21 @@ _MOST_BARS = 20
 _LONGEST_FRACTION = 10**9
 
 
+class SumData(TypedDict):
+    target: Annotated[int, About("The number to roll against.")]
+    modifiers: Sequence[ModifierData]
+
+
+class AmountData(TypedDict):
+    mean: Ratio
+    distribution: Annotated[dict[int, float], About("The chance of each outcome.")]
+
+
+class StepsData(TypedDict):
+    dice: Sequence[DrawnData]
+    steps: Sequence[Text]
+
+
 def sum_block(sum: Sum) -> Block:
     return Figures(sum_rows(sum), totalled=True)
 
@@ -40,7 +59,7 @@ def sum_rows(sum: Sum) -> list[tuple[Cell, Cell]]:
     return [*rows, (TARGET_NUMBER, sum.total)]
 
 
-def sum_data(sum: Sum) -> dict[str, Any]:
+def sum_data(sum: Sum) -> SumData:
     return {"target": sum.whole, "modifiers": [line.data() for line in sum.lines]}
 
 
@@ -53,7 +72,7 @@ def mean_row(label: Cell, mean: Fraction) -> tuple[Cell, Cell, Cell]:
     return label, Styled(mean, "2"), _short(mean)
 
 
-def amount_data(odds: Odds[int]) -> dict[str, Any]:
+def amount_data(odds: Odds[int]) -> AmountData:
     return {"mean": odds.mean(), "distribution": odds.floats()}
 
 
@@ -100,7 +119,7 @@ def step_lines(steps: Sequence[Drawn | Note]) -> Iterator[Message]:
         yield TYPED(thrown=thrown) if typed else thrown
 
 
-def steps_data(steps: Sequence[Drawn | Note]) -> dict[str, Any]:
+def steps_data(steps: Sequence[Drawn | Note]) -> StepsData:
     return {"dice": [step.data() for step in steps if isinstance(step, Drawn)], "steps": list(step_lines(steps))}
 
 

@@ -7,43 +7,33 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
-from fastapi.openapi.utils import get_openapi
-from pydantic import TypeAdapter
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 import rangecard
-from rangecard.web.api.description import ABOUT, describe
-from rangecard.web.api.operations import all_operations
 from rangecard.web.api.responding import prepare
 from rangecard.web.api.routes import api_routes
 from rangecard.web.calculators import page_routes
 from rangecard.web.errors import answer_errors
 from rangecard.web.fights import routes as fights
-from rangecard.web.fights.api import FightView, fight_routes
+from rangecard.web.fights.api import fight_routes
 from rangecard.web.guards import Guards
-from rangecard.web.routing import TypedRoute
+from rangecard.web.routing import description_of
 from rangecard.web.settings import Settings
 from rangecard.web.workers import Workers
 
+_ABOUT = "A request's keys are the command line's flags, and its answer is the JSON that the command line prints."
 _HERE = Path(__file__).parent
 
 
 class _App(FastAPI):
-    _description: dict[str, Any] | None = None
-
     def build_middleware_stack(self) -> ASGIApp:
         """The guards go outside everything, so that even the answer to a fault has their headers."""
         return Guards(super().build_middleware_stack(), self.state.settings)
 
     def openapi(self) -> dict[str, Any]:
-        if self._description is None:
-            routes = [route for route in self.routes if isinstance(route, TypedRoute)]
-            declared = [route.declared() for route in routes]
-            whole = get_openapi(title=self.title, version=self.version, description=self.description, routes=declared)
-            whole["components"]["schemas"]["FightView"] = TypeAdapter(FightView).json_schema()
-            self._description = describe(whole, self.state.operations)
-        return self._description
+        self.openapi_schema = self.openapi_schema or description_of(self)
+        return self.openapi_schema
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -53,7 +43,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         mimetypes.add_type(kind, suffix)
     app = _App(
         title="rangecard",
-        description=ABOUT,
+        description=_ABOUT,
         version=rangecard.__version__,
         openapi_url="/api/openapi.json",
         docs_url=None,  # Both of FastAPI's viewers load their scripts from the internet.
@@ -65,9 +55,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.settings = settings or Settings()
     app.state.workers = Workers(prepare)
     answer_errors(app)
-    operations = all_operations()
-    app.state.operations = operations
-    app.router.routes += api_routes(operations)
+    app.router.routes += api_routes()
     _include_fights(app)
     app.router.routes += page_routes()
     app.mount("/static", StaticFiles(directory=_HERE / "static"))

@@ -6,12 +6,16 @@ with no limit on the time that it takes, and it would build every system's model
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from inspect import Parameter, Signature
+from operator import or_
 from typing import Annotated, Any, Literal
 
-from fastapi import Query, params
+from fastapi import FastAPI, Query, params
+from fastapi.openapi.constants import REF_TEMPLATE
+from fastapi.openapi.utils import get_openapi
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field, TypeAdapter, create_model
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -62,14 +66,13 @@ class TypedRoute(Route):
         self.method, self.types = method, types
         self.summary, self.description, self.tag, self.security = summary, description, tag, security
 
-    def declared(self) -> APIRoute:
+    def declared(self, types: Types) -> APIRoute:
         """The same route as FastAPI would have it."""
-        types = self.types()
 
         def endpoint() -> None: ...
 
         endpoint.__signature__ = Signature(list(self._parameters(types)))  # type: ignore[attr-defined]
-        view = types.view and {"$ref": f"#/components/schemas/{types.view.__name__}"}
+        view = types.view and {"$ref": REF_TEMPLATE.format(model=types.view.__name__)}
         others = {
             MEDIA_TYPES[format]: {"schema": view if format == "view" else {"type": "string"}}
             for format in types.formats
@@ -99,6 +102,16 @@ class TypedRoute(Route):
         if types.body:
             annotations["body"] = _built(types.body)
         return (Parameter(name, Parameter.KEYWORD_ONLY, annotation=each) for name, each in annotations.items())
+
+
+def description_of(app: FastAPI) -> dict[str, Any]:
+    typed = [(route, route.types()) for route in app.routes if isinstance(route, TypedRoute)]
+    routes = [route.declared(types) for route, types in typed]
+    description = get_openapi(title=app.title, version=app.version, description=app.description, routes=routes)
+    # FastAPI knows one type of answer for each route, so the views' are added.
+    views = TypeAdapter[Any](reduce(or_, (types.view for _, types in typed if types.view)))
+    description["components"]["schemas"] |= views.json_schema(ref_template=REF_TEMPLATE)["$defs"]
+    return description
 
 
 def format_and_language(request: Request, formats: Sequence[str]) -> tuple[str, str]:

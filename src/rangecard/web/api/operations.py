@@ -1,11 +1,13 @@
 """Each question that the API answers: its path, the keys that it takes, and the library call behind it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Annotated, Any
 
-from rangecard.api import shots
+from typing_extensions import TypedDict
+
+from rangecard.api import shapes, shots
 from rangecard.api.advice import advise
 from rangecard.api.cards import card
 from rangecard.api.footnotes import SEED_AND_DICE, Footnoted
@@ -15,14 +17,20 @@ from rangecard.api.throws import Throws
 from rangecard.core.document import Answer, Findings
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import UNKNOWN_KEY, Form, supplied
+from rangecard.core.shapes import About, Text, Values, joined
 from rangecard.core.spelling import nearest
 from rangecard.systems.commands import Command
 from rangecard.systems.registry import System, all_systems, find_system
 from rangecard.systems.sheets import keyed, read_sheet
-from rangecard.web.api import options, replies
+from rangecard.web.api import options
 from rangecard.web.bodies import rules_of
+from rangecard.web.formats import USUAL_FORMATS
 
-FORMATS = ("json", "text", "bbcode", "markdown", "view")
+
+class SheetFigures(TypedDict):
+    values: Annotated[Values, About("The shot's fields that the sheets give.")]
+    names: shapes.Names
+    remarks: Sequence[Text]
 
 
 @dataclass(frozen=True)
@@ -33,11 +41,20 @@ class Operation:
     """Takes the request's keys as keywords."""
     options: tuple[type[Form], ...]
     """The keys that are read here."""
-    reply: type[replies.Reply] = replies.Reply
+    gives: Any
+    """The type of its JSON."""
     form: type[Form] | None = None
     """The keys that the library reads, once sheets have filled in the rest."""
-    formats: tuple[str, ...] = FORMATS
+    formats: tuple[str, ...] = USUAL_FORMATS
     system: System | None = None
+
+    @property
+    def id(self) -> str:
+        return self.path.removeprefix("/api/").replace("/", "_").replace("-", "_")
+
+    @property
+    def forms(self) -> tuple[type[Form], ...]:
+        return (self.form, *self.options) if self.form else self.options
 
     def answer(self, body: Mapping[str, Any]) -> Answer:
         values = supplied(keyed(body))
@@ -56,22 +73,25 @@ class Operation:
 
     @cached_property
     def _keys(self) -> dict[str, type[Form]]:
-        forms = (*([self.form] if self.form else []), *self.options)
-        return {info.alias or name: form for form in forms for name, info in form.model_fields.items()}
+        return {info.alias or name: form for form in self.forms for name, info in form.model_fields.items()}
 
 
 def all_operations() -> dict[str, Operation]:
     operations = [
         Operation(
-            "/api/dice", "The odds of any dice, or a roll", _dice, (options.PlainDice, options.MayRoll), replies.Dice
+            "/api/dice",
+            "The odds of any dice, or a roll",
+            _dice,
+            (options.PlainDice, options.MayRoll),
+            shapes.DiceOddsData | shapes.DiceRollData,
         ),
         Operation(
             "/api/sheet",
             "What is read from a character, army or roster file",
             _sheet,
             (options.SheetToRead, options.WithRules),
-            replies.Sheet,
-            formats=(*FORMATS, "toml"),
+            shapes.SheetData,
+            formats=(*USUAL_FORMATS, "toml"),
         ),
     ]
     for system in all_systems().values():
@@ -80,22 +100,19 @@ def all_operations() -> dict[str, Operation]:
 
 
 def _about_shots(system: System) -> Iterator[Operation]:
-    def operation(
-        verb: str, summary: str, call: Callable[..., Answer], reply: type[replies.Reply], *own: type[Form]
-    ) -> Operation:
+    def operation(verb: str, summary: str, call: Callable[..., Answer], gives: Any, *own: type[Form]) -> Operation:
         forms: tuple[type[Form], ...] = (*own, options.WithSheets, options.WithRules)
-        return Operation(
-            f"/api/{verb}/{system.name}", summary, partial(call, system.name), forms, reply, system.shot, system=system
-        )
+        path, noted = f"/api/{verb}/{system.name}", joined(gives, shapes.RulesNote)
+        return Operation(path, summary, partial(call, system.name), forms, noted, system.shot, system=system)
 
-    tables = (*FORMATS, "csv")
-    yield operation("odds", "What to roll and why, and the exact odds", shots.odds, replies.ShotOdds)
-    yield operation("roll", "The shot, rolled", partial(_rolled, shots.roll), replies.ShotRoll, options.WithDice)
-    yield replace(operation("card", "A range card", card, replies.Card, options.CardOptions), formats=tables)
-    advice = operation("advise", "Every legal option, ranked", advise, replies.Advice, options.AdviceOptions)
+    tables = (*USUAL_FORMATS, "csv")
+    yield operation("odds", "What to roll and why, and the exact odds", shots.odds, shapes.OddsData)
+    yield operation("roll", "The shot, rolled", partial(_rolled, shots.roll), shapes.RollData, options.WithDice)
+    yield replace(operation("card", "A range card", card, shapes.CardData, options.CardOptions), formats=tables)
+    advice = operation("advise", "Every legal option, ranked", advise, shapes.AdviceData, options.AdviceOptions)
     yield replace(advice, formats=tables)
-    figures = operation("figures", "The figures that sheets give a shot", _figures, replies.SheetFigures)
-    yield replace(figures, formats=("json",))
+    figures = operation("figures", "The figures that sheets give a shot", _figures, SheetFigures)
+    yield replace(figures, gives=SheetFigures, formats=("json",))
 
 
 def _own(system: System, command: Command) -> Operation:
@@ -104,7 +121,8 @@ def _own(system: System, command: Command) -> Operation:
         forms.append(options.WithSheet)
     call = partial(_rolled, shots.command, system.name, command.name)
     path = f"/api/{system.name}/{command.name}"
-    return Operation(path, command.help.english, call, (*forms, options.WithRules), form=command.form, system=system)
+    forms.append(options.WithRules)
+    return Operation(path, command.help.english, call, tuple(forms), shapes.RulesNote, command.form, system=system)
 
 
 def _rolled(
@@ -132,7 +150,7 @@ def _dice(expression: str, roll: bool = False, roll_rest: bool = False, **dice: 
 def _figures(system: str, /, rules: Any = None, **shot: Any) -> Answer:
     game = find_system(system)
     values, remarks, names = filled_in(game, *split_sheets(shot), game.rulebook.load(rules))
-    return Findings({"values": values, "names": names, "remarks": remarks}, ())
+    return Findings(SheetFigures(values=values, names=names, remarks=remarks), ())
 
 
 def _sheet(

@@ -49,6 +49,14 @@ class WithSheets(WithSheet):
     target_sheet: Annotated[UserFile | None, UPLOAD, _about("The target's file.")] = None
     target_unit: Annotated[str | None, TEXT, _about("The target, in its own file or in the shooter's.")] = None
 
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> dict[str, Any]:
+        """Either sheet may supply what a shot requires."""
+        schema: dict[str, Any] = handler.resolve_ref_schema(handler(core_schema))
+        if required := schema.pop("required", None):
+            schema["anyOf"] = [{"required": keys} for keys in (required, ["sheet"], ["target_sheet"])]
+        return schema
+
 
 class WithDice(Form):
     seed: Annotated[str | None, TEXT, _about("Any word or number. The same seed gives the same roll.")] = None

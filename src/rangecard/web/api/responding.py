@@ -25,7 +25,7 @@ def respond(path: str, body: bytes, format: str, language: str) -> bytes:
         case "json":
             return json_bytes(to_json(answer, language))
         case "view":
-            return json_bytes(views.view_of(answer, language).model_dump())
+            return json_bytes(views.view_of(answer, language))
         case "csv":
             text = to_csv(answer, language)
         case "toml":

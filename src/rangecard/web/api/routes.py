@@ -1,41 +1,75 @@
-"""The API's routes. They are plain Starlette routes, since a worker reads the body; `description` describes them."""
+"""The routes that need no token."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from types import new_class
+from typing import Annotated
 
+from fastapi import Path
+from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
+from typing_extensions import TypedDict
 
 import rangecard
-from rangecard.api.phrases import known_language
+from rangecard.api.shapes import SheetData
 from rangecard.api.shots import rules_file
-from rangecard.core.errors import Malformed, Quoted, located
-from rangecard.core.forms import UNKNOWN_KEY
-from rangecard.core.spelling import name_among
+from rangecard.core.errors import Malformed, Quoted
+from rangecard.core.forms import UNKNOWN_KEY, Form
+from rangecard.core.shapes import About, Text, Values
 from rangecard.render.to_json import json_value
 from rangecard.systems.registry import all_systems
-from rangecard.web.api.operations import Operation
+from rangecard.web.api.operations import Operation, all_operations
 from rangecard.web.api.responding import respond
+from rangecard.web.api.views import SheetView, View
 from rangecard.web.bodies import json_bytes
 from rangecard.web.context import workers_of
 from rangecard.web.formats import MEDIA_TYPES
-from rangecard.web.language import language_of
+from rangecard.web.routing import TypedRoute, Types, choice_of, format_and_language
 
-RULES_FORMATS = ("json", "toml")
+_RULES_FORMATS = ("json", "toml")
 
 
-def api_routes(operations: Mapping[str, Operation]) -> Iterator[Route]:
-    yield Route("/api/health", _health)
-    for path, operation in operations.items():
-        yield Route(path, partial(_answer, operation), methods=["POST"])
-    yield Route("/api/systems", _systems)
-    yield Route("/api/rules/{system}", _rules)
+class Health(TypedDict):
+    version: str
+
+
+class GameSystem(TypedDict):
+    name: str
+    title: Text
+    rules: Annotated[Sequence[str], About("The names of its built-in sets, the standard one first.")]
+    commands: Sequence[str]
+
+
+class Systems(TypedDict):
+    systems: Sequence[GameSystem]
+
+
+class WhichRules(Form):
+    name: Annotated[str | None, Field(description="A built-in set other than the standard one.")] = None
+
+
+def api_routes() -> Iterator[TypedRoute]:
+    get = partial(TypedRoute, "GET")
+    yield get("/api/health", _health, partial(Types, Health, ()), id="health", summary="Whether the server is up")
+    for path, operation in all_operations().items():
+        answer, types = partial(_answer, operation), partial(_types, operation)
+        tag = operation.system.name if operation.system else None
+        yield TypedRoute("POST", path, answer, types, id=operation.id, summary=operation.summary, tag=tag)
+    yield get("/api/systems", _systems, partial(Types, Systems), id="systems", summary="The rule systems")
+    system = Annotated[choice_of(all_systems()), Path(description="The system.")]  # type: ignore[valid-type]
+    types = partial(Types, Values, _RULES_FORMATS, query=WhichRules, path={"system": system})
+    yield get("/api/rules/{system}", _rules, types, id="rules", summary="A system's rules file, ready to edit")
+
+
+def _types(operation: Operation) -> Types:
+    body = new_class(f"{operation.id}_request", operation.forms)
+    return Types(operation.gives, operation.formats, SheetView if operation.gives is SheetData else View, body=body)
 
 
 async def _health(request: Request) -> Response:
-    return _json({"version": rangecard.__version__})
+    return _json(Health(version=rangecard.__version__))
 
 
 async def _answer(operation: Operation, request: Request) -> Response:
@@ -47,27 +81,25 @@ async def _answer(operation: Operation, request: Request) -> Response:
 async def _systems(request: Request) -> Response:
     _, language = _asked_for(request, ["json"])
     systems = [
-        {"name": name, "title": system.title, "rules": list(system.rulebook.files), "commands": list(system.commands)}
+        GameSystem(name=name, title=system.title, rules=list(system.rulebook.files), commands=list(system.commands))
         for name, system in all_systems().items()
     ]
-    return _json(json_value({"systems": systems}, language))
+    return _json(json_value(Systems(systems=systems), language))
 
 
 async def _rules(request: Request) -> Response:
-    format, _ = _asked_for(request, RULES_FORMATS, "name")
+    format, _ = _asked_for(request, _RULES_FORMATS, "name")
     text = rules_file(request.path_params["system"], request.query_params.get("name"))
     return _json(json_value(tomllib.loads(text))) if format == "json" else PlainTextResponse(text)
 
 
 def _asked_for(request: Request, formats: Sequence[str], *others: str) -> tuple[str, str]:
     """The format and the language. A shot's field that strayed into the address would otherwise be lost unseen."""
-    query, keys = request.query_params, ("format", "lang", *others)
-    for key in query.keys() - keys:
+    keys = ("format", "lang", *others)
+    for key in request.query_params.keys() - keys:
         raise Malformed(UNKNOWN_KEY(keys=keys), field=f"?{Quoted(key).text()}")
-    with located(field="format"):
-        format = name_among(query.get("format", "json"), formats)
-    return format, known_language(query["lang"]) if "lang" in query else language_of(request)
+    return format_and_language(request, formats)
 
 
 def _json(data: object) -> Response:
-    return Response(json_bytes(data), media_type="application/json")
+    return Response(json_bytes(data), media_type=MEDIA_TYPES["json"])

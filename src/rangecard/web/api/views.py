@@ -1,23 +1,25 @@
 """An answer in every form that a page needs at once: a roll cannot be asked for again in another format."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
 
 from rangecard.api.advice import FLAGS, IN_PLACE_OF, AdviceAnswer
-from rangecard.api.answers import ShotOdds, ShotRoll
+from rangecard.api.answers import CommandAnswer, ShotOdds, ShotRoll
 from rangecard.api.cards import CardAnswer
 from rangecard.api.exports import to_csv
 from rangecard.api.sheets import WARNINGS, SheetAnswer
-from rangecard.core.document import Answer, Block, Cell, Figures, Heading, Items, Paragraph, Table, Verbatim
+from rangecard.core.document import Answer, Block, Cell, Figures, Heading, Items, Paragraph, Verbatim
 from rangecard.core.errors import RangecardError
 from rangecard.core.messages import Message
+from rangecard.core.shapes import About, Values
 from rangecard.core.spelling import pick
 from rangecard.render.layout import safe_text
 from rangecard.render.markup import MARKUPS, marked_up
 from rangecard.render.to_html import html_of
 from rangecard.render.to_toml import toml_text
+from rangecard.systems.showing import TARGET_NUMBER
 from rangecard.web import say
 
 OPTION = say("ranked_option", "{rank}. {choices}")
@@ -25,68 +27,72 @@ OPTION = say("ranked_option", "{rank}. {choices}")
 _MOST_OPTIONS = 200
 
 
-class KeyFigure(BaseModel):
+class KeyFigure(TypedDict):
     label: str
     value: str
 
 
-class WeaponView(BaseModel):
-    weapon: str | None = Field(description="What chooses it in a request. Null stands for all of them together.")
+class WeaponView(TypedDict):
+    weapon: Annotated[str | None, About("What chooses it in a request. Null stands for all of them together.")]
     name: str | None
 
 
-class UnitView(BaseModel):
+class UnitView(TypedDict):
     name: str
     html: str
-    roster: str = Field(description="The unit alone, as a small file to send as a sheet.")
+    roster: Annotated[str, About("The unit alone, as a small file to send as a sheet.")]
     weapons: list[WeaponView]
 
 
-class SheetView(BaseModel):
+class SheetView(TypedDict):
     system: str
     title: str
-    html: str = Field(description="What was assumed, or not understood.")
+    html: Annotated[str, About("What was assumed, or not understood.")]
     units: list[UnitView]
-    rest: str = Field(description="What the file holds besides units, as HTML.")
-    armoury: list[WeaponView] = Field(description="Weapons in the file that any unit can be given.")
+    rest: Annotated[str, About("What the file holds besides units, as HTML.")]
+    armoury: Annotated[list[WeaponView], About("Weapons in the file that any unit can be given.")]
 
 
-class OptionView(BaseModel):
+class OptionView(TypedDict):
     name: str
-    changes: dict[str, Any] = Field(description="The keys to change to take this option. Null takes a key away.")
+    changes: Annotated[Values, About("The keys to change to take this option. Null takes a key away.")]
 
 
-class View(BaseModel):
+class View(TypedDict):
     html: str
-    copies: dict[str, str] = Field(description="As text, bbcode and markdown; also bcdice and csv where they apply.")
+    copies: Annotated[dict[str, str], About("As text, bbcode and markdown; also bcdice and csv where they apply.")]
+    bcdice_omits: Annotated[list[str], About("What the BCDice command leaves out, or why there is none.")]
     headline: str | None
-    figures: list[KeyFigure] = Field(description="The few that matter most.")
-    shot: dict[str, Any] | None = Field(description="The shot as it was read, with what sheets gave it.")
-    options: list[OptionView] = Field(description="The best options of advice.")
+    figures: Annotated[list[KeyFigure], About("The few that matter most.")]
+    shot: Annotated[Values | None, About("The shot as it was read, with what sheets gave it.")]
+    options: Annotated[list[OptionView], About("The best options of advice.")]
 
 
 def view_of(answer: Answer, language: str) -> View | SheetView:
     if isinstance(answer, SheetAnswer):
         return _sheet_view(answer, language)
     blocks = list(answer.blocks())
-    copies = {format: marked_up(blocks, format, language) for format in MARKUPS}
-    shot = None
-    if isinstance(answer, ShotOdds | ShotRoll):
-        shot = answer.setup.shot.written()
-        if answer.attack.bcdice and not answer.attack.forbidden:
-            copies["bcdice"] = answer.attack.bcdice
-    elif isinstance(answer, CardAnswer | AdviceAnswer):
-        copies["csv"] = to_csv(answer, language)
-    figures = [(safe_text(label, language), safe_text(value, language)) for label, value, *_ in _key_figures(blocks)]
-    is_advice = isinstance(answer, AdviceAnswer)
-    return View.model_construct(
-        html=html_of(filter(_is_not_about_flags, blocks) if is_advice else blocks, language),
-        options=_options(answer, language) if is_advice else [],
-        copies=copies,
+    view = View(
+        html=html_of(filter(_is_not_about_flags, blocks) if isinstance(answer, AdviceAnswer) else blocks, language),
+        copies={format: marked_up(blocks, format, language) for format in MARKUPS},
+        bcdice_omits=[],
         headline=safe_text(_headline(blocks), language) or None,
-        figures=[KeyFigure.model_construct(label=label, value=value) for label, value in figures],
-        shot=shot,
+        figures=[
+            KeyFigure(label=safe_text(label, language), value=safe_text(value, language))
+            for label, value, *_ in _key_figures(answer, blocks)
+        ],
+        shot=None,
+        options=_options(answer, language) if isinstance(answer, AdviceAnswer) else [],
     )
+    if isinstance(answer, ShotOdds | ShotRoll):
+        view["shot"] = answer.setup.shot.written()
+        if not answer.attack.forbidden:
+            view["bcdice_omits"] = [safe_text(each, language) for each in answer.attack.bcdice_omits]
+            if answer.attack.bcdice:
+                view["copies"]["bcdice"] = answer.attack.bcdice
+    elif isinstance(answer, CardAnswer | AdviceAnswer):
+        view["copies"]["csv"] = to_csv(answer, language)
+    return view
 
 
 def _is_not_about_flags(block: Block) -> bool:
@@ -101,12 +107,12 @@ def _is_not_about_flags(block: Block) -> bool:
     return True
 
 
-def _options(advice: Answer, language: str) -> list[OptionView]:
-    data = advice.data()
+def _options(advice: AdviceAnswer, language: str) -> list[OptionView]:
+    data = advice.body_data()
     return [
         OptionView(
             name=safe_text(OPTION(rank=option["rank"], choices=option["label"]), language),
-            changes=dict.fromkeys(data["replaces"]) | option["choices"],
+            changes={**dict.fromkeys(data["replaces"]), **option["choices"]},
         )
         for option in data["options"][:_MOST_OPTIONS]
     ]
@@ -117,20 +123,30 @@ def _headline(blocks: Sequence[Block]) -> Cell:
     return next((each.text for tone in ("strong", "warning") for each in paragraphs if each.tone == tone), None)
 
 
-def _key_figures(blocks: Sequence[Block]) -> Sequence[Sequence[Cell]]:
-    """A roll's answer lists its chief chances first and its mean damage last. A look-up ends with what it found."""
-    lists = [block for block in blocks if isinstance(block, Figures) and block.rows]
-    if rows := next((figures.rows for figures in lists if not figures.totalled), None):
-        return [*rows[:2], rows[-1]] if len(rows) > 3 and _headline(blocks) else rows[-3:]
-    if lists:
-        return lists[0].rows[-1:]
-    single = (block for block in blocks if isinstance(block, Table) and len(block.rows) == 1)
-    return next((list(zip(table.columns, table.rows[0], strict=True))[-3:] for table in single), [])
+def _key_figures(answer: Answer, blocks: Sequence[Block]) -> Sequence[Sequence[Cell]]:
+    match answer:
+        case ShotOdds():
+            system, chances, means = answer.setup.system, answer.chance_rows(), answer.mean_rows()
+            put_down = system.choices.put_down if system.has_choices else ()
+            return [*_first(chances, "hit"), *_first(chances, *put_down, "lands"), *_first(means, "damage", "hits")]
+        case ShotRoll():
+            amounts = {amount.id for amount in answer.attack.amounts}
+            return [(fact.label, fact.worded) for fact in answer.facts() if fact.shown and fact.id in amounts]
+    # Any other answer lists what it found, apart from the sum that led to it.
+    if found := next((each.rows for each in blocks if isinstance(each, Figures) and not each.totalled), None):
+        return found
+    target = answer.data().get("target") if isinstance(answer, CommandAnswer) else None
+    return [] if target is None else [(TARGET_NUMBER, target)]
+
+
+def _first(rows: Mapping[str, Sequence[Cell]], *ids: str) -> list[Sequence[Cell]]:
+    """The row of the first of these ids that has one, if any has."""
+    return [rows[id] for id in ids if id in rows][:1]
 
 
 def _sheet_view(answer: SheetAnswer, language: str) -> SheetView:
     warnings: list[Block] = [Heading(WARNINGS), Items([warning.placed for warning in answer.warnings])]
-    return SheetView.model_construct(
+    return SheetView(
         system=answer.system.name,
         title=answer.system.title.text(language),
         html=html_of(warnings, language, top_level=3) if answer.warnings else "",
@@ -160,7 +176,7 @@ def _unit_view(answer: SheetAnswer, unit: Any, language: str) -> UnitView:
     weapons = [WeaponView(weapon=chosen, name=fired(chosen)[1] or chosen) for chosen in units.weapons(unit)]
     if len(weapons) > 1 and fired()[0]:
         weapons.insert(0, WeaponView(weapon=None, name=None))
-    return UnitView.model_construct(
+    return UnitView(
         name=unit.name,
         html=html_of([Heading(unit.name), *units.describe(unit, rules).blocks()], language, top_level=3),
         roster=toml_text({"system": answer.system.name, "unit": [unit.written()]}),

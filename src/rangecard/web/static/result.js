@@ -37,6 +37,9 @@ export function showAnswer(view, rolled = false) {
   taking.hidden = !options.length;
   taking.querySelector("select").replaceChildren(...options.map(({ name }) => new Option(name)));
   copying.hidden = !view;
+  const omits = view?.bcdice_omits ?? [];
+  part("bcdice-omits").hidden = !omits.length;
+  part("bcdice-omits").querySelector("span").textContent = omits.join("\n");
   for (const button of copying.querySelectorAll("[data-copy]")) {
     button.hidden = !(button.dataset.copy in copies || button.dataset.copy === "link");
   }
