@@ -25,8 +25,10 @@ def test_workers_know_its_rules(client):
 
 
 def test_its_fields_are_described(client):
-    body = client.get("/api/openapi.json").json()["paths"]["/api/odds/darts"]["post"]["requestBody"]
-    assert body["content"]["application/json"]["schema"]["properties"]["trouble"]["items"]["enum"] == ["noise", "beer"]
+    description = client.get("/api/openapi.json").json()
+    body = description["paths"]["/api/odds/darts"]["post"]["requestBody"]["content"]["application/json"]
+    shot = description["components"]["schemas"][body["schema"]["$ref"].rpartition("/")[2]]
+    assert shot["properties"]["trouble"]["items"]["enum"] == ["noise", "beer"]
 
 
 def test_its_page_opens_with_an_answer_though_it_has_no_example(visit):

@@ -17,7 +17,7 @@ def figures(answer):
     [
         ({}, ["hit"]),
         ({"dodge": 9}, ["hit", "lands"]),
-        ({"dodge": 9, "damage": "2d pi", "hp": 10}, ["hit", "unconscious"]),
+        ({"dodge": 9, "damage": "2d pi", "hp": 10, "ht": 10}, ["hit", "unconscious"]),
     ],
 )
 def test_odds_show_the_chance_to_hit_and_the_one_that_matters_next(shot, ids):

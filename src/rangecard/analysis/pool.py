@@ -2,6 +2,7 @@
 
 Each worker is a loky pool of one process, because loky gives up on a whole pool when one of its processes is killed.
 loky starts a fresh Python on every platform. It copies no lock, socket or secret, and does not run a script again.
+`Worker` reaches into loky's queues and flags, which are private. tests/analysis/test_pool.py shows what for.
 """
 
 import gc
@@ -41,7 +42,7 @@ class Worker:
     """
 
     def __init__(self, prepare: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
-        self._lifeline, theirs = connection.Pipe()
+        theirs, self._lifeline = connection.Pipe(duplex=False)
         try:
             # Ctrl-C interrupts only the main thread, so it cannot leave a process half started.
             with theirs, ThreadPoolExecutor(1) as apart:
@@ -52,7 +53,7 @@ class Worker:
 
     @property
     def is_alive(self) -> bool:
-        return not connection.wait([self._lifeline], 0)
+        return not self._pool._flags.broken
 
     def submit(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> "Future[T | RangecardError]":
         """Starts a job. Read it with `result_of`, and cancel it by stopping the worker."""
@@ -65,7 +66,10 @@ class Worker:
 
     def stop(self) -> None:
         """Kills the process, whatever it is doing."""
+        calls = self._pool._call_queue
         self._pool.shutdown(kill_workers=True)
+        if calls._thread:  # It holds semaphores, which are reported as leaked if a signal ends this process first.
+            calls._thread.join(timeout=1)
         self._lifeline.close()
 
     def _started(

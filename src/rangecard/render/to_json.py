@@ -6,28 +6,33 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from rangecard.core.messages import word
+from rangecard.core.messages import Message, word
 from rangecard.core.numerals import exact_text, fraction_data
 
 # Python's own json module would refuse to read a longer whole number back.
 _LONGEST_WHOLE = 10**4000
 # JSON escapes the first 32 control characters, but a terminal acts on these too, and on the marks that reverse a line.
 _ACTED_ON = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_PLAIN = frozenset({str, float, bool, type(None)})
 
 
 def json_value(value: object, language: str = "en") -> Any:
     """A `Fraction` becomes its value and its exact form, and a message its text."""
-    match value:
-        case None | bool() | str() | float():
-            return value
+    if type(value) in _PLAIN:
+        return value
+    match value:  # Fraction and Mapping are slow to test for, so they come last.
         case int():
             return value if abs(value) < _LONGEST_WHOLE else exact_text(value)
-        case Fraction():
-            return fraction_data(value)
-        case Mapping():
-            return {str(key): json_value(item, language) for key, item in value.items()}
+        case Message():
+            return value.text(language)
         case list() | tuple():
             return [json_value(item, language) for item in value]
+        case dict() | Mapping():
+            return {str(key): json_value(item, language) for key, item in value.items()}
+        case Fraction():
+            return fraction_data(value)
+        case float():
+            return value
     return word(value, language)
 
 

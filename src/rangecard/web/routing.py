@@ -18,7 +18,8 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field, TypeAdapter, create_model
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Match, Route
+from starlette.types import Scope
 
 from rangecard.api.phrases import known_language
 from rangecard.core.errors import located
@@ -65,6 +66,12 @@ class TypedRoute(Route):
         super().__init__(path, handler, methods=[method], name=id)
         self.method, self.types = method, types
         self.summary, self.description, self.tag, self.security = summary, description, tag, security
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        """Every request is tried against dozens of routes, and most can be ruled out without their pattern."""
+        if self.param_convertors or scope["path"].endswith(self.path):
+            return super().matches(scope)
+        return Match.NONE, {}
 
     def declared(self, types: Types) -> APIRoute:
         """The same route as FastAPI would have it."""
@@ -116,8 +123,9 @@ def description_of(app: FastAPI) -> dict[str, Any]:
 
 def format_and_language(request: Request, formats: Sequence[str]) -> tuple[str, str]:
     query = request.query_params
-    with located(field="format"):
-        format = name_among(query.get("format", "json"), formats)
+    if (format := query.get("format", "json")) not in formats:
+        with located(field="format"):
+            format = name_among(format, formats)
     return format, known_language(query["lang"]) if "lang" in query else language_of(request)
 
 

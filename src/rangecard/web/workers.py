@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any, TypeVar, TypeVarTuple
 
 import psutil
+from loky import set_loky_pickler
 
 from rangecard.analysis.pool import Worker, WorkerGone, result_of
 from rangecard.core import limits
@@ -31,6 +32,8 @@ HEAVY_AFTER_SECONDS = 2.0
 _GROWTH_MEGABYTES = 16
 _WATCHED_EVERY_SECONDS = 0.1
 _WEIGHED_EVERY_SECONDS = 0.01
+
+set_loky_pickler("pickle")  # Its usual cloudpickle is slower, and no job needs it.
 
 
 class Workers:
@@ -80,12 +83,15 @@ class Workers:
         return self._idle.pop() if self._idle else self._hired()
 
     async def _watched(self, worker: "_Weighed", job: Future[Any]) -> None:
-        started, finished = time.monotonic(), _finished(job)
-        while not job.done():
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_WATCHED_EVERY_SECONDS):
-                    await finished.wait()
-            if not job.done() and (reason := self._reason_to_stop(worker, time.monotonic() - started)):
+        started, woken, loop = time.monotonic(), _finished(job), asyncio.get_running_loop()
+        while True:
+            timer = loop.call_later(_WATCHED_EVERY_SECONDS, woken.set)
+            await woken.wait()
+            timer.cancel()
+            woken.clear()
+            if job.done():
+                return
+            if reason := self._reason_to_stop(worker, time.monotonic() - started):
                 raise reason
 
     def _reason_to_stop(self, worker: "_Weighed", seconds: float) -> RangecardError | None:

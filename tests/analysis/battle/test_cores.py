@@ -91,8 +91,10 @@ def test_a_system_from_outside_the_package_in_a_script_with_no_main_guard(tmp_pa
     space = all_systems()["space"]
     (package / "__init__.py").write_text("")
     (package / "rules.toml").write_text(space.rulebook.text().replace('"space"', '"borrowed"'), encoding="utf-8")
-    for part in ("rules", "shot", "attack", "units", "play"):
-        (package / f"{part}.py").write_text(f"from {space.package}.{part} import *")
+    parts = {"rules": "Rules = space.rulebook.model", "attack": "attack = space.attack"}
+    parts |= {part: f"{part.upper()} = space.{part}" for part in ("shot", "units", "play")}
+    for part, line in parts.items():
+        (package / f"{part}.py").write_text(f"from {space.package} import SYSTEM as space\n{line}")
     (script := tmp_path / "script.py").write_text(f"""
 from rangecard.analysis.battle import field, playing, running
 from rangecard.core.messages import Phrasebook
