@@ -2,7 +2,7 @@
 
 Each worker is a loky pool of one process, because loky gives up on a whole pool when one of its processes is killed.
 loky starts a fresh Python on every platform. It copies no lock, socket or secret, and does not run a script again.
-`Worker` reaches into loky's queues and flags, which are private. tests/analysis/test_pool.py shows what for.
+`Worker` reaches into loky's queues, which are private, in two places. Each says why.
 """
 
 import gc
@@ -42,7 +42,7 @@ class Worker:
     """
 
     def __init__(self, prepare: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
-        theirs, self._lifeline = connection.Pipe(duplex=False)
+        theirs, self._lifeline = connection.Pipe()
         try:
             # Ctrl-C interrupts only the main thread, so it cannot leave a process half started.
             with theirs, ThreadPoolExecutor(1) as apart:
@@ -53,7 +53,7 @@ class Worker:
 
     @property
     def is_alive(self) -> bool:
-        return not self._pool._flags.broken
+        return not connection.wait([self._lifeline], 0)
 
     def submit(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> "Future[T | RangecardError]":
         """Starts a job. Read it with `result_of`, and cancel it by stopping the worker."""
