@@ -107,3 +107,9 @@ def test_a_correction_explains_only_what_it_matches(changes_play, expected):
 )
 def test_a_pattern_matches_a_whole_path(pattern, matches):
     assert Difference("space/shots", [SHOT], "shots.0.odds.hit", 1, 2, {}, {}).at(pattern) == matches
+
+
+def test_a_matcher_can_read_the_nearest_value_around_the_path():
+    answer = {"at": "all", "round": 2, "shots": [{"at": "Ash"}, {"at": "Elm", "odds": {}}]}
+    found = Difference("space/fights", [SHOT], "shots.1.odds.hit", 1, MISSING, {}, answer)
+    assert [found.beside(key) for key in ("at", "round", "absent")] == ["Elm", 2, None]

@@ -11,7 +11,6 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 
 from tools.compare import recordings
 from tools.compare.cases import KINDS, SYSTEMS
@@ -40,21 +39,22 @@ def main(arguments: list[str]) -> int:
         recorded = [case for case in recordings.read(recordings.SLICE) if case.name == asked.case]
         return show((recorded or recordings.answered([asked.case]))[0], in_full=asked.json)
     explained: Counter[str] = Counter()
-    differing = sum(compare(title, list(batch), explained) for title, batch in groupby(chosen(asked), _title))
+    differing = sum(compare(title, cases, explained) for title, cases in chosen(asked))
     for sentence, count in explained.items():
         print(f"Listed, in {count} cases: {sentence}")
     print(f"{differing} cases differ in a way that is not listed." if differing else "No unlisted difference.")
     return 1 if differing else 0
 
 
-def chosen(asked: argparse.Namespace) -> Iterator[Case]:
+def chosen(asked: argparse.Namespace) -> Iterator[tuple[str, list[Case]]]:
     recorded = recordings.read(recordings.SLICE) if asked.recorded else []
     for system in asked.system or SYSTEMS:
         for kind in asked.kind or KINDS:
             if asked.recorded:
-                yield from (case for case in recorded if _title(case) == f"{system} {kind}")
+                cases = [case for case in recorded if case.name.startswith(f"{system}/{kind}/")]
             else:
-                yield from recordings.cases(system, kind, asked.seed, asked.count or KINDS[kind].usual)
+                cases = recordings.cases(system, kind, asked.seed, asked.count or KINDS[kind].usual)
+            yield f"{system} {kind}", cases
 
 
 def compare(title: str, cases: list[Case], explained: Counter[str]) -> int:
@@ -88,10 +88,6 @@ def show(case: Case, *, in_full: bool) -> int:
         last = found[-1].difference
         print(json.dumps({"released": last.released_answer, "now": last.answer}, ensure_ascii=False, indent=1))
     return 0 if all(correction for _, correction in found) else 1
-
-
-def _title(case: Case) -> str:
-    return " ".join(case.name.split("/")[:2])
 
 
 if __name__ == "__main__":

@@ -47,7 +47,10 @@ class Caller:
         keywords = {key: _passed(key, value) for key, value in asked.keywords.items()}
         try:
             answer = self._made(asked.name, arguments, keywords)
-            return json.loads(json.dumps(answer if isinstance(answer, dict) else rangecard.to_json(answer)))
+            if not isinstance(answer, dict):
+                rangecard.to_text(answer, lang="ru")  # Wording is not compared, but it must not fail.
+                answer = rangecard.to_json(answer)
+            return json.loads(json.dumps(answer))
         except rangecard.RangecardError as error:
             kind = next((name for name in REFUSALS if isinstance(error, getattr(rangecard, name))), "RangecardError")
             return {"refused": kind, "field": error.field, "message": str(error)}

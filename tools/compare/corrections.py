@@ -8,12 +8,13 @@ To add one, append it below and run `python -m tools.compare.corrections`, which
     ),
 
 A matcher is given each `Difference`. Keep it narrow: name the paths, the input that sets the change off
-(`found.call`, `found.calls`, `found.released_answer`) and, where you can, the new value.
+(`found.call`, `found.calls`, `found.beside(key)`) and, where you can, the new value.
 """
 
 import textwrap
 
 from tools.compare.differences import Correction, Difference
+from tools.compare.values import MISSING
 from tools.release import ROOT
 
 
@@ -52,7 +53,30 @@ def _follows_an_unsafe_word(found: Difference) -> bool:
     return any("@" in word for word in words) and (plays or is_word)
 
 
+def _is_withheld(found: Difference) -> bool:
+    """A side's odds lack what the answer says it withholds, and its shot lacks the defaults that stood for secrets."""
+    withheld = found.beside("withheld")
+    if not withheld or found.now is not MISSING or found.call.keywords.get("viewer") is None:
+        return False
+    figure = found.path.rpartition(".")[2]
+    return found.at("**.odds.shot.*") or (found.at("**.odds.*", "**.odds.chance.*") and figure in withheld)
+
+
+def _rests_on_secret_fate(found: Difference) -> bool:
+    if found.system != "d100" or not found.at("events.*.**") or not found.beside("hidden"):
+        return False
+    return any(unit["name"] == found.beside("at") and "fate" in unit["secret"] for unit in found.answer["units"])
+
+
 CORRECTIONS = [
+    Correction(
+        "A side's order gives no odds that depend on its target's secret figures, and names them under `withheld`.",
+        _is_withheld,
+    ),
+    Correction(
+        "In d100, a secret `fate` hides the dodge and the harm of a shot at that unit, as a reroll would give it away.",
+        _rests_on_secret_fate,
+    ),
     Correction(
         "A fight that is played on becomes format 2, and so does its export. Release 1.0.0 cannot open it after that.",
         lambda found: found.call.name == "fight.export" and found.at("version") and found.now == 2,

@@ -32,6 +32,7 @@ class Difference:
     now: Any
     released_answer: dict[str, Any]
     answer: dict[str, Any]
+    """The two whole answers, as they are compared: without wording, so that `path` leads through them."""
 
     @property
     def system(self) -> str:
@@ -48,6 +49,16 @@ class Difference:
             "".join(wildcards.get(step) or re.escape(f"{step}.") for step in pattern.split(".")) for pattern in patterns
         )
         return any(re.fullmatch(expression, f"{self.path}.") for expression in expressions)
+
+    def beside(self, key: str) -> Any:
+        """The value under `key` in the nearest table around the path that has one, in this checkout's answer."""
+        found, table = None, self.answer
+        for step in self.path.split("."):
+            if isinstance(table, dict):
+                found, table = table.get(key, found), table.get(step)
+            elif isinstance(table, list):
+                table = table[int(step)]
+        return found
 
     def __str__(self) -> str:
         return f"{self.path}: was {_cut(self.released)}, is {_cut(self.now)}"
@@ -75,9 +86,10 @@ def findings(case: Case, corrections: Sequence[Correction]) -> Iterator[Finding]
         caller = Caller(Path(folder))
         for place, (asked, released) in enumerate(zip(case.calls, case.answers, strict=True), 1):
             answer = caller.answer(asked)
+            whole = promised(released), promised(answer)
             found = []
-            for path, before, now in _unequal(asked, released, answer):
-                difference = Difference(case.name, case.calls[:place], path, before, now, released, answer)
+            for path, before, now in _unequal(asked, *whole, answer.get("message")):
+                difference = Difference(case.name, case.calls[:place], path, before, now, *whole)
                 explaining = (each for each in corrections if each.explains and each.explains(difference))
                 found.append(Finding(difference, next(explaining, None)))
             yield from found
@@ -85,13 +97,15 @@ def findings(case: Case, corrections: Sequence[Correction]) -> Iterator[Finding]
                 return
 
 
-def _unequal(asked: Call, released: dict[str, Any], answer: dict[str, Any]) -> Iterator[tuple[str, Any, Any]]:
+def _unequal(
+    asked: Call, released: dict[str, Any], answer: dict[str, Any], message: str | None
+) -> Iterator[tuple[str, Any, Any]]:
     if "crashed" in answer:
         yield "crashed", None, answer["crashed"]
     elif ("refused" in released) != ("refused" in answer):
-        yield "refused", released.get("refused"), answer.get("refused") and f"{answer['refused']}: {answer['message']}"
+        yield "refused", released.get("refused"), answer.get("refused") and f"{answer['refused']}: {message}"
     else:
-        yield from unequal(promised(released), promised(answer), DUEL_TOLERANCE if asked.name == "duel" else 0)
+        yield from unequal(released, answer, DUEL_TOLERANCE if asked.name == "duel" else 0)
 
 
 def _cut(value: Any) -> str:

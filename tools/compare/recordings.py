@@ -64,5 +64,6 @@ def _case(line: bytes) -> Case:
 
 
 def _generators_hash() -> str:
-    sources = [FOLDER / "calls.py", *sorted((FOLDER / "cases").glob("*.py"))]
+    """Of all that decides what a case is. How many there are does not."""
+    sources = [FOLDER / "calls.py", *sorted((FOLDER / "cases").glob("[a-z]*.py"))]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]

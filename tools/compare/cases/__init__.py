@@ -1,6 +1,7 @@
 """Makes the cases. They are made in the release's process, so that a fight's next command can follow from its state.
 
 A system's module holds what can be typed for it, as released: `shot`, `rules`, `unit`, `order` and the like.
+Its `CORNERS` are figures that count only together, and that chance alone would seldom bring together.
 """
 
 from typing import NamedTuple
@@ -15,13 +16,13 @@ class Size(NamedTuple):
 
 SYSTEMS = ("gurps", "d100", "ground", "space")
 KINDS = {
-    "shots": Size(500, 50),
-    "rolls": Size(1000, 100),
-    "cards": Size(30, 3),
-    "advice": Size(20, 2),
+    "shots": Size(500, 30),
+    "rolls": Size(1000, 80),
+    "cards": Size(40, 2),
+    "advice": Size(30, 2),
     "commands": Size(150, 15),
     "sheets": Size(130, 8),
-    "duels": Size(15, 2),
-    "fights": Size(50, 4),
+    "duels": Size(25, 1),
+    "fights": Size(60, 4),
     "stored": Size(25, 1),
 }

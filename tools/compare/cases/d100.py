@@ -24,6 +24,8 @@ QUALITIES = [
     *("Shocking", "Smoke (3)", "Snare (1)", "Spray", "Storm", "Tearing", "Toxic (1)", "Twin-Linked", "Vengeful (8)"),
     *("Gyro", "Balanced", "Blast (5)", "Spray"),
 ]
+LASTING = [["Flame"], ["Snare (1)"], ["Toxic (2)"], ["Crippling (2)"], ["Overheats"], ["Blast (5)"], ["Spray", "Flame"]]
+"""Qualities whose effects reach other units, or later turns."""
 OTHERS = ["1m", "2m left", "4m far right, armour 0", "3m near, TB 5", "2m far, armour 6, TB 2", "9m right"]
 RANGES = [2, 5, 8, "12 m", 15, 25, 40]
 
@@ -96,9 +98,27 @@ RARE_TARGET = {
     "cover": [3, "planks", "sandbags", "stone"],
     "covered": few(LOCATIONS, 3),
 }
+RIFLE = {
+    "grenade": None,
+    "class": "basic",
+    "damage": "1d10+4 E",
+    "weapon_range": 30,
+    "range": [2, 15, 30],
+    "rof": "S/2/3",
+}
+RIFLE |= {"mode": "single", "location": None, "maximal": None, "indirect": None, "other": None, "crowd": None}
+CORNERS = [
+    RIFLE | {"quality": [["Accurate"], ["Accurate", "Tearing"], ["Accurate", "Proven (3)"]], "aim": ["half", "full"]},
+    RIFLE | {"quality": [["Spray", "Flame"]], "dodge": 40, "agility": [20, 50], "other": few(OTHERS)},
+    RIFLE | {"quality": [["Blast (3)"]], "mode": ["suppress_semi", "full"], "other": few(OTHERS), "crowd": [None, 2]},
+    RIFLE | {"quality": [["Overheats"]], "rules": {"readings": {"overheat": "hold"}}},
+    RIFLE | {"quality": [["Storm"], ["Twin-Linked"], ["Storm", "Twin-Linked"]], "mode": "full", "ammo": [1, 3, 4]},
+    RIFLE | {"quality": [["Blast"], ["Toxic"], ["Felling (2)"]], "damage": "1d10+4", "unnatural_toughness": 3},
+]
 SWEEPS = ["skill=30..60:15", "aim", "mode", "armour=0..6:3", "range=5,50,150", "bonus=-10..10:10", "size=3..5"]
 KEPT = ["location", "location", "aim", "mode"]
 
+UPKEEP = ["break_free", "extinguish", "clear_jam", "reload"]
 FIELD = 16
 SPLITS_FIRE = False
 DEFENCES = ["dodge", "fate", "none"]
@@ -121,6 +141,7 @@ STATE = {
     "jammed": [["Gun"]],
 }
 CHANGES = {"damage+": [3, 7], "ammo.Gun": [0, 1, 2], "wounds": 20, "characteristics.BS": 60, "weapon.1.pen": 5}
+CHANGES |= {"grenades.frag": 1, "ammo.gun": 3, "characteristics.Ag": [20, 70], "weapon.1.clip": 3}
 POSTS = ["{me}: fire at {enemy}, half aim, drop prone", "{me}: fire at {enemy}, semi-auto burst", "{me}: reload"]
 
 
@@ -158,6 +179,8 @@ def unit(pick: Picker, name: str, *, small: bool = False) -> dict[str, Any]:
         "skills": [{"Dodge": "I"}, {"Dodge": "III"}],
         "grenades": lambda pick: {pick.one(GRENADES): pick.randint(1, 2)},
     }
+    if pick.chance(0.3):
+        weapons[0]["qualities"] = pick.one(LASTING)
     rare = {"minor": ON, "unnatural": [{"T": 2}, {"BS": 2}, {"Ag": 2}], "size": SIZES, "sealed": ON, "bonus": BONUS}
     figures = pick.some(0.95, {"wounds": range(8, 22)}) | pick.some(0.6, usual) | pick.some(0.12, rare)
     return {"name": name, "characteristics": scores, **figures, "weapon": weapons}
@@ -166,7 +189,9 @@ def unit(pick: Picker, name: str, *, small: bool = False) -> dict[str, Any]:
 def duellist(pick: Picker, name: str) -> dict[str, Any]:
     made = unit(pick, name, small=True)
     gun = pick.each({"name": "Gun", "range": [10, 30], "rof": "S/-/-", "damage": ["1d10+3 I", "1d10+5 E", "1d5+6 R"]})
-    gun |= pick.some(0.2, {"clip": [1, 2], "qualities": few(["Reliable", "Tearing", "Accurate", "Recharge"], 1)})
+    gun |= pick.some(
+        0.2, {"clip": [1, 2], "qualities": few(["Reliable", "Tearing", "Accurate", "Recharge", "Spray"], 1)}
+    )
     return made | {"wounds": pick.randint(2, 6), "minor": True, "weapon": [gun], "grenades": {}, "fate": 0}
 
 
@@ -179,7 +204,7 @@ def attack(pick: Picker, made: dict[str, Any]) -> dict[str, Any]:
         return {"weapon": next(iter(made["grenades"]))}
     weapon = pick.choice(made["weapon"][:1] * 2 + made["weapon"])
     order = {"weapon": weapon["name"]} | _fire(pick, weapon)
-    order |= pick.some(0.6, {"action": [["clear_jam", "reload"], ["reload"], ["stand", "brace"], ["drop"]]})
+    order |= pick.some(0.6, {"action": [UPKEEP, UPKEEP, ["reload"], ["stand", "brace"], ["drop"]]})
     order |= pick.some(0.25, {"aim": ["half", "full"]} | ({"fate": FATE} if made.get("fate") else {}))
     return order | pick.some(0.05, {"off_hand": ON})
 

@@ -66,10 +66,13 @@ class Table:
         names = pick.sample(NAMES, pick.randint(2, 5))
         sides = SIDES[: pick.one([2, 2, 2, 3])]
         units = [self._unit(name, sides[place % len(sides)]) for place, name in enumerate(names)]
+        charging = pick.chance(0.15)
         for unit in units:
             enemy = pick.choice([other["name"] for other in units if other["side"] != unit["side"]])
             if pick.chance(0.8):
                 unit["order"] = {"at": enemy} | self.game.attack(pick, unit)
+            if charging and "order" in unit:
+                unit["order"]["toward"] = enemy
             if self.game.DEFENCES and pick.chance(0.4):
                 unit["order"] = unit.get("order", {}) | {"defence": pick.one([*self.game.DEFENCES, "ask"])}
         roster = {"system": self.game.NAME, "unit": units} | pick.some(0.3, self.game.SCENE)

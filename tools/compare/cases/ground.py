@@ -64,6 +64,15 @@ ARMOURED = {
     "target_weapons": range(4),
     "cover": COVERS,
 }
+AT_A_TANK = {"armour": range(10, 15), "toughness": None, "save": None, "wounds": None, "target_models": None}
+AT_A_TANK |= {"wounded": None, "gun": None, "strength": [8, 9], "rules": ["5e", "7e"], "move": "stand"}
+CORNERS = [
+    AT_A_TANK | {"quality": [["Melta"], ["Lance"], ["Rending"]], "weapon_range": 12, "range": [6, 7, 12]},
+    AT_A_TANK | {"immobilised": ON, "hull_points": 4, "target_weapons": [0, 1], "shots": 4, "ap": [1, 2]},
+    {"gun": None, "strength": 6, "weapon_range": 9, "further": [["18in S4 AP5 Heavy 1"]], "range": [9, 12, None]},
+    {"gun": None, "strength": None},
+    {"type": ["heavy", "rapid_fire"], "weapon_range": 24, "strength": 5, "range": [12, 13, 16, 26], "move": "walk"},
+]
 SWEEPS = ["strength=3..9:2", "skill=2..5", "move", "range=6,12,24", "models=1..3", "bonus=-1..1"]
 KEPT = ["move", "range"]
 

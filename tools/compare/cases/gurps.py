@@ -120,6 +120,33 @@ DODGING = {
     "target_stunned": ON,
     "acrobatic": ["made", "failed"],
 }
+GUN = {
+    "damage": "2d pi",
+    "rof": None,
+    "shots": None,
+    "mode": None,
+    "slug": None,
+    "inside": None,
+    "blast_distance": None,
+}
+CORNERS = [
+    GUN
+    | {
+        "damage": ["2d cr nw", "1d(∞) burn", "2d(10) pi", "12d cr"],
+        "dr": 4,
+        "hardened": [0, 1],
+        "hp": 3,
+        "current_hp": None,
+    },
+    GUN | {"damage": "1d-2 pi-", "shots": [100, 200], "rcl": 6, "skill": 8},
+    GUN | {"rof": "3#/10", "rcl": 2},
+    GUN | {"scale": "per_yard", "weapon_range": "4/8", "range": ["2.5 yd", 6], "height": [None, "3 yd", "-2 yd"]},
+    GUN | {"height": ["4 m", "-3 m", "30 yd"], "weapon_range": "10/50", "beam": [True, False]},
+    GUN | {"damage": "1d+1 pi", "shots": "1x9", "rcl": 1, "weapon_range": "50/125", "range": [2, 4, 5]},
+    GUN | {"damage": "3d cr", "dr": 12, "flexible": ON, "follow_up": [None, "1d tox"]},
+    GUN | {"damage": None, "follow_up": None, "linked": None, "resist": [-3, 1], "weapon_range": "5/50", "ht": 11},
+    GUN | {"location": ["eye", "vitals", "skull"], "skill": [19, 23, 25], "range": 2, "malf": [None, 16]},
+]
 SWEEPS = ["skill=10..16:3", "location=torso,skull,arm", "dr=0..6:3", "aim=0..2", "range=2,20,200", "manoeuvre"]
 KEPT = [["location"], ["location"], ["aim", "shots"], ["aim", "manoeuvre"]]
 

@@ -20,6 +20,8 @@ def house_rules(game: ModuleType, pick: Picker) -> dict[str, Any]:
 def shot(game: ModuleType, pick: Picker, recorder: Recorder, *, small: bool = False) -> dict[str, Any]:
     """The keywords of one shot: typed, or from files with a few typed over them. A small one is quick to work out."""
     typed = game.shot(pick, small=small)
+    if pick.chance(0.15):
+        return typed | house_rules(game, pick) | pick.each(pick.choice(game.CORNERS))
     if pick.chance(0.8):
         return typed | house_rules(game, pick)
     if game.EXAMPLE and pick.chance(0.35):
@@ -105,7 +107,11 @@ def duels(game: ModuleType, pick: Picker, recorder: Recorder) -> None:
         for unit, enemy in zip(units, reversed(units), strict=True):
             if pick.chance(0.3):
                 unit["order"] = {"at": enemy["name"]} | game.attack(pick, unit)
-        roster = {"system": game.NAME, "range": pick.one(game.RANGES), "unit": units} | pick.some(0.3, game.SCENE)
+            if pick.chance(0.3):
+                unit["state"] = pick.some(0.1, game.STATE)
+        roster = {"system": game.NAME, "range": pick.one([*game.RANGES, 4 * game.FIELD]), "unit": units} | pick.some(
+            0.3, game.SCENE
+        )
         return call("duel", roster | house_rules(game, pick), battles=1, **pick.some(0.1, {"ignore_orders": ON}))
 
     recorder.ask_until(pick, duel, lambda answer: answer["method"] == "exact")

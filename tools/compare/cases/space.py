@@ -62,6 +62,12 @@ RARE = {
     "target_skill": [30, 70],
     "target_projectile_speed": PROJECTILES,
 }
+CORNERS = [
+    {"beam": None, "projectile_speed": None},
+    {"beam": None, "projectile_speed": [500, 1000], "range": [1000, 2000]},
+    {"damage": DAMAGE, "hull_damage": [3, "1d6"], "target_shield": [4, 10], "target_hull": 10, "target_top_speed": 250},
+    {"terrain": ["fog", "Gas", "астероиды"]},
+]
 SWEEPS = ["skill=40..70:10", "range=100m..3km:700m", "move", "target_move", "bonus=-2..2", "speed=0,100,300"]
 KEPT = "move"
 
