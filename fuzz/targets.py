@@ -79,9 +79,9 @@ def ground() -> Target:
 
 
 def d100() -> Target:
-    from rangecard.systems.d100 import profile, scores
+    from rangecard.systems.d100.model import notation, scores
 
-    readers = [profile.RATE_OF_FIRE, profile.DAMAGE, profile.QUALITY_LIST, profile.RELOAD]
+    readers = [notation.RATE_OF_FIRE, notation.DAMAGE, notation.QUALITY_LIST, notation.RELOAD]
     seeds = "S/3/10|О/–/–|1d10+3 E|1к10+5 В|1d5+SB R|Felling(4)|Надёжная|2 Full|body 4, arms 2|BS 41, Ag 38|frag 2"
     return _values([*readers, scores.ARMOUR, scores.CHARACTERISTIC_TABLE, scores.GRENADE_TABLE], seeds)
 
@@ -106,7 +106,7 @@ def _files(name: str, seeds: Sequence[bytes], system: str | None) -> Target:
 
 def sheets() -> Target:
     # A few lines at a time, as short inputs are tried many times faster.
-    layouts = sorted((ROOT / "tests/systems/d100/reading/files/layouts").iterdir())
+    layouts = sorted((ROOT / "tests/systems/d100/readers/text/files/layouts").iterdir())
     texts = [path.read_bytes().splitlines(keepends=True) for path in layouts]
     parts = [b"".join(part) for lines in texts for part in (lines[:5], lines[-4:])]
     return _files("sheet.txt", [b"BS 40\n" + part for part in parts if len(part) < 300], "d100")

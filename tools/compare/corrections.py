@@ -109,6 +109,10 @@ CORRECTIONS = [
         _d100_command_is_bounded,
     ),
     Correction(
+        "In d100 duels and simulations, a character chooses its fire mode by all that the rules count, such as"
+        " qualities, sights, bonuses and the target's size, and fires beyond extreme range where house rules allow it.",
+    ),
+    Correction(
         "In ground combat, a BCDice command for more than 200 shots is split into terms that BCDice will roll.",
         _ground_command_is_split,
     ),

@@ -7,4 +7,4 @@ from rangecard.systems.registry import System
 say = Phrasebook(__name__)
 flag = Flags(say)
 
-SYSTEM = System("d100", say("title", "Dark Heresy d100"), __name__)
+SYSTEM = System("d100", say("title", "Dark Heresy d100"), __name__, in_rooms=True)

@@ -1,0 +1,153 @@
+"""What follows from the game master's changes to a character, and which of them are probably slips.
+
+A state keeps rounds, jams and the weapon in hand under each weapon's name, so these follow a weapon that is renamed.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from rangecard.core.errors import RangecardError, located
+from rangecard.core.messages import Message
+from rangecard.core.spelling import fold
+from rangecard.systems.d100 import say
+from rangecard.systems.d100.model.carried import carried_by, carried_named
+from rangecard.systems.d100.model.character import Character, Weapon
+from rangecard.systems.d100.model.names import LOCATIONS
+from rangecard.systems.d100.model.order import TurnOrder
+from rangecard.systems.d100.model.scores import NONE, Scores
+from rangecard.systems.d100.model.settings import Rules
+from rangecard.systems.d100.model.state import InFight, State
+
+OVER_CLIP = say("doubt_clip", "{name} has {rounds} in {weapon}, whose clip holds {clip}.")
+UNCOUNTED = say("doubt_uncounted", "Nothing counts the ammunition of {name}'s {weapon}. Adjust ammo to give it.")
+NO_SUCH_WEAPON = say("doubt_weapon", "{name} has no weapon called “{weapon}”, so what is kept for it has no effect.")
+OVER_FATE = say("doubt_fate", "{name} has more fate points than it starts with: {fate} of {full}.")
+OVER_ARMOUR = say("doubt_armour", "{name} has lost more armour than it wears: {locations}.")
+STILL_ALIVE = say("doubt_alive", "{name} has critical damage of level {level}, and is not marked as dead.")
+
+_SAME_WEAPON: tuple[Callable[[Weapon, Weapon], bool], ...] = (
+    lambda old, new: old == new,
+    lambda old, new: fold(old.name) == fold(new.name),
+    lambda old, new: old.but(name=new.name) == new,
+)
+"""The signs that a weapon is the one that it was before a change, surest first."""
+
+
+def full_loads(unit: Character) -> Scores:
+    """The rounds in each full clip, and the grenades that the character brings."""
+    loads = ((name, weapon.clip if weapon else unit.grenades[name]) for name, weapon in carried_by(unit))
+    return Scores((name, rounds) for name, rounds in loads if rounds is not None)
+
+
+def adjusted(before: InFight, after: InFight, rules: Rules) -> State:
+    state = _under_true_names(before, after.state, rules)
+    return state if after.unit == before.unit else _rearmed(state, before.unit, after.unit)
+
+
+def adjusted_order(order: TurnOrder, before: Character, after: Character, rules: Rules) -> TurnOrder:
+    """The order, naming the weapon that it meant. One that is gone keeps its name, so that no other is fired for it."""
+    with suppress(RangecardError):
+        if order.weapon and (before.weapon, before.grenades) != (after.weapon, after.grenades):
+            meant = carried_named(order.weapon[0], before, rules)
+            name = _successors(before, after)[meant.name] or (meant.weapon.name if meant.weapon else meant.name)
+            return order.but(weapon=(name,))
+    return order
+
+
+def doubts(fighter: InFight, rules: Rules) -> Iterator[Message]:
+    unit, state = fighter.unit, fighter.state
+    carried, full = {it.name: it for it in carried_by(unit)}, full_loads(unit)
+    for name, clip in full.items():
+        if name not in state.ammo:
+            yield UNCOUNTED(name=unit.name, weapon=carried[name].label)
+        elif carried[name].weapon and state.ammo[name] > clip:
+            yield OVER_CLIP(name=unit.name, rounds=state.ammo[name], weapon=carried[name].label, clip=clip)
+    yield from (NO_SUCH_WEAPON(name=unit.name, weapon=name) for name in _names_in(state) if name not in carried)
+    if state.fate > (unit.fate or 0):
+        yield OVER_FATE(name=unit.name, fate=state.fate, full=unit.fate or 0)
+    if bare := [at for at, lost in state.armour_lost.items() if lost > (unit.armour or NONE).get(at, 0)]:
+        yield OVER_ARMOUR(name=unit.name, locations=tuple(map(LOCATIONS, bare)))
+    deadly = max(death.dies for parts in rules.death.values() for death in parts.values())
+    if unit.wounds is not None and state.damage - unit.wounds >= deadly and not state.dead:
+        yield STILL_ALIVE(name=unit.name, level=state.damage - unit.wounds)
+
+
+def _names_in(state: State) -> list[str]:
+    return list(dict.fromkeys([*state.ammo, *state.jammed, *state.cooling, *([state.ready] if state.ready else [])]))
+
+
+def _under_true_names(before: InFight, state: State, rules: Rules) -> State:
+    """The state with each weapon's own name in place of what was typed for it, and a count for every clip."""
+    unit, was = before.unit, before.state
+
+    def true_name(typed: str, field: str) -> str:
+        try:
+            with located(field=field):
+                return carried_named(typed, unit, rules).name
+        except RangecardError:
+            if typed in _names_in(was):  # It was stored so, and must not stand in the way of another change.
+                return typed
+            raise
+
+    def table(now: Scores, earlier: Scores, field: str) -> dict[str, int]:
+        """Where two entries mean one weapon, the one that was just typed counts."""
+        unchanged = {true_name(typed, field): number for typed, number in now.items()}
+        return unchanged | {true_name(typed, field): now[typed] for typed in now if now[typed] != earlier.get(typed)}
+
+    # A count that is taken away goes back to a full clip. One that a new table leaves out stays as it was.
+    only_removed = state.ammo.items() <= was.ammo.items()
+    kept = {} if only_removed else {name: was.ammo[name] for name, _ in carried_by(unit) if name in was.ammo}
+    ready = state.ready and true_name(state.ready, "ready")
+    puts_away = ready != (was.ready and true_name(was.ready, "ready")) and state.reloading == was.reloading
+    return state.but(
+        ready=ready,
+        ammo=Scores({**full_loads(unit), **kept, **table(state.ammo, was.ammo, "ammo")}),
+        jammed=tuple(dict.fromkeys(true_name(typed, "jammed") for typed in state.jammed)),
+        cooling=Scores(table(state.cooling, was.cooling, "cooling")),
+        reloading=0 if puts_away else state.reloading,
+    )
+
+
+def _rearmed(state: State, before: Character, after: Character) -> State:
+    """The state once weapons have been renamed, added or taken away, or their clips changed."""
+    renamed, was_full, full = _successors(before, after), full_loads(before), full_loads(after)
+    ammo = dict(full)
+    for old, rounds in state.ammo.items():
+        if old not in renamed:
+            ammo.setdefault(old, rounds)
+        elif (new := renamed[old]) is None:
+            continue
+        elif was_full.get(old) == full.get(new):
+            ammo[new] = rounds
+        elif new in after.grenades:  # Those that were thrown stay thrown.
+            ammo[new] = max(0, rounds + full[new] - was_full[old])
+        elif new in full and rounds != was_full.get(old):
+            ammo[new] = min(rounds, full[new])
+    ready = state.ready and renamed.get(state.ready, state.ready)
+    if state.ready and not ready:
+        state = state.but(reloading=0, aim="none", braced=False)
+    return state.but(
+        ready=ready,
+        ammo=Scores(ammo),
+        jammed=tuple(new for old in state.jammed if (new := renamed.get(old, old))),
+        cooling=Scores((new, ends) for old, ends in state.cooling.items() if (new := renamed.get(old, old))),
+    )
+
+
+def _successors(before: Character, after: Character) -> dict[str, str | None]:
+    """What each weapon and grenade is called after a change, or `None` if it is gone."""
+    old, new = carried_by(before), carried_by(after)
+    places = _places_after(before.weapon, after.weapon)
+    weapons = {old[at].name: new[places[at]].name if at in places else None for at in range(len(before.weapon))}
+    return weapons | {id: id if id in after.grenades else None for id in before.grenades}
+
+
+def _places_after(old: Sequence[Weapon], new: Sequence[Weapon]) -> dict[int, int]:
+    pairs = [(was, now) for was in range(len(old)) for now in range(len(new))]
+    pairs.sort(key=lambda pair: abs(pair[0] - pair[1]))
+    places: dict[int, int] = {}
+    for is_same in _SAME_WEAPON:
+        for was, now in pairs:
+            if was not in places and is_same(old[was], new[now]) and now not in places.values():
+                places[was] = now
+    return places

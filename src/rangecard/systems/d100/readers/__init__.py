@@ -1,0 +1,1 @@
+"""The game's own files: character sheets typed as free text."""

@@ -1,0 +1,1 @@
+"""What users are told about an attack, a character and its state."""

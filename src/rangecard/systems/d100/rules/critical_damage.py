@@ -1,0 +1,109 @@
+"""Critical damage and death. Each hit is looked up by its own location, so the order of the hits matters."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rangecard.core.messages import Message
+from rangecard.dice import Chance, certain, shared
+from rangecard.dice.chance import HIT
+from rangecard.systems.d100 import say
+from rangecard.systems.d100.model.names import DAMAGE_TYPES, LOCATIONS, PARTS, part_of
+from rangecard.systems.d100.model.outcome import Outcome, Wound
+from rangecard.systems.d100.model.settings import Rules
+from rangecard.systems.d100.rules.conditions import AGAINST
+from rangecard.systems.d100.rules.injury import Protection
+from rangecard.systems.d100.rules.tests import characteristic_test
+
+EFFECT = say("critical_effect", "level {level} ({type}, {location})")
+WORDED = say("critical_worded", "{effect} “{wording}”")
+CRITICAL = say("critical_damage", "Critical damage: {effect}.")
+FURY_EFFECT = say("fury_effect", "Righteous Fury's critical effect: {effect}.")
+DIES = say("dies", "Dies.")
+
+
+class Life(NamedTuple):
+    wounds_left: int
+    dead: bool = False
+    test_due: bool = False
+
+
+class Critical(NamedTuple):
+    """A critical effect. `wording` is the group's own, from its rules file."""
+
+    type: str
+    location: str
+    level: int
+    fury: bool
+    wording: str | None
+
+    def text(self, language: str = "en") -> str:
+        place = PARTS(self.location) if self.location in PARTS.terms else LOCATIONS(self.location)
+        effect = EFFECT(level=self.level, type=DAMAGE_TYPES(self.type), location=place)
+        return (WORDED(effect=effect, wording=self.wording) if self.wording else effect).text(language)
+
+
+_DEAD = Life(0, dead=True)
+
+
+def critical_level(wounds_left: int, rules: Rules) -> int:
+    """All injury beyond the Wounds is critical damage, and its total is the level."""
+    return max(0, min(-wounds_left, rules.damage.highest_critical))
+
+
+def with_critical_damage(attack: Chance[Outcome], protection: Protection, type: str, rules: Rules) -> Chance[Outcome]:
+    """The attack's outcome, and whether the defender dies of its wounds."""
+    if (left := protection.wounds_left) is None:
+        return attack
+    return attack.applied_in_order(
+        "wounds",
+        start=Life(max(left, -rules.damage.highest_critical)),
+        step=lambda life, wound: wounded(life, wound, type, protection.body.toughness, rules),
+        finish=lambda life: Outcome(dead=life.dead, death_test=life.test_due),
+        adds=("dead", "death_test"),
+        each=HIT,
+        only_above=("injury", left),
+    )
+
+
+def wounded(life: Life, wound: Wound, type: str, toughness: int | None, rules: Rules) -> Chance[Life]:
+    if life.dead or not wound.injury:
+        return certain(life)
+    after = Life(max(life.wounds_left - wound.injury, -rules.damage.highest_critical), False, life.test_due)
+    return _critical_effect(after, wound.part, type, toughness, rules) if after.wounds_left < 0 else certain(after)
+
+
+@shared
+def _critical_effect(life: Life, part: str, type: str, toughness: int | None, rules: Rules) -> Chance[Life]:
+    """The table gives a level that kills, and for some parts a lower one that kills unless Toughness is passed."""
+
+    def tested(degrees: int | None) -> Life:
+        return life._replace(test_due=True) if degrees is None else life if degrees > 0 else _DEAD
+
+    level, death = critical_level(life.wounds_left, rules), rules.death[type][part]
+    suffered = certain(life).note(lambda _: CRITICAL(effect=_critical(type, part, level, rules)))
+    if level >= death.dies:
+        suffered = suffered.map(lambda _: _DEAD)
+    elif death.test is not None and level >= death.test:
+        test = characteristic_test(toughness, 0, AGAINST["death"], rules, by_target=True)
+        suffered = suffered.then(lambda _: test).map(tested)
+    return suffered.note(lambda after: DIES() if after.dead else None)
+
+
+def criticals_of(outcome: Outcome, wounds_left: int | None, type: str, rules: Rules) -> Iterator[Critical]:
+    """The critical effects of a rolled attack, hit by hit."""
+    for location, injury in zip(outcome.locations, outcome.injuries, strict=False):
+        if injury.fury:
+            yield _critical(type, location, injury.fury, rules, fury=True)
+        if wounds_left is not None and injury.amount:
+            wounds_left -= injury.amount
+            if level := critical_level(wounds_left, rules):
+                yield _critical(type, location, level, rules)
+
+
+def fury_told(outcome: Outcome, type: str, rules: Rules) -> list[Message]:
+    return [FURY_EFFECT(effect=effect) for effect in criticals_of(outcome, None, type, rules)]
+
+
+def _critical(type: str, location: str, level: int, rules: Rules, *, fury: bool = False) -> Critical:
+    wording = rules.critical_effects.get(type, {}).get(part_of(location), {}).get(level)
+    return Critical(type, location, level, fury, wording)

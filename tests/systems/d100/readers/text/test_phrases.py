@@ -1,0 +1,52 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from rangecard.systems.d100.model.character import Character
+from tests.systems.d100.readers.text.sheets import character, read
+
+PHRASES = tomllib.loads((Path(__file__).parent / "files" / "phrases.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(("text", "expected"), PHRASES.items(), ids=range(len(PHRASES)))
+def test_a_phrase_gives_its_figures_and_no_others(text, expected):
+    start = {"name": "Kay", "characteristics": {"BS": 40}}
+    assert character(f"Name: Kay\nBS 40\n{text}").written() == Character.read(start | expected).written()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann\nWS 30 BS 31 S 32 T 33 Ag 34\nWounds 10\n\nBob\nWS 40 BS 41 S 42 T 43 Ag 44\nWounds 11",
+        "Name,WS,BS,S,T,Ag,Wounds\nAnn,30,31,32,33,34,10\nBob,40,41,42,43,44,11",
+        "\tAnn\tBob\nWS\t30\t40\nBS\t31\t41\nS\t32\t42\nT\t33\t43\nAg\t34\t44\nWounds\t10\t11",
+    ],
+    ids=["stat blocks", "rows", "columns"],
+)
+def test_a_text_may_hold_several_characters(text):
+    found = [(unit.name, unit.score("BS"), unit.wounds) for unit in read(text).units]
+    assert found == [("Ann", 31, 10), ("Bob", 41, 11)]
+
+
+@pytest.mark.parametrize(
+    ("later", "skill"),
+    [
+        ("oops, BS 45", 45),
+        ("BS should be 45", 45),
+        ("BS 45, not 40", 45),
+        ("ошибся, НС 45", 45),
+        ("sorry, BS 45\nmy bad, BS 47", 47),
+        ("sorry, BS 45\nno, actually BS 40", 40),
+        ("sorry, it is not BS 45", 40),
+        ("I want BS 45 next", 40),
+        ("actually BS +10 with the sight", 40),
+    ],
+)
+def test_only_a_correction_replaces_a_figure(later, skill):
+    assert character(f"Name: Kay\nWS 30 BS 40\n{later}").score("BS") == skill
+
+
+@pytest.mark.parametrize("written", ["42 (37 + 5)", "42 = 37 + 5", "42 (25 base + 12 + 5)", "37 + 5 = 42", "37 + 5"])
+def test_the_working_beside_a_total_is_not_added_to_it(written):
+    assert character(f"Name: Kay\nBS {written}").score("BS") == 42
