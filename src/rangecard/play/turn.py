@@ -182,19 +182,29 @@ class Turn:
         slot = str(strike.slot) if shooter.id in self.fight.done else f"{self._slot}{strike.slot}"
         rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot, target)
         range = self.fight.length(engaged.between.straight)
-        shot = partial(self._play.shot, engaged, self._rules)
+        shot = partial(self._shot, engaged, dict(self._combatants), shooter, target)
         self.events.append(Fired(shooter.id, target.id, strike.weapon, range, slot, shot, attack, rolled))
         self._set_state(target.id, self._play.land(rolled.outcome, engaged, target.state, self._rules))
         spent = self._play.spend(rolled.outcome, engaged, self._combatants[shooter.id].state, self._rules)
         self._set_state(shooter.id, spent)
         self._spill(rolled.outcome, engaged, shooter, target, slot)
 
+    def _shot(
+        self, engaged: Engagement[Any, Any], as_fired: dict[int, Combatant], shooter: Combatant, target: Combatant
+    ) -> Any:
+        """A strike's flat shot. It is asked for after the turn, so it is told who stood where when it was fired."""
+        others = partial(bystanders, replace(self.fight, combatants=as_fired), shooter, target)
+        return self._play.shot(replace(engaged, others=others), self._rules)
+
     def _spill(
         self, effect: Any, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant, slot: str
     ) -> None:
         asks = self.fight.edition > 1
         others = bystanders(self.fight, shooter, target, self._answers if asks else None)
-        for bystander, chance in list(self._play.spill(effect, engaged, others, self._rules)):
+        spilled = list(self._play.spill(effect, engaged, others, self._rules))
+        if asks and spilled:  # Those who are put out first must still count among the others.
+            engaged = replace(engaged, others=tuple(engaged.others()).__iter__)
+        for bystander, chance in spilled:
             caught = next(other for other in self._combatants.values() if other.unit is bystander.fighter.unit)
             if asks and caught.defence == ASK:
                 self._ask(shooter, caught, self._play.can_escape(effect, engaged, bystander, self._rules))
