@@ -7,11 +7,7 @@ from tools.compare.cases.picking import BONUS, ON, Picker, few
 NAME = "d100"
 EXAMPLE = "examples/d100/acolyte.toml"
 FROM_EXAMPLE = [{"weapon": "bolter"}, {"weapon": "bolter", "mode": "semi"}, {"weapon": "frag", "range": 9}]
-SAMPLES = [
-    "examples/d100/*",
-    "src/rangecard/systems/d100/example.toml",
-    "tests/systems/d100/readers/text/files/layouts/*",
-]
+SAMPLES = ["examples/d100/*", "src/rangecard/systems/d100/example.toml", "tests/systems/d100/reading/files/layouts/*"]
 
 LOCATIONS = ["head", "right_arm", "left_arm", "body", "right_leg", "left_leg"]
 LIGHT = few(["darkness", "shadow", "fog", "smoke"])
