@@ -60,10 +60,18 @@ def measures() -> Target:
 
 
 def gurps() -> Target:
-    from rangecard.systems.gurps import weapon_notation as weapon
-    from rangecard.systems.gurps.damage_notation import DAMAGE, read_damage_and_notes
+    from rangecard.systems.gurps.model import weapon_notation as weapon
+    from rangecard.systems.gurps.model.damage_notation import DAMAGE, read_damage_and_notes
 
-    readers = [DAMAGE, weapon.BURST, weapon.RATE_OF_FIRE, weapon.RECOIL, weapon.REACH, weapon.STRENGTH, weapon.MAGAZINE]
+    readers = [
+        DAMAGE,
+        weapon.BURST,
+        weapon.RATE_OF_FIRE,
+        weapon.RECOIL,
+        weapon.RANGES,
+        weapon.STRENGTH,
+        weapon.MAGAZINE,
+    ]
     seeds = (
         "5d+1(2) pi+|6dx3(10) cr ex [2d]|thr+2 imp|sw-1 cut|3x9|12!|2/1|500/3,100|x15/x20|10†|11B|30+1(3)|T(1)|7(3i)"
     )

@@ -68,6 +68,19 @@ def _rests_on_secret_fate(found: Difference) -> bool:
     return any(unit["name"] == found.beside("at") and "fate" in unit["secret"] for unit in found.answer["units"])
 
 
+def _gurps_reading_had_no_bearing(found: Difference) -> bool:
+    names = ("metre_is_yard", "height", "height_changes_reach", "part_yards", "aim_cap", "halving_to_zero")
+    paths = (f"**.readings.readings.{name}" for name in (*names, "reeling_dodge"))
+    return found.system == "gurps" and found.at(*paths) and found.now is MISSING
+
+
+def _gurps_duel_is_in_poor_light(found: Difference) -> bool:
+    if found.system != "gurps" or found.call.name != "duel":
+        return False
+    roster = found.call.arguments[0]
+    return roster.get("light", "good") != "good" or bool(roster.get("darkness"))
+
+
 CORRECTIONS = [
     Correction(
         "A side's order gives no odds that depend on its target's secret figures, and names them under `withheld`.",
@@ -125,6 +138,16 @@ CORRECTIONS = [
     ),
     Correction(
         "In space, `readings` lists `broken_shield` for a piercing weapon where the rules switch piercing off.",
+    ),
+    Correction(
+        "In GURPS, `readings` drops a few settings that could not change the answer, such as `height` in close combat,"
+        " and gains a few that could, such as `metre_is_yard` for a weapon's range in metres.",
+        _gurps_reading_had_no_bearing,
+    ),
+    Correction(
+        "In GURPS duels and simulations, a unit decides whether to aim or to move from its real effective skill: light,"
+        " height, ST, a laser sight and the off hand now count. It backs out of its weapon's minimum range.",
+        _gurps_duel_is_in_poor_light,
     ),
 ]
 

@@ -126,6 +126,10 @@ class Form(BaseModel):
         blank = _blank(type(self))
         return self._made(dict(vars(self)), {name for name in self.model_fields_set if vars(self)[name] != blank[name]})
 
+    def known(self) -> Self:
+        """A copy in which each attribute that holds `None` counts as not given, and so has its default."""
+        return self.of(**supplied({name: vars(self)[name] for name in self.__pydantic_fields_set__}))
+
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
 
@@ -157,6 +161,20 @@ class Form(BaseModel):
             if key in known:
                 raise Malformed(GIVEN_TWICE, field=key)
             known[key] = value
+        return known
+
+
+class KeyForm(Form):
+    """A large form that is part of the keys of shared sub-rules. It works out its hash only once."""
+
+    __slots__ = ("_hash",)
+
+    def __hash__(self) -> int:
+        try:
+            known: int = object.__getattribute__(self, "_hash")
+        except AttributeError:
+            known = hash(tuple(vars(self).values()))
+            object.__setattr__(self, "_hash", known)
         return known
 
 

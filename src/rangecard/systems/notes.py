@@ -18,6 +18,7 @@ class Notes:
         self._rules = rules
         self._remarks: dict[Message, None] = {}
         self._readings: dict[str, None] = {}
+        self._watched: dict[Settings, _Watched] = {}
 
     @property
     def remarks(self) -> tuple[Message, ...]:
@@ -37,8 +38,10 @@ class Notes:
         """
         if not matters:
             return table
-        name = next(name for name, part in vars(self._rules).items() if part is table)
-        return cast(Table, _Watched(table, name, self._readings))
+        if table not in self._watched:
+            name = next(name for name, part in vars(self._rules).items() if part is table)
+            self._watched[table] = _Watched(table, name, self._readings)
+        return cast(Table, self._watched[table])
 
 
 class _Watched:

@@ -270,6 +270,12 @@ class Play(ABC, Generic[U, S]):
         action = (Step.MOVE, Step.STRIKE) if self.moves_first else (Step.STRIKE, Step.MOVE)
         return Upkeep("begin", self.begin_turn), Step.PLAN, *action, Upkeep("end", self.end_turn), Step.LEAVE
 
+    def tactic_in(
+        self, scene: Any, fighter: Fighter[U, S], enemy: Fighter[U, S], between: Between, rules: Any
+    ) -> Mapping[str, Any]:
+        """`tactic`, for a system in which the scene bears on it, as darkness does. This is the one that is called."""
+        return self.tactic(fighter, enemy, between, rules)
+
     def exchange(self, engagement: Engagement[U, S], rules: Any) -> Hashable:
         """What `attack` takes for one strike. It must give the attack that `shot` gives."""
         shot: Hashable = self.shot(engagement, rules)

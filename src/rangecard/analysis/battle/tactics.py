@@ -42,7 +42,7 @@ def chosen_order(fight: Fight, me: Combatant, enemy: Combatant, *, holds_range: 
 
     The choice depends on where the enemy is, and not on its state.
     """
-    wanted = dict(fight.play.tactic(me.fighter, enemy.fighter, fight.between(me, enemy), fight.rules))
+    wanted = dict(fight.play.tactic_in(fight.scene, me.fighter, enemy.fighter, fight.between(me, enemy), fight.rules))
     wanted |= {way: enemy.name for way in ("toward", "away") if wanted.pop(way, None)}
     tactic = fight.play.order.of(**wanted, at=(enemy.name,))
     for order in (tactic,) if me.order is None else (_kept_up(fight, me.order, enemy), tactic):

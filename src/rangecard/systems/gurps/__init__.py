@@ -7,4 +7,4 @@ from rangecard.systems.registry import System
 say = Phrasebook(__name__)
 flag = Flags(say)
 
-SYSTEM = System("gurps", say("title", "GURPS"), __name__, shortcuts=("table",))
+SYSTEM = System("gurps", say("title", "GURPS"), __name__, shortcuts=("table",), in_rooms=True)

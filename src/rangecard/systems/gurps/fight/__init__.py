@@ -1,0 +1,1 @@
+"""A fight: what each step of a turn does to one character."""

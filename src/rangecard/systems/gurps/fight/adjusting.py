@@ -1,0 +1,130 @@
+"""What follows from the game master's changes to a unit, and which figures are probably slips."""
+
+from collections.abc import Iterator
+
+from rangecard.core.errors import Malformed, RangecardError
+from rangecard.core.messages import Message
+from rangecard.systems.gurps import say
+from rangecard.systems.gurps.fight import handling
+from rangecard.systems.gurps.model.character import Character
+from rangecard.systems.gurps.model.exchange import OVER_FULL_HP
+from rangecard.systems.gurps.model.fields import MOST_HP, MOST_INJURY
+from rangecard.systems.gurps.model.order import CharacterOrder
+from rangecard.systems.gurps.model.state import InFight, State, Stowed
+from rangecard.systems.gurps.model.terms import ON_ITS_LEGS
+from rangecard.systems.gurps.model.weapon import Weapon
+
+NO_SUCH_PLACE = say("no_such_place", "{name} has no weapon in place {place}. The first is in place 0.")
+HP_UNUSED = say("hp_unused", "The full HP are not known, so injury is not taken off the HP left. Give unit.hp.")
+OVER_FULL_WEAPON = say("over_full_weapon", "The shots left, {left}, are more than the {full} that {weapon} holds.")
+ON_A_USELESS_LEG = say("on_a_useless_leg", "A leg is useless, so it cannot be standing, crouching or kneeling.")
+
+
+def adjusted(before: InFight, after: InFight) -> State:
+    """A figure that the game master set is left as it was set."""
+    old, state = before.state, _with_weapons(before, after)
+    if state.hp == old.hp or state.injury != old.injury:
+        state = _with_hit_points(before, after.unit, state)
+    if state.is_lame and not old.is_lame and state.posture == old.posture in ON_ITS_LEGS:
+        state = state.but(posture="prone")
+    if state.jam != old.jam or state.ammunition != old.ammunition:
+        state = state.but(readying=0)
+    return state.without_aim() if old.aim and not state.aim else state
+
+
+def adjusted_order(order: CharacterOrder, before: Character, after: Character) -> CharacterOrder:
+    """The order, naming the weapons that it meant. One that is gone keeps its name, so no other is fired for it."""
+    if before.weapon == after.weapon:
+        return order
+
+    def now_called(written: str) -> str:
+        try:
+            old = before.weapon_named(written)
+        except RangecardError:
+            return written
+        if (place := _new_place(old, before.weapon, after.weapon)) is None:
+            return before.weapon[old].name
+        names = [weapon.name for weapon in after.weapon]
+        return names[place] if names.count(names[place]) == 1 else f"#{place + 1}"
+
+    return order.but(weapon=tuple(map(now_called, order.weapon))) if order.weapon else order
+
+
+def doubts(fighter: InFight) -> Iterator[Message]:
+    unit, state = fighter.unit, fighter.state
+    if state.hp is not None:
+        if unit.hp is None:
+            yield HP_UNUSED()
+        elif state.hp > unit.hp:
+            yield OVER_FULL_HP(current=state.hp, hp=unit.hp)
+    if unit.weapon and state.ammunition is not None:
+        weapon = unit.weapon[state.weapon]
+        if weapon.shots and state.ammunition > weapon.shots.full:
+            yield OVER_FULL_WEAPON(left=state.ammunition, full=weapon.shots.full, weapon=weapon.name)
+    if state.is_lame and state.posture in ON_ITS_LEGS:
+        yield ON_A_USELESS_LEG()
+
+
+def _with_hit_points(before: InFight, unit: Character, state: State) -> State:
+    """Injury comes off the HP left, and a unit whose full HP change keeps its wounds."""
+    full, old_full, left = unit.hp, before.unit.hp, state.hp
+    if full is None:
+        lost = None if old_full is None or left is None else max(0, old_full - left)
+        return state if lost is None else state.but(hp=None, injury=lost)
+    if unit.current_hp != before.unit.current_hp:
+        return state.but(hp=full if unit.current_hp is None else unit.current_hp)
+    if left is None:
+        return state.but(hp=max(full - state.injury, -MOST_INJURY)) if old_full is None else state
+    left += full - (old_full or full)
+    hurt = state.injury - before.state.injury
+    return state.but(hp=max(-MOST_INJURY, min(left - hurt, max(left, full), MOST_HP)))
+
+
+def _with_weapons(before: InFight, after: InFight) -> State:
+    """Ammunition and jams stay with their weapons, wherever those now are in the list."""
+    old, state, unit = before.state, after.state, after.unit
+    if state.weapon != old.weapon:
+        if state.weapon >= len(unit.weapon):
+            raise Malformed(NO_SUCH_PLACE(name=unit.name, place=state.weapon), field="weapon")
+        drawn = handling.holding(unit, state.but(weapon=old.weapon), state.weapon)
+        rounds = drawn.ammunition if state.ammunition == old.ammunition else state.ammunition
+        return drawn.but(ammunition=rounds, dropped=state.dropped)
+    if unit.weapon == before.unit.weapon:
+        return state
+    used = {}
+    for each in (*state.stowed, Stowed.of(weapon=state.weapon, ammunition=state.ammunition, jam=state.jam)):
+        if (place := _new_place(each.weapon, before.unit.weapon, unit.weapon)) is not None:
+            rounds = _rounds(each.ammunition, before.unit.weapon[each.weapon], unit.weapon[place])
+            used[place] = each.but(weapon=place, ammunition=rounds)
+    if (place := _new_place(state.weapon, before.unit.weapon, unit.weapon)) is None:
+        place = unit.usual_weapon()
+        must_draw = bool(before.unit.weapon and unit.weapon) and state.committed
+        state = state.but(dropped=must_draw, readying=0, aim=0)
+    in_hand = used.pop(place, Stowed.of(ammunition=unit.weapon[place].full if unit.weapon else None))
+    return state.but(
+        weapon=place,
+        ammunition=in_hand.ammunition if state.ammunition == old.ammunition else state.ammunition,
+        jam=in_hand.jam,
+        stowed=tuple(used[place] for place in sorted(used)),
+    )
+
+
+def _new_place(place: int, old: tuple[Weapon, ...], new: tuple[Weapon, ...]) -> int | None:
+    """A weapon is known by its name. One that was only renamed is in its old place, under a name that is new."""
+    if place >= len(old):
+        return None
+    name, old_names = old[place].name, [weapon.name for weapon in old]
+    if len(new) == len(old) and (new[place].name == name or sum(a != b for a, b in zip(old, new, strict=True)) == 1):
+        return place
+    namesakes = [at for at, weapon in enumerate(new) if weapon.name == name]
+    if (earlier := old_names[:place].count(name)) < len(namesakes):
+        return namesakes[earlier]
+    return place if len(new) == len(old) and new[place].name not in old_names else None
+
+
+def _rounds(left: int | None, old: Weapon, new: Weapon) -> int | None:
+    """A full weapon stays full, and another keeps what it still can hold."""
+    full = new.full
+    if full == old.full:
+        return left
+    return full if full is None or left is None or left == old.full else min(left, full)

@@ -1,0 +1,123 @@
+"""What an attack leaves a character with, and what the start and the end of each turn clear."""
+
+from rangecard.dice import Chance, certain
+from rangecard.systems.gurps import say
+from rangecard.systems.gurps.model.character import Character
+from rangecard.systems.gurps.model.exchange import traits_of
+from rangecard.systems.gurps.model.fields import MOST_INJURY
+from rangecard.systems.gurps.model.outcome import Outcome
+from rangecard.systems.gurps.model.settings import Rules
+from rangecard.systems.gurps.model.state import InFight, State
+from rangecard.systems.gurps.rules.conditions import CONSCIOUSNESS_DUE, consciousness_modifier, consciousness_roll
+from rangecard.systems.gurps.rules.criticals import numb_seconds
+from rangecard.systems.gurps.rules.injury import injury_a_shock_point, shock
+from rangecard.systems.gurps.rules.success import ForcedRoll
+
+KEEPING_AIM = say("keeping_aim", "Will, to keep the aim")
+AIM_LOST = say("loses_aim", "The aim is lost.")
+WILL_DUE = say("will_due", "A Will roll to keep the aim is due.")
+RECOVERY = say("recovery", "recovery from stun")
+RECOVERS = say("recovers", "Recovers from the stun.")
+RECOVERY_DUE = say("recovery_due", "An HT roll to recover from the stun is due.")
+
+
+def harmed(character: Character, state: State, outcome: Outcome, dropped_to_dodge: bool, rules: Rules) -> State:
+    if outcome.injury:
+        state = _injured(character, state, outcome, rules)
+    if outcome.fatigue:
+        state = state.but(fatigue=min(state.fatigue + outcome.fatigue, MOST_INJURY))
+    if outcome.defended:
+        state = state.without_aim().but(defended=state.manoeuvre == "do_nothing")
+    state = _with_useless_limbs(character, state, outcome, rules)
+    legs_give_way = outcome.crippled_leg or outcome.numb_leg
+    if outcome.stunned or outcome.falls or legs_give_way or (outcome.defended and dropped_to_dodge):
+        state = state.but(posture="prone")
+    if outcome.stunned or outcome.drops or outcome.crippled_arm or outcome.numb_arm:
+        state = state.without_aim().but(dropped=True)
+    if outcome.loses_turn:
+        state = state.but(loses_turn=True)
+    if outcome.unconscious:
+        return state.but(condition=outcome.condition or "unconscious", stunned=False, shock=0)
+    return state.but(stunned=True) if outcome.stunned else state
+
+
+def turn_begun(fighter: InFight, rules: Rules) -> Chance[State]:
+    """Fresh wounds become this turn's shock, and may spoil an aim."""
+    old, will = fighter.state, fighter.unit.will
+    if not (old.shock or old.shock_now or old.fresh_injury or old.manoeuvre or old.aim_shaken):
+        return certain(old)
+    state = old.but(
+        shock=0, shock_now=abs(old.shock), fresh_injury=0, fresh_doubled=0, manoeuvre=None, aim_shaken=False
+    )
+    if not (old.aim_shaken and old.aim):
+        return certain(state)
+    if will is None:
+        return certain(state).note(lambda _: WILL_DUE())
+    roll = _own_roll(will, rules).chance(KEEPING_AIM, rules)
+    kept = roll.map(lambda result: state if result.succeeded else state.without_aim())
+    return kept.note(lambda after: None if after.aim else AIM_LOST())
+
+
+def exerted(character: Character, state: State, rules: Rules) -> Chance[State]:
+    """At 0 HP or less, doing anything takes a roll to stay conscious."""
+    if character.hp is None or state.hp is None or state.hp > 0:
+        return certain(state)
+    modifier = consciousness_modifier(state.hp, character.hp)
+    if character.ht is None:
+        return certain(state).note(lambda _: CONSCIOUSNESS_DUE(modifier=modifier))
+    roll = consciousness_roll(_own_roll(character.ht + modifier, rules), rules)
+    return roll.map(lambda awake: state if awake else state.but(condition="unconscious", posture="prone"))
+
+
+def turn_ended(fighter: InFight, rules: Rules) -> Chance[State]:
+    state, ht = fighter.state, fighter.unit.ht
+    if state.numb_arm:
+        state = state.but(numb_arm=state.numb_arm - 1)
+    if state.numb_off_arm:
+        state = state.but(numb_off_arm=state.numb_off_arm - 1)
+    if state.numb_leg:
+        state = state.but(numb_leg=state.numb_leg - 1)
+    if state.loses_turn or (state.shock_now and state.manoeuvre != "wait"):
+        state = state.but(loses_turn=False, shock_now=0)
+    if not state.stunned:
+        return certain(state)
+    if ht is None:
+        return certain(state).note(lambda _: RECOVERY_DUE())
+    roll = _own_roll(ht, rules).chance(RECOVERY, rules).map(lambda result: state.but(stunned=not result.succeeded))
+    return roll.note(lambda after: None if after.stunned else RECOVERS())
+
+
+def _own_roll(target: int, rules: Rules) -> ForcedRoll:
+    return ForcedRoll(target, rules.readings.hopeless_health_rolls)
+
+
+def _injured(character: Character, state: State, outcome: Outcome, rules: Rules) -> State:
+    if character.hp is None or state.hp is None:
+        return state.but(injury=min(state.injury + outcome.injury, MOST_INJURY), aim_shaken=state.aim > 0)
+    # Injury past the most that shock can use is not kept, so that a duel has fewer states.
+    most = rules.injury.most_shock * injury_a_shock_point(character.hp, rules)
+    fresh = min(most, state.fresh_injury + outcome.injury)
+    doubled = min(most, state.fresh_doubled + outcome.doubly_painful)
+    return state.but(
+        hp=max(state.hp - outcome.injury, -MOST_INJURY),
+        fresh_injury=fresh,
+        fresh_doubled=doubled,
+        shock=max(abs(state.shock), shock(fresh, doubled, character.hp, traits_of(character), rules)),
+        aim_shaken=state.aim > 0,
+    )
+
+
+def _with_useless_limbs(character: Character, state: State, outcome: Outcome, rules: Rules) -> State:
+    if outcome.crippled_arm:
+        state = state.but(crippled_arm=True)
+    if outcome.crippled_off_arm:
+        state = state.but(crippled_off_arm=True)
+    if outcome.crippled_leg:
+        state = state.but(crippled_leg=True)
+    if outcome.numb_arm:
+        state = state.but(numb_arm=max(state.numb_arm, numb_seconds(character.ht, rules)))
+    if outcome.numb_off_arm:
+        state = state.but(numb_off_arm=max(state.numb_off_arm, numb_seconds(character.ht, rules)))
+    if outcome.numb_leg:
+        state = state.but(numb_leg=max(state.numb_leg, numb_seconds(character.ht, rules)))
+    return state

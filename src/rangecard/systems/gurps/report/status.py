@@ -1,0 +1,36 @@
+"""A character's figures and conditions, for a fight's reports."""
+
+from collections.abc import Iterator
+
+from rangecard.systems.attack import Fact
+from rangecard.systems.gurps import say
+from rangecard.systems.gurps.model.order import MANOEUVRES
+from rangecard.systems.gurps.model.settings import Rules
+from rangecard.systems.gurps.model.state import InFight, State
+from rangecard.systems.gurps.report.questions import OUTCOMES
+from rangecard.systems.gurps.rules.conditions import is_reeling
+
+OUT_OF = say("out_of", "{left}/{full}")
+WEAPON = say.label("Weapon")
+MANOEUVRE = say.label("Manoeuvre")
+
+_FIELDS = {field.attribute: field for field in State.fields()}
+_ALWAYS_IN_JSON = ("condition", "stunned", "shock", "posture", "aim", "jam")
+
+
+def status(fighter: InFight, rules: Rules) -> Iterator[Fact]:
+    character, state = fighter.unit, fighter.state
+    if state.hp is not None:
+        yield Fact("hp", _FIELDS["hp"].flag.label, state.hp, OUT_OF(left=state.hp, full=character.hp or "?"))
+        reeling = is_reeling(state.hp, character.hp, rules)
+        yield Fact("reeling", OUTCOMES["reeling"], reeling, shown=reeling and state.condition == "conscious")
+    if character.weapon:
+        yield Fact("weapon", WEAPON, character.weapon[state.weapon].name)
+    for name, field in _FIELDS.items():
+        value = getattr(state, name)
+        unusual = value != field.default
+        if name != "hp" and value is not None and (unusual or name in _ALWAYS_IN_JSON):
+            value = -abs(value) if name == "shock" else value
+            yield Fact(name, field.flag.label, field.reader.write(value), field.worded(value), shown=unusual)
+    if state.manoeuvre:
+        yield Fact("manoeuvre", MANOEUVRE, state.manoeuvre, MANOEUVRES[state.manoeuvre])

@@ -1,0 +1,258 @@
+"""The attack roll: the effective skill line by line, and the hits that the roll scores."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from rangecard.core.bands import band_for
+from rangecard.core.messages import Message
+from rangecard.core.modifiers import Sum
+from rangecard.dice import Chance, Needs, certain, dice, shared
+from rangecard.systems import phrases
+from rangecard.systems.gurps import say
+from rangecard.systems.gurps.model import terms
+from rangecard.systems.gurps.model.exchange import Exchange, Situation, Spot
+from rangecard.systems.gurps.model.outcome import MALFUNCTION_LEVELS
+from rangecard.systems.gurps.model.settings import Rules
+from rangecard.systems.gurps.model.weapon import Weapon
+from rangecard.systems.gurps.rules import hit_location, ranged
+from rangecard.systems.gurps.rules.hit_location import Exposure, Mark
+from rangecard.systems.gurps.rules.ranged import Carry, Fire
+from rangecard.systems.gurps.rules.size_table import with_light, with_range, with_size, yards
+from rangecard.systems.gurps.rules.success import ROLLS, Result, critical_rolls, hits_by, judged, too_low
+from rangecard.systems.notes import Notes
+
+SKILL = say("skill", "Skill")
+ACCURACY = say("acc", "Aim: Acc")
+LONGER_AIM = say("longer_aim", "Aim held for {seconds} s")
+BRACED = say("braced", "Braced")
+SCOPE = say("scope", "Scope")
+AIDS = say("aids", "Aiming aids")
+AIDS_CAP = say("aids_cap", "Scope and aids held to Acc {acc}")
+AIM_CAP = say("aim_cap", "Aim held to twice Acc {acc}")
+LASER = say("laser", "Laser sight")
+MANOEUVRE = say("manoeuvre", "{manoeuvre}")
+CLOSE_COMBAT = say("close_combat", "Close combat: Bulk")
+RAPID_FIRE = say("rapid_fire", "Rapid fire: {count} shot", "Rapid fire: {count} shots")
+LOCATION = say("location", "Location: {location}")
+OFF_HAND = say("off_hand", "Off hand")
+WEAK = say("min_st", "ST {st}, where the weapon needs {least}")
+SHOCK = say("shock", "Shock")
+BAD_FOOTING = say("bad_footing", "Bad footing")
+DISTRACTION = say("distraction", "Shooter: {distraction}")
+TARGET_POSTURE = say("target_posture", "Target: {posture}")
+HALF_COVER = say("half_cover", "Half behind cover")
+THROUGH_COVER = say("through_cover", "Through cover")
+IN_THE_WAY = say("in_the_way", "People in the line of fire: {people}")
+VISIBILITY = say("visibility", "Visibility: {visibility}")
+VISIBILITY_CAP = say("visibility_cap", "Visibility penalties stop at {worst}")
+BLIND_CAP = say("blind_cap", "Unseen target: skill held to {cap}")
+NO_ACCURACY = say("no_accuracy", "No Acc is given, so it counts as 0.")
+NO_BULK = say("no_bulk", "No Bulk is given, so it counts as 0.")
+NO_STRENGTH = say("no_strength", "The shooter's ST is not given, so the weapon's minimum ST is left out.")
+AIM_LOST = say("aim_lost", "{manoeuvre} allows no aim, so the aim is left out.")
+NOT_AIMED = say("not_aimed", "Acc, bracing, scopes and aiming aids help only an aimed shot.")
+LASER_TOO_FAR = say("laser_too_far", "The target is beyond the reach of the laser sight.")
+MALFUNCTION_TABLE = say("malfunction_table", "malfunction table")
+MALFUNCTION = say("malfunction", "Malfunction: {result}.")
+HITS = say("hits_scored", "Hits: {hits} of {shots}, at Rcl {recoil}.")
+NEAR_MISS = say("near_miss", "A miss by 1 hits the torso.")
+
+
+class ToHit(NamedTuple):
+    """All that is settled before the attack roll."""
+
+    skill: Sum
+    carry: Carry
+    fire: Fire
+    exposure: Exposure
+    mark: Mark
+    forbidden: Message | None
+
+
+class AttackRoll(NamedTuple):
+    skill: int
+    shots: int
+    shots_a_shell: int
+    recoil: Fraction
+    malf: int | None
+    near_miss: int | None
+    """The roll that misses the location by 1 and hits the torso, if there is one."""
+    wide_miss_is_critical: bool
+
+
+class Scored(NamedTuple):
+    hits: int = 0
+    critical: bool = False
+    near_miss: bool = False
+    malfunction: int = 0
+
+
+def to_hit(exchange: Exchange, rules: Rules, notes: Notes) -> ToHit:
+    attacker, shoot, defender, _, situation = exchange
+    carry = ranged.carry_of(exchange, rules, notes)
+    fire = ranged.fire(shoot, carry, rules, notes)
+    exposure = hit_location.exposure_of(defender, situation.attacked_from, rules)
+    mark = hit_location.mark_of(exchange, exposure.body, rules, notes)
+
+    total = _with_aim(Sum().plus(SKILL, attacker.skill, even_zero=True), exchange, rules, notes)
+    total = _with_laser(total, shoot.weapon, carry, rules, notes)
+    if situation.close_combat:
+        total = total.plus(CLOSE_COMBAT, _bulk(shoot.weapon, notes), even_zero=True)
+    else:
+        height = ranged.counted_height(exchange, rules, notes)
+        total = with_range(total, situation.range, height, defender.speed, shoot.scale, rules, notes)
+    if fire.shots > 1:
+        total = total.plus(RAPID_FIRE(count=fire.shots), ranged.rapid_fire_bonus(fire.shots, rules), even_zero=True)
+    if not isinstance(shoot.at, Spot):
+        total = with_size(total, defender.sm, defender.size, defender.shape, rules, notes)
+        total = _with_location(total, mark, exposure, defender.posture, rules, notes)
+    if people := situation.in_the_way:
+        total = total.plus(IN_THE_WAY(people=people), people * rules.attack.person_in_the_way)
+    total = _with_attacker(total, exchange, rules, notes).with_bonuses(attacker.bonus)
+    total = _with_visibility(total, situation, rules, notes)
+
+    forbidden = carry.refusal or fire.refusal or hit_location.cannot_choose(mark, exchange, rules)
+    return ToHit(total, carry, fire, exposure, mark, forbidden or too_low(total.whole, rules))
+
+
+def _with_aim(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
+    shoot, weapon, seconds = exchange.action, exchange.action.weapon, exchange.action.aim
+    if not seconds:
+        if shoot.braced or weapon.scope or weapon.aids:
+            notes.remark(NOT_AIMED())
+        return total
+    if shoot.manoeuvre in terms.UNAIMED:
+        notes.remark(AIM_LOST(manoeuvre=terms.ATTACKS[shoot.manoeuvre]))
+        return total
+    if weapon.acc is None:
+        notes.remark(NO_ACCURACY())
+    acc, longer, readings = weapon.acc or 0, rules.attack.longer_aim, notes.reading(rules.readings)
+    with_acc = total.plus(ACCURACY, acc, even_zero=True)
+    aimed = with_acc.plus(LONGER_AIM(seconds=seconds), longer[min(seconds, len(longer)) - 1])
+    aimed = aimed.plus(BRACED, rules.attack.braced * (shoot.braced or _on_bipod(exchange)))
+    scope = min(weapon.scope, seconds) if seconds >= weapon.scope or readings.scope == "variable" else 0
+    aimed = aimed.plus(SCOPE, scope).plus(AIDS, weapon.aids).plus(AIDS_CAP(acc=acc), min(0, acc - scope - weapon.aids))
+    if aimed is not with_acc and readings.aim_cap == "twice_acc":
+        return aimed.becomes(AIM_CAP(acc=acc), min(aimed.total, with_acc.total + acc))
+    return aimed
+
+
+def _with_laser(total: Sum, weapon: Weapon, carry: Carry, rules: Rules, notes: Notes) -> Sum:
+    if not weapon.laser:
+        return total
+    most = yards(weapon.laser_range, rules, notes) if weapon.laser_range else carry.half_damage_at
+    if most is not None and carry.distance > most:
+        notes.remark(LASER_TOO_FAR())
+        return total
+    return total.plus(LASER, rules.attack.laser)
+
+
+def _with_location(total: Sum, mark: Mark, exposure: Exposure, posture: str, rules: Rules, notes: Notes) -> Sum:
+    if mark.part:
+        cover = exposure.cover_over(mark.part)
+        total = total.plus(LOCATION(location=mark.label), mark.part.penalty)
+        total = total.plus(HALF_COVER, rules.attack.half_cover * (cover == "half"))
+        total = total.plus(THROUGH_COVER, rules.attack.through_cover * (cover == "full"))
+    penalty = hit_location.posture_penalty(posture, mark.part, rules, notes)
+    return total.plus(TARGET_POSTURE(posture=terms.POSTURES[posture]), penalty)
+
+
+def _with_attacker(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
+    attacker, manoeuvre, weapon = exchange.attacker, exchange.action.manoeuvre, exchange.action.weapon
+    table, label = rules.attack, MANOEUVRE(manoeuvre=terms.ATTACKS[manoeuvre])
+    match manoeuvre:
+        case "all_out_attack":
+            total = total.plus(label, table.all_out_attack)
+        case "move_and_attack":
+            total = total.plus(label, min(table.move_and_attack, _bulk(weapon, notes)))
+        case "pop_up":
+            total = total.plus(label, table.pop_up)
+    if (needed := weapon.min_st) and not weapon.skill_includes_st:
+        if attacker.st is None:
+            notes.remark(NO_STRENGTH())
+        elif not needed.mounted:
+            least = ceil(needed.least * table.bipod_strength) if _on_bipod(exchange) else needed.least
+            total = total.plus(WEAK(st=attacker.st, least=least), min(0, attacker.st - least))
+    total = total.plus(OFF_HAND, table.off_hand * attacker.off_hand).plus(SHOCK, -abs(attacker.shock))
+    total = total.plus(BAD_FOOTING, table.bad_footing * attacker.bad_footing)
+    distraction = attacker.distraction
+    return total.plus(DISTRACTION(distraction=terms.DISTRACTIONS[distraction]), table.distraction[distraction])
+
+
+def _with_visibility(total: Sum, situation: Situation, rules: Rules, notes: Notes) -> Sum:
+    """Its caps come last, as they apply to the whole skill."""
+    light, darkness, visibility = situation.light, situation.darkness, situation.visibility
+    if (light, darkness, visibility) == ("good", 0, "seen"):
+        return total
+    table, in_clear_sight, worst = rules.attack, total.total, rules.attack.worst_visibility
+    total = with_light(total, light, darkness, rules)
+    total = total.plus(VISIBILITY(visibility=terms.VISIBILITIES[visibility]), table.visibility[visibility])
+    total = total.becomes(VISIBILITY_CAP(worst=worst), max(total.total, in_clear_sight + worst))
+    unseen = visibility in ("located", "unseen") and notes.reading(rules.readings).unseen_cap
+    if unseen or hit_location.sight(situation, rules) == "blind":
+        return total.becomes(BLIND_CAP(cap=table.blind_cap), min(total.total, table.blind_cap))
+    return total
+
+
+def _on_bipod(exchange: Exchange) -> bool:
+    strength = exchange.action.weapon.min_st
+    return bool(strength and strength.bipod and exchange.attacker.posture == "prone")
+
+
+def _bulk(weapon: Weapon, notes: Notes) -> int:
+    if weapon.bulk is None:
+        notes.remark(NO_BULK())
+    return 0 if weapon.min_st and weapon.min_st.mounted else weapon.bulk or 0
+
+
+def attack_roll(aimed: ToHit, weapon: Weapon, rules: Rules, notes: Notes) -> AttackRoll:
+    skill, fire, part, readings = aimed.skill.whole, aimed.fire, aimed.mark.part, notes.reading(rules.readings)
+    by_one, near_miss = skill + 1, None
+    if part and hit_location.location_of(part.id, rules).near_miss and by_one in ROLLS:
+        near_miss = by_one if by_one < rules.success.always_fails or readings.near_miss_on_17 else None
+    can_miss_widely = skill + rules.success.critical_failure_margin < critical_rolls(skill, rules).failure
+    return AttackRoll(
+        skill=skill,
+        shots=fire.shots,
+        shots_a_shell=fire.shots // fire.shells,
+        recoil=fire.recoil,
+        malf=ranged.malfunction_number(weapon, rules, notes),
+        near_miss=near_miss,
+        wide_miss_is_critical=can_miss_widely and readings.miss_by_ten == "critical",
+    )
+
+
+@shared
+def hits_scored(attack: AttackRoll, rules: Rules) -> Chance[Scored]:
+    """A roll of Malf or more is a malfunction, in which only a stoppage lets one shell out."""
+
+    def result_of(roll: int) -> Result:
+        return judged(roll, attack.skill, rules, wide_miss_is_critical=attack.wide_miss_is_critical)
+
+    def scored(roll: int, shots: int = attack.shots) -> Scored:
+        result = result_of(roll)
+        if result.succeeded:
+            return Scored(min(shots, hits_by(result.margin, attack.recoil)), result.critical)
+        return Scored(1, near_miss=True) if roll == attack.near_miss else Scored(0, result.critical)
+
+    def told(roll: int) -> Iterator[Message]:
+        yield result_of(roll).told(attack.skill)
+        if (score := scored(roll)).near_miss:
+            yield NEAR_MISS()
+        elif score.hits and attack.shots > 1:
+            yield HITS(hits=score.hits, shots=attack.shots, recoil=attack.recoil)
+
+    def malfunctioned(roll: int, result: str) -> Scored:
+        first_shell = scored(roll, attack.shots_a_shell) if result == "stoppage" else Scored()
+        return first_shell._replace(critical=False, malfunction=MALFUNCTION_LEVELS.index(result))
+
+    malf, thrown = attack.malf, dice(3, 6, phrases.TO_HIT, needs=Needs(attack.skill))
+    if malf is None:
+        return thrown.note(lambda roll: list(told(roll))).map(scored)
+    table = dice(3, 6, MALFUNCTION_TABLE).map(lambda roll: band_for(roll, rules.malfunction.table).result)
+    table = table.note(lambda result: MALFUNCTION(result=terms.MALFUNCTIONS[result]))
+    return thrown.note(lambda roll: list(told(roll)) if roll < malf else None).then(
+        lambda roll: certain(scored(roll)) if roll < malf else table.map(lambda result: malfunctioned(roll, result))
+    )

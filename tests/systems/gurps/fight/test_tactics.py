@@ -1,0 +1,60 @@
+import pytest
+
+import rangecard
+from rangecard.systems.gurps import SYSTEM
+from rangecard.systems.turns import Between, Fighter
+
+PLAY, RULES = SYSTEM.play, SYSTEM.rulebook.standard.values
+PISTOL = {"name": "Pistol", "damage": "2d pi"}
+
+
+def pair(weapon=PISTOL, **figures):
+    return [{"name": name, "side": name, "skill": 12, "hp": 6, "weapon": [weapon], **figures} for name in "AB"]
+
+
+@pytest.mark.parametrize(
+    ("weapon", "state", "scene", "does"),
+    [
+        ({"acc": 2}, {}, {}, set()),
+        ({"acc": 2}, {"shock_now": 4}, {}, set()),
+        ({"acc": 2}, {}, {"light": "torch"}, {"aim"}),
+        ({"acc": 2, "laser": True}, {}, {"light": "torch"}, set()),
+        ({"acc": 2}, {"crippled_arm": True}, {}, {"aim"}),
+        ({"acc": 2, "min_st": 11}, {}, {}, {"aim"}),
+        ({}, {}, {"light": "torch"}, set()),
+        ({"acc": 2}, {}, {"darkness": 7}, {"aim", "toward"}),
+        ({}, {}, {"darkness": 7}, {"hold", "toward"}),
+        ({"range": "9"}, {}, {}, {"hold", "toward"}),
+        ({"range": "20-200"}, {}, {}, {"hold", "away"}),
+    ],
+    ids=str,
+)
+def test_the_tactic_goes_by_the_effective_skill(weapon, state, scene, does):
+    """Skill 12 at 10 yards is 8, the least at which a unit does not aim."""
+    unit = SYSTEM.units.model.read({"name": "A", "skill": 12, "st": 10, "weapon": [PISTOL | weapon]})
+    me = Fighter(unit, PLAY.state.read(state))
+    order = PLAY.tactic_in(PLAY.scene.read(scene), me, me, Between(10, 10), RULES)
+    assert {key for key in ("aim", "hold", "toward", "away") if order.get(key)} == does
+
+
+@pytest.mark.parametrize(("rof", "left", "shells"), [("10", 30, 10), ("10", 4, 4), ("10", 0, 10), ("3#/10", 30, 3)])
+def test_the_tactic_fires_all_that_the_first_mode_can(rof, left, shells):
+    unit = SYSTEM.units.model.read({"name": "A", "skill": 12, "weapon": [PISTOL | {"rof": rof, "shots": 30}]})
+    me = Fighter(unit, PLAY.state.of(ammunition=left))
+    assert PLAY.tactic(me, me, Between(2, 2), RULES)["shots"].shells == shells
+
+
+@pytest.mark.parametrize("acc", [0, 2])
+def test_pistols_in_the_dark_close_in_and_settle_it(acc):
+    roster = {"system": "gurps", "range": 10, "darkness": 7, "unit": pair(PISTOL | {"acc": acc}, ht=10)}
+    found = rangecard.to_json(rangecard.simulate(roster, battles=20, rounds=400, seed=1, cores=1))
+    assert found["undecided"]["value"] < 0.25
+
+
+def test_poor_light_in_a_duel_is_the_same_as_less_skill():
+    def duel(skill, light):
+        units = pair(PISTOL | {"acc": 2, "damage": "9 pi"}, skill=skill, hp=1)
+        found = rangecard.to_json(rangecard.duel({"system": "gurps", "range": 10, "light": light, "unit": units}))
+        return found["wins"], found["rounds"]
+
+    assert duel(12, "twilight") == duel(10, "good") != duel(12, "good")
