@@ -30,3 +30,8 @@ def test_odds_show_the_chance_to_hit_and_the_one_that_matters_next(shot, ids):
 
 def test_a_roll_shows_its_hits_and_damage():
     assert figures(rangecard.roll("gurps", **CLOSE, damage="2d pi", dice="3,3,4,4,5")) == {"Hits": "1", "Injury": "9"}
+
+
+def test_a_look_up_shows_what_it_found_and_not_what_was_typed():
+    found = rangecard.command("gurps", "table", measure="8 m")
+    assert figures(found) == {"Counts as": "10 m", "Size modifier": "+4", "Speed/range": "-4"}

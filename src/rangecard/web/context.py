@@ -2,7 +2,6 @@
 
 from starlette.requests import Request
 
-from rangecard.core.errors import Denied
 from rangecard.web import say
 from rangecard.web.settings import Settings
 from rangecard.web.workers import Workers
@@ -26,8 +25,3 @@ def token_of(request: Request) -> str | None:
     """The token in `Authorization: Bearer TOKEN`."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return (token.strip() or None) if scheme.lower() == "bearer" else None
-
-
-def require_game_master(request: Request) -> None:
-    if not settings_of(request).is_game_master(token_of(request)):
-        raise Denied(GAME_MASTER_ONLY)

@@ -1,13 +1,11 @@
 """Turns every failure into a refusal: JSON for the API, and a page for people."""
 
 from fastapi import FastAPI
-from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from rangecard.core.errors import Malformed, NotFound, Quoted, RangecardError
-from rangecard.core.forms import MISSING_KEY, UNUSABLE, path_to
+from rangecard.core.errors import Malformed, NotFound, RangecardError
 from rangecard.web import say
 from rangecard.web.bodies import NOT_JSON, json_bytes
 from rangecard.web.language import language_of
@@ -25,7 +23,7 @@ def refusal(request: Request, error: RangecardError) -> Response:
 
 
 def answer_errors(app: FastAPI) -> None:
-    for kind in (RangecardError, HTTPException, RequestValidationError, ClientDisconnect, Exception):
+    for kind in (RangecardError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _answered)
 
 
@@ -46,24 +44,8 @@ def _explained(request: Request, failure: Exception) -> RangecardError:
             return failure
         case HTTPException(status_code=405):
             return WrongMethod(WRONG_METHOD(method=request.method))
-        case HTTPException(status_code=400) | ClientDisconnect():
-            # FastAPI wraps whatever goes wrong while it reads a body, the limit on its size included.
-            cause = failure.__cause__
-            return cause if isinstance(cause, RangecardError) else Malformed(NOT_JSON(example="{}"))
+        case ClientDisconnect():
+            return Malformed(NOT_JSON(example="{}"))
         case HTTPException():
             return NotFound(NOTHING_HERE)
-        case RequestValidationError():
-            return _invalid(failure)
     return Fault(FAULT)
-
-
-def _invalid(failure: RequestValidationError) -> RangecardError:
-    fault = failure.errors()[0]
-    field = ".".join(path_to(fault["loc"][1:])) or None
-    if isinstance(cause := fault.get("ctx", {}).get("error"), RangecardError):
-        return cause.at(field=field)
-    if fault["type"] == "json_invalid" or field is None:
-        return Malformed(NOT_JSON(example="{}"))
-    if fault["type"] == "missing":
-        return Malformed(MISSING_KEY, field=field)
-    return Malformed(UNUSABLE(value=Quoted(fault["input"]), reason=fault["msg"]), field=field)

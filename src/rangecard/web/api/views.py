@@ -12,7 +12,7 @@ from rangecard.api.exports import to_csv
 from rangecard.api.sheets import WARNINGS, SheetAnswer
 from rangecard.core.document import Answer, Block, Cell, Figures, Heading, Items, Paragraph, Verbatim
 from rangecard.core.errors import RangecardError
-from rangecard.core.messages import Message
+from rangecard.core.messages import Message, Phrase
 from rangecard.core.shapes import About, Values
 from rangecard.core.spelling import pick
 from rangecard.render.layout import safe_text
@@ -132,11 +132,15 @@ def _key_figures(answer: Answer, blocks: Sequence[Block]) -> Sequence[Sequence[C
         case ShotRoll():
             amounts = {amount.id for amount in answer.attack.amounts}
             return [(fact.label, fact.worded) for fact in answer.facts() if fact.shown and fact.id in amounts]
-    # Any other answer lists what it found, apart from the sum that led to it.
+    # Any other answer lists what it found, apart from the sum that led to it and the echo of what was typed.
     if found := next((each.rows for each in blocks if isinstance(each, Figures) and not each.totalled), None):
-        return found
+        return [row for row in found if not _is_echo(*row)]
     target = answer.data().get("target") if isinstance(answer, CommandAnswer) else None
     return [] if target is None else [(TARGET_NUMBER, target)]
+
+
+def _is_echo(label: Cell, *values: Cell) -> bool:
+    return isinstance(label, Phrase) and label.id.endswith("read_as")
 
 
 def _first(rows: Mapping[str, Sequence[Cell]], *ids: str) -> list[Sequence[Cell]]:

@@ -3,10 +3,9 @@
 import asyncio
 import pathlib
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from tempfile import TemporaryDirectory
-from types import new_class
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, NotRequired
 from urllib.parse import quote
 from weakref import WeakValueDictionary
 
@@ -21,7 +20,7 @@ from typing_extensions import TypedDict
 from rangecard.api.fights.folder import Folder
 from rangecard.core.errors import Malformed, Quoted, located
 from rangecard.core.forms import GIVEN_TWICE
-from rangecard.core.shapes import About
+from rangecard.core.shapes import About, joined
 from rangecard.core.spelling import look_up
 from rangecard.web.bodies import json_bytes
 from rangecard.web.context import settings_of, workers_of
@@ -111,13 +110,8 @@ def _route(
 
 
 def _types(command: Command) -> Types:
-    gives = _in_parts(command.gives) if issubclass(command.query, keys.Split) else command.gives
+    gives = joined(command.gives, InParts) if issubclass(command.query, keys.Split) else command.gives
     return Types(gives, command.formats, FightView, command.query, command.body, _IN_PATH)
-
-
-@cache
-def _in_parts(shape: Any) -> type:
-    return new_class(shape.__name__, (shape, InParts))
 
 
 async def _answer(command: Command, request: Request) -> Response:
