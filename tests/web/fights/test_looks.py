@@ -26,13 +26,16 @@ def views(page, table):
     yield from dialog(".card button", "#odds h3")
     yield from dialog(".card button:nth-child(2)", "#adjusting")
     yield from dialog(".card button:nth-child(3)", "#details table")
-    if table.ask()["scene"]:
-        yield from dialog("#change-scene", "#staging")
+    yield from dialog("#change-scene", "#staging")
     yield from dialog("#paste", "#posting")
     yield from dialog("#copy-report", "#parts button")
     yield from dialog("#links form button", "#new-link")
-    page.check("#real-dice")
-    yield from dialog("#moves button:last-child", "#throwing")
+    yield from dialog("#undo", "#undoing")
+    table.ask("dice", {"use": "real"})
+    roll = table.ask("resolve", {}, gm=True)["awaited_roll"]
+    table.ask("dice/type", {"roll": roll["id"], "dice": roll["dice"].partition("d")[0]})
+    expect(page.locator("#typed-rolls button")).to_be_visible()
+    yield "real dice"
     page.goto("/fights")
     expect(page.locator(".listed").first).to_be_visible()
     yield "list"

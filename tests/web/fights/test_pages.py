@@ -53,13 +53,14 @@ def test_a_game_master_and_two_players_fight_to_the_end(visit, start):
     expect(master.locator("#words")).to_contain_text("nevermore")
     expect(master.locator("#headline")).to_have_text("All orders are in.")
 
-    master.check("#real-dice")
+    master.select_option("#dice-in-use", "real")
+    expect(master.locator("#dice-in-use")).to_have_attribute("aria-busy", "false")
     press(master, "Resolve round 1")
     for unit, face in (("Lark", "20"), ("Crow", "100")):
-        expect(master.locator("#throwing .asked")).to_contain_text(unit)
+        expect(master.locator("#headline")).to_contain_text(unit)
         master.fill("#throw", "101")
         master.keyboard.press("Enter")
-        expect(master.locator("#throwing [data-refused]")).to_contain_text("101 cannot come up")
+        expect(master.locator("#refused")).to_contain_text("101 cannot come up")
         master.fill("#throw", face)
         master.keyboard.press("Enter")
     for page in (master, blue, red):
@@ -67,6 +68,7 @@ def test_a_game_master_and_two_players_fight_to_the_end(visit, start):
         expect(page.locator("#report")).to_contain_text("Lark → Crow")
 
     press(master, "Undo")
+    press(master, "Undo this")
     expect(card(red, "Crow")).to_contain_text("Hull 5000")
     press(master, "Revoke: Red")
     expect(red.locator("#no-link")).to_contain_text("This link does not open this fight")

@@ -59,7 +59,8 @@ def respond(job: Job) -> Content:
         return Content(b"", MEDIA_TYPES["json"] if command.gives else SQLITE, f"{job.name}{answer.ending}")
     if job.format == "view" and command.gives_odds and isinstance(answer, OrderAnswer):
         # The page has shown the order's odds already, and need not wait for them.
-        return Content(json_bytes({"read_as": answer.line.text(job.language)}), MEDIA_TYPES["view"])
+        brief = json_value({"read_as": answer.line, "remarks": answer.warnings}, job.language)
+        return Content(json_bytes(brief), MEDIA_TYPES["view"])
     return _written(answer, job.format, asked.split if isinstance(asked, Split) else None, job.language)
 
 

@@ -91,7 +91,19 @@ PASTE_ORDERS = say.label("Paste orders")
 POSTED_ORDERS = say.label("Orders as they were posted, one a line")
 READ_ORDERS = say.label("Give these orders")
 UNDO = say.label("Undo")
-REAL_DICE = say.label("Real dice")
+WOULD_GO = say.label("This would be taken back:")
+UNDO_THIS = say.label("Undo this")
+REDO = say.label("Redo")
+RESTORE = say.label("Restore from the backup")
+WHOSE_DICE = say.label("Dice")
+DICE_CHOICES = {
+    "computer": say.label("The computer's dice"),
+    "real": say.label("Real dice: I type them"),
+    "players": say.label("Real dice: players type theirs"),
+}
+TYPED_ROLLS = say.label("Rolls typed so far")
+RENAME_SIDE = say.label("Rename the side")
+NEW_NAME = say.label("Its new name")
 TO_REPORT = say.label("To the report")
 RANGES = say.label("Ranges")
 REPORT = say.label("Report")
@@ -184,7 +196,12 @@ FIGHT_SPOKEN = (
     say("nothing_changed", "Nothing has been changed."),
     say("range_to_whom", "Give both the other unit and the range to it."),
     say("needs_reason", "Say why, for the log."),
+    say("rename_to_what", "Give both the side and its new name."),
+    say("undo_round", "Undo round {round}, and keep the orders"),
     say("roll_now", "Roll: {draw}"),
+    say("waiting_for_roll", "Waiting for a roll: {draw}"),
+    say("roll_changed", "That roll is no longer awaited, so what you were typing has been cleared."),
+    say("take_roll_back", "Take back"),
     say("one_face", "Type what the die shows."),
     say("faces", "Type the faces, with spaces between them."),
     say("faces_or_total", "Type the faces, with spaces between them, or their total."),

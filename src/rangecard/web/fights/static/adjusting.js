@@ -36,6 +36,8 @@ export class Adjusting {
     const others = this.placing.field("other").controls[0];
     others.length = 1;
     others.append(...this.fight.board.units.filter((unit) => unit.name !== name).map((unit) => new Option(unit.name, unit.name)));
+    part("known-sides").replaceChildren(...this.fight.board.sides.map((each) => new Option(each)));
+    this.placing.field("side").controls[0].setAttribute("list", "known-sides");
     this.placing.field("position").box.hidden = !place;
     for (const key of ["other", "range"]) this.placing.field(key).box.hidden = Boolean(place);
     this.name = name;
@@ -69,11 +71,16 @@ export class Staging {
     this.dialog.find("details")?.setAttribute("open", "");
     this.scene = new Editing(part("scene"));
     this.range = new Editing(part("usual-range"));
+    this.renaming = new Editing(part("renaming"));
     this.reason = new Editing(this.dialog.find(".reason"));
   }
 
   open() {
-    const { scene, range, ranges } = this.fight.board;
+    const { scene, range, ranges, sides } = this.fight.board;
+    const offered = this.renaming.field("old").controls[0];
+    offered.length = 1;
+    offered.append(...sides.map((side) => new Option(side, side)));
+    this.renaming.load({});
     part("usual-range").hidden = !ranges;
     this.scene.load(scene);
     this.range.load({ range });
@@ -82,7 +89,9 @@ export class Staging {
   }
 
   save() {
-    const changes = under("", { ...this.scene.changes, ...this.range.changes });
+    const { old, name } = this.renaming.changes;
+    if (Boolean(old) !== Boolean(name)) return markAmong(refuse("rename_to_what", old ? "name" : "old"), [this.renaming]);
+    const changes = under("", { ...this.scene.changes, ...this.range.changes, ...(old && { [`side.${old}`]: name }) });
     return send(this.fight, this.dialog, undefined, changes, this.reason, [this.scene], [this.range]);
   }
 }

@@ -2,13 +2,14 @@
 
 import { say, toast } from "../page.js";
 import { Refusal, oneAtATime, request } from "../server.js";
-import { part } from "./controls.js";
-import { call, keepAsGameMaster, pageAt, showTrouble } from "./link.js";
+import { attempt, part } from "./controls.js";
+import { call, keepAsGameMaster, kept, pageAt, showTrouble } from "./link.js";
 import { Ordering, Posting } from "./ordering.js";
 import { RealDice } from "./real-dice.js";
 import { Reports } from "./reports.js";
 import { Tools } from "./tools.js";
 import { Turn } from "./turn.js";
+import { Undoing } from "./undoing.js";
 import { Units } from "./units.js";
 
 const POLL_MS = 1000;
@@ -34,23 +35,22 @@ class Fight {
       const answer = await this.view(route, { body });
       if (answer.remarks?.length) toast(answer.remarks.join(" "));
       return answer;
+    } catch (refusal) {
+      if (refusal.id === "damaged_with_backup" && this.board.game_master) part("restore").hidden = false;
+      throw refusal;
     } finally {
       await this.refresh().catch(showTrouble);
     }
   }
 
-  /** Plays a turn, with real dice if the game master wants them. `played` is called unless it is called off. */
+  /** Plays a turn, or leaves it waiting for real dice. `played` is called once the server has taken it. */
   async play(route, body, played = () => {}) {
     this.playing = true;
     try {
-      if (part("real-dice").checked && this.board.game_master) {
-        if (!(await this.dice.ask((throws) => this.view(route, { body: { ...body, throws } })))) return;
-        await this.refresh();
-      } else {
-        await this.change(route, body);
-      }
+      await this.change(route, body);
       played();
-      if (!this.board.asked) await this.reports.bringIntoView();
+      if (this.board.awaited_roll) this.dice.bringIntoView();
+      else if (!this.board.asked) await this.reports.bringIntoView();
     } finally {
       this.playing = false;
     }
@@ -86,24 +86,36 @@ class Fight {
     await addForms("ordering", board.system);
     if (board.game_master) keepAsGameMaster();
     part("join").href = pageAt(`/fights/new/${board.system}?${new URLSearchParams({ join: this.name })}`);
-    this.dice = new RealDice();
+    part("warnings").textContent = (kept("sessionStorage", "rangecard.warnings") ?? []).join(" ");
+    kept("sessionStorage", "rangecard.warnings", null);
+    this.dice = new RealDice(this);
     this.reports = new Reports(this);
     this.ordering = new Ordering(this);
-    this.parts = [new Turn(this), new Units(this), new Posting(this), new Tools(this), this.reports];
+    this.parts = [new Turn(this), this.dice, new Undoing(this), new Units(this), new Posting(this), new Tools(this), this.reports];
+  }
+
+  async restore() {
+    const { remarks } = await this.view("/restore", { body: {} });
+    part("restore").hidden = true;
+    await this.refresh();
+    part("warnings").textContent = remarks.join(" ");
   }
 
   /** Short requests, and not one held open: a browser allows only six to a server, across all its tabs. */
   async watch() {
+    part("restore").addEventListener("click", () => attempt(part("restore"), part("trouble"), () => this.restore()));
     for (;;) {
       try {
         const isBehind = async () => (await call(`${this.path}/revision`)).revision !== this.shown;
         if (!this.parts || (!document.hidden && (await isBehind()))) await this.refresh();
         if (this.troubled) part("trouble").textContent = "";
+        if (this.troubled) part("restore").hidden = true;
         this.troubled = false;
       } catch (refusal) {
         if (!(refusal instanceof Refusal)) throw refusal;
         if (!this.troubled || refusal.kind === "denied") showTrouble(refusal);
         if (refusal.kind === "denied") return;
+        part("restore").hidden = refusal.id !== "damaged_with_backup" || this.board?.game_master === false;
         this.troubled = true;
       }
       await new Promise((resolve) => setTimeout(resolve, this.troubled ? 3 * POLL_MS : POLL_MS));

@@ -9,7 +9,7 @@ const trying = (work) => attempt(part("content"), part("trouble"), work);
 const start = async (body) => location.assign(fightPage((await call("", { body })).name));
 
 function row({ name, title, round, over, sides, error }) {
-  if (error) return element("li", {}, element("strong", {}, name), element("p", { class: "problem" }, error));
+  if (error) return element("li", {}, element("a", { href: fightPage(name) }, element("strong", {}, name)), element("p", { class: "problem" }, error));
   const foes = sides.slice(0, 4).reduce((one, other) => say("versus", { one, other }));
   const about = element("span", { class: "aside" }, `${title} · ${foes}`);
   const stage = element("span", { class: over ? "badge" : "badge good" }, over ? say("is_over") : say("round", { round }));

@@ -1,51 +1,81 @@
-// Real dice, roll by roll. Nothing is stored until the last is in: each request repeats the throws so far.
+// Real dice. The fight keeps the setting, the roll that is awaited and those typed so far; this only shows them.
 
-import { element, say } from "../page.js";
-import { Dialog, part } from "./controls.js";
+import { element, say, toast } from "../page.js";
+import { attempt, button, onSubmit } from "./controls.js";
+import { byId } from "./elements.js";
+
+/** @import { Board, FightPage, Roll } from "./board.js" */
 
 export class RealDice {
-  constructor() {
-    const again = (made) => this.send(made).catch((refusal) => this.refused(refusal));
-    this.dialog = new Dialog("throwing", () => again([...this.made, { label: this.needed.label, faces: part("throw").value }]));
-    this.dialog.box.addEventListener("close", () => this.finish(false));
-    part("take-back").addEventListener("click", () => again(this.made.slice(0, -1)));
+  /** The id of the roll that the form is asking for. What is typed is sent under it, and can go to no other. */
+  asking = "";
+  typed = "";
+  sending = false;
+  form = byId("throwing", HTMLFormElement);
+  faces = byId("throw", HTMLInputElement);
+  choice = byId("dice-in-use", HTMLSelectElement);
+  notice = byId("refused", HTMLElement);
+
+  /** @param {FightPage} fight */
+  constructor(fight) {
+    this.fight = fight;
+    onSubmit(this.form, this.notice, () => this.send());
+    this.choice.addEventListener("change", () =>
+      attempt(this.choice, this.notice, () => fight.change("/dice", { use: this.choice.value })),
+    );
   }
 
-  /** `play(throws)` asks the server. This gives true once the turn is played, and false if it is called off. */
-  ask(play) {
-    return new Promise((finish, fail) => {
-      Object.assign(this, { play, finish });
-      this.send([]).catch(fail);
-    });
-  }
-
-  async send(made) {
+  async send() {
+    this.sending = true;
     try {
-      await this.play(made.map(({ faces }) => faces));
-      this.finish(true);
-      this.dialog.close();
-    } catch (refusal) {
-      if (!refusal.needed) throw refusal;
-      this.askFor(refusal.needed, made);
+      await this.fight.play("/dice/type", { dice: this.faces.value, roll: this.asking });
+    } finally {
+      this.sending = false;
+      this.faces.select();
     }
   }
 
-  askFor(needed, made) {
-    Object.assign(this, { needed, made });
-    const lines = made.map(({ label, faces }) => element("li", {}, `${label}: `, element("strong", {}, faces)));
-    this.dialog.find("ol").replaceChildren(...lines);
-    this.dialog.find("label").textContent = say("roll_now", { draw: needed.label });
-    part("throw-hint").textContent = say(needed.number === 1 ? "one_face" : needed.total_will_do ? "faces_or_total" : "faces");
+  /** @param {Board} board */
+  show({ dice_in_use, awaited_roll, typed_rolls, game_master }) {
+    this.choice.value = dice_in_use;
+    this.showTyped(typed_rolls, game_master);
+    const id = awaited_roll?.id ?? "";
+    if (id !== this.asking) {
+      if (this.faces.value && !this.sending) toast(say("roll_changed"));
+      this.faces.value = "";
+    }
+    this.asking = id;
+    this.form.hidden = !id;
+    if (!awaited_roll?.id) return;
+    const isOneDie = awaited_roll.dice?.startsWith("1d");
+    const hint = isOneDie ? "one_face" : awaited_roll.total_will_do ? "faces_or_total" : "faces";
+    byId("throw-hint", HTMLElement).textContent = say(hint);
     // A number pad has no space bar.
-    Object.assign(part("throw"), { value: "", inputMode: needed.number === 1 ? "numeric" : "text" });
-    part("take-back").disabled = !made.length;
-    this.dialog.open();
-    lines.at(-1)?.scrollIntoView({ block: "nearest" });
-    part("throw").focus();
+    this.faces.inputMode = isOneDie ? "numeric" : "text";
   }
 
-  refused({ problem }) {
-    this.dialog.notice.textContent = problem;
-    part("throw").select();
+  /**
+   * @param {Roll[]} rolls
+   * @param {boolean} mayTakeBack
+   */
+  showTyped(rolls, mayTakeBack) {
+    if (JSON.stringify(rolls) === this.typed) return;
+    this.typed = JSON.stringify(rolls);
+    const list = byId("typed-rolls", HTMLElement);
+    const rows = rolls.map(({ id, label, typed }) => {
+      const takeBack = () => attempt(list, this.notice, () => this.fight.change("/dice/take-back", { roll: id }));
+      const about = element("span", {}, `${label}: `, element("strong", {}, typed));
+      const undo = mayTakeBack ? button(say("take_roll_back"), takeBack, "small quiet") : "";
+      if (undo) undo.setAttribute("aria-label", say("for_unit", { action: undo.textContent, unit: label }));
+      return element("li", {}, about, undo);
+    });
+    list.replaceChildren(...rows.reverse());
+    list.hidden = !rows.length;
+  }
+
+  /** Takes the user to the awaited roll. */
+  bringIntoView() {
+    byId("headline", HTMLElement).scrollIntoView({ block: "nearest" });
+    if (this.asking) this.faces.focus();
   }
 }

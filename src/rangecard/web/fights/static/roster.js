@@ -6,7 +6,7 @@ import { upload } from "../server.js";
 import { Dialog, attempt, button, onSubmit, part, refuse, takeFiles } from "./controls.js";
 import { Draft } from "./draft.js";
 import { Editing, markAmong } from "./editing.js";
-import { call, fightPage, showTrouble } from "./link.js";
+import { call, fightPage, kept, showTrouble } from "./link.js";
 import { UnitMap, sideMark } from "./map.js";
 import { UnitEditor } from "./unit-editor.js";
 
@@ -148,14 +148,20 @@ const pasting = new Dialog("pasting", async () => {
   offer(found);
 });
 
+/** The fight's page shows them. */
+function passOnWarnings(status) {
+  kept("sessionStorage", "rangecard.warnings", status.warnings);
+  return status;
+}
+
 async function send() {
   if (!draft.units.length) throw refuse("needs_units");
-  if (joining) return call(`${fight}/join`, { body: { roster: draft.roster } }).then(() => joining);
+  if (joining) return call(`${fight}/join`, { body: { roster: draft.roster } }).then(passOnWarnings).then(() => joining);
   if (draft.sides.length < 2) throw refuse("two_sides");
   const range = draft.hasMap ? {} : settings.range.values;
   if (!draft.hasMap && !range.range && !draft.ranges.length) throw refuse("needs_range", "range");
   const roster = { system, ...settings.scene.values, ...range, ...draft.roster };
-  return (await call("", { body: { roster, rules: rules.value, ...settings.naming.values } })).name;
+  return (await call("", { body: { roster, rules: rules.value, ...settings.naming.values } }).then(passOnWarnings)).name;
 }
 
 /** Takes the user to the field at fault, wherever on the page or in a unit's form it is. */

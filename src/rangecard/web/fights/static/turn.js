@@ -15,14 +15,13 @@ function named(names) {
 export class Turn {
   constructor(fight) {
     this.fight = fight;
-    part("undo").addEventListener("click", () => this.once(() => fight.change("/undo", { revision: fight.board.revision })));
   }
 
   once(work) {
     const panel = part("moves").parentElement;
     return attempt(panel, part("refused"), async () => {
       const rested = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
-      const presses = [part("moves"), part("undo")];
+      const presses = [part("moves")];
       for (const each of presses) each.setAttribute("aria-disabled", true);
       await work().finally(() => rested.then(() => presses.forEach((each) => each.removeAttribute("aria-disabled"))));
     });
@@ -41,7 +40,8 @@ export class Turn {
     if (hadFocus) part("moves").firstElementChild?.focus({ preventScroll: true });
   }
 
-  lines({ asked, awaiting, game_master, over, pace, standing, units }) {
+  lines({ asked, awaited_roll, awaiting, game_master, over, pace, standing, units }) {
+    if (awaited_roll) return [say(awaited_roll.id ? "roll_now" : "waiting_for_roll", { draw: awaited_roll.label })];
     if (asked) {
       const isOurs = units.some(({ name, own }) => own && name === asked.defender);
       return [say("is_attacking", asked), say(isOurs ? "how_to_defend" : "waiting_for_answer", asked)];
@@ -56,9 +56,9 @@ export class Turn {
   }
 
   /** Each as its text and what it does. The first is the usual one. */
-  moves({ asked, game_master, over, pace, round, units }) {
+  moves({ asked, awaited_roll, game_master, over, pace, round, units }) {
     const play = (route, body) => () => this.once(() => this.fight.play(route, body));
-    if (over) return [];
+    if (over || awaited_roll) return [];
     if (asked) {
       const answers = units.some(({ name, own }) => own && name === asked.defender) ? asked.answers : [];
       return answers.map(({ id, name }) => [name, play("/defend", { unit: asked.defender, answer: id })]);

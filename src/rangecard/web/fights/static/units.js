@@ -30,7 +30,6 @@ export class Units {
     this.map.show(placed.map((unit) => ({ ...unit, place: sides.indexOf(unit.side), targets: targets(unit) })), board.scale);
     part("notes").textContent = board.notes.join(" · ");
     this.showRanges(board.ranges);
-    part("change-scene").hidden = !board.ranges && !Object.keys(board.scene).length;
     const layout = JSON.stringify(board.units.map(({ id, side }) => [id, side]));
     if (layout !== this.layout) this.layOut(board, sides);
     this.layout = layout;
@@ -92,7 +91,7 @@ export class Units {
     if (select && defence) select.value = defence;
     select?.addEventListener("change", () =>
       this.fight.change("/order", { unit: name, defence: select.value }).then(
-        () => toast(say("defence_set", { unit: name })),
+        ({ remarks }) => toast([say("defence_set", { unit: name }), ...remarks].join(". ")),
         (refusal) => {
           select.value = defence ?? select.options[0].value;
           toast(refusal.message);
