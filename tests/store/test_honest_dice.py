@@ -3,6 +3,7 @@ import hmac
 import json
 import shutil
 import subprocess
+import unicodedata
 
 import pytest
 
@@ -12,6 +13,7 @@ from rangecard.store.ledger import opened
 from rangecard.store.records import first_head, head_after, sealed, withheld
 from tests.support.command_line import printed
 from tests.support.command_line import rangecard as run
+from tests.support.parties import party
 
 
 def shots(report):
@@ -237,3 +239,69 @@ def test_a_mangled_export_gets_a_message(fight, key, junk):
         assert not verify(export).ok
     except Malformed as error:
         assert "damaged" in str(error)  # noqa: PT017
+
+
+@pytest.mark.parametrize("system", ["d100", "gurps"])
+def test_an_undone_turn_whose_order_stays_sealed_accuses_nobody(tmp_path, system):
+    fight = rangecard.FightFile.new(tmp_path / "a.fight", party(system))
+    fight.order("Ash", hold=True)
+    fight.act("Ash")
+    fight.undo()
+    fight.order("Ash", at="Dale")
+    assert verify(fight.export(players=True)).verdict.difference is None
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_a_turn_that_rolled_before_it_stopped_to_ask_accuses_nobody(tmp_path, players):
+    hurt = {"ht": 18, "state": {"hp": 0}}
+    fight = rangecard.FightFile.new(tmp_path / "a.fight", party("gurps", Ash=hurt), seed=1)
+    fight.defend("Cedar", "ask")
+    assert fight.act("Ash").data()["asked"]
+    fight.defend("Cedar", "dodge")
+    assert verify(fight.export(players=players)).verdict.difference is None
+
+
+@pytest.mark.parametrize("word", ["@Mira good luck", "[b]fox[/b]", "`fox`", "fo\u200bx\u202e \x07", "и\u0306од"])
+@pytest.mark.parametrize("format", ["text", "bbcode", "markdown"])
+def test_the_key_as_it_is_posted_gives_the_die(fight, word, format):
+    fight.add_word(word)
+    report = fight.resolve()
+    post = unicodedata.normalize("NFC", rangecard.to_text(report, format))
+    (key,) = (line for line in post.splitlines() if line.startswith(report.secret["secret"]))
+    shot = shots(report)["Kestrel"]
+    digest = hmac.new(key.encode(), f"{shot['address']}/to_hit/1/0".encode(), "sha256").hexdigest()
+    assert (key, shot["dice"][0]["faces"]) == (report.secret["key"], [int(digest[:8], 16) % 100 + 1])
+
+
+def test_a_key_that_was_stored_with_an_unsafe_word_is_posted_in_hex_too(fight, monkeypatch):
+    with monkeypatch.context() as as_first_released:
+        as_first_released.setattr("rangecard.api.fights.fight_file.postable", str)
+        fight.add_word("@Mira")
+    report = fight.resolve()
+    assert f"{report.secret['secret']}|@Mira".encode().hex() in rangecard.to_text(report)
+    assert verify(fight.export(players=True)).ok
+
+
+def test_an_undone_word_is_said_to_be_out_of_the_key_only_if_it_is(fight):
+    fight.add_word("wolf")
+    fight.undo()
+    fight.add_word("fox")
+    fight.resolve()
+    fight.undo()
+    assert "“fox”, which stays in the dice key" in rangecard.to_text(fight.undo())
+    assert fight.status().words == ("fox",)
+    report = fight.resolve()
+    assert report.secret["key"].endswith(f"{report.secret['secret']}|fox")
+    assert "The word “fox” stays in the dice key" in rangecard.to_text(report)
+    assert rangecard.to_text(report).count("Undone: a word") == 1
+
+
+def test_a_redo_cannot_bring_a_command_back_after_another(fight):
+    fight.add_word("fox")
+    fight.undo()
+    fight.order("Kestrel", hold=True)
+    export = fight.export(players=True)
+    redo = {"number": 5, "format": 2, "round": 1, "command": "redo", "redoes": {"number": 2}, "records": []}
+    assert "redoes after command is 4" in str(
+        verify(rehashed(export | {"log": [*export["log"], redo]})).verdict.difference
+    )

@@ -4,16 +4,11 @@ import shutil
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-import rangecard
 from rangecard import FightFile, RangecardError, verify
 from rangecard.store import database
 from tests.support.command_line import answer, printed, refusal

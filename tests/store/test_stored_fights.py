@@ -48,3 +48,22 @@ def test_its_export_verifies_and_imports(stored, tmp_path):
     fight, then = stored
     assert rangecard.verify(fight.export(players=True), then["commitments"]).ok
     assert FightFile.from_export(tmp_path / "copy.fight", fight.export()).export() == fight.export()
+
+
+def test_reading_it_or_a_refused_command_changes_no_byte(stored):
+    fight, _ = stored
+    before = Path(fight.path).read_bytes()
+    assert fight.status().data() and fight.report().blocks() and list(fight.export_text())  # noqa: PT018
+    with pytest.raises(rangecard.RangecardError):
+        fight.order("Nobody", hold=True)
+    assert Path(fight.path).read_bytes() == before
+
+
+def test_its_first_change_leaves_its_log_as_it_was_and_it_still_verifies(stored):
+    fight, then = stored
+    before = fight.export()["log"]
+    fight.resolve()
+    assert (fight.export()["version"], fight.export()["log"][: len(before)]) == (FORMAT_VERSION, before)
+    fight.check()
+    for players in (False, True):
+        assert rangecard.verify(fight.export(players=players), then["commitments"]).ok

@@ -175,7 +175,7 @@ def _actions_for(given: Given, fight: Fight, afresh: bool) -> list[Action]:
         return [Action("word", {"word": given.word}, {})]
     me = fight.combatants.get(given.unit)
     # A unit that joined and was undone may have left its number to another.
-    if me is None or (me.name != given.name and me.side != given.side):
+    if me is None or me.name != given.name:
         raise unknown(given.name, (each.name for each in fight.combatants.values()))
     if given.order is None:
         return ordering(me.id, None, given.defence)
