@@ -52,6 +52,13 @@ def test_work_past_the_limit_is_stopped():
     with_workers(test, seconds=replace(limits.REQUEST_SECONDS, most=1))
 
 
+def test_a_download_is_given_the_time_that_it_takes():
+    async def test(workers):
+        assert await workers.run_unlimited(jobs.sleep, 1.3) == 1.3
+
+    with_workers(test, seconds=replace(limits.REQUEST_SECONDS, most=1))
+
+
 def test_heavy_work_never_takes_the_last_worker(monkeypatch):
     monkeypatch.setattr(pool, "HEAVY_AFTER_SECONDS", 0.5)
 

@@ -46,6 +46,7 @@ class Workers:
         self._idle: list[_Weighed] = []
         self._all: set[_Weighed] = set()
         self._turns = asyncio.Semaphore(_MOST)
+        self._unlimited = asyncio.Lock()
         self._heavy: set[_Weighed] = set()
 
     def start(self) -> None:
@@ -62,11 +63,22 @@ class Workers:
 
         Keep FastAPI out of the imports of its module, or each worker will carry it.
         """
+        return await self._run(function, arguments, limited=True)
+
+    async def run_unlimited(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """The same for work that streams, and so needs little memory however long it takes. One runs at a time."""
+        async with self._unlimited:
+            return await self._run(function, arguments, limited=False)
+
+    async def _run(self, function: Callable[[*Arguments], T], arguments: tuple[*Arguments], *, limited: bool) -> T:
         async with self._turns:
             worker, fit = self._free(), False
             try:
                 await worker.ready()  # Starting up does not count against a job's time.
-                await self._watched(worker, job := worker.submit(function, *arguments))
+                job = worker.submit(function, *arguments)
+                if not limited:
+                    self._heavy.add(worker)
+                await (self._watched(worker, job) if limited else _finished(job).wait())
                 fit = worker.is_fit(_GROWTH_MEGABYTES if len(self._all) <= _KEPT else _GROWTH_MEGABYTES / 2)
                 return result_of(job)
             except WorkerGone:
@@ -98,7 +110,7 @@ class Workers:
         if seconds >= self._seconds.most:
             return self._seconds.exceeded()
         if seconds >= HEAVY_AFTER_SECONDS and worker not in self._heavy:
-            if len(self._heavy) == _MOST - 1:  # One worker is always kept for quick jobs.
+            if len(self._heavy) >= _MOST - 1:  # One worker is always kept for quick jobs.
                 return Busy(BUSY)
             self._heavy.add(worker)
         if worker.growth() > 2 * _GROWTH_MEGABYTES:

@@ -14,7 +14,6 @@ from tests.web.fights.table import gunfight, refused, ship, ships
 
 def type_roll(page, prompt, faces):
     expect(page.locator("#headline")).to_contain_text(prompt)
-    expect(page.locator("#throwing")).not_to_have_attribute("aria-busy", "true")
     page.fill("#throw", faces)
     page.keyboard.press("Enter")
 

@@ -57,7 +57,7 @@ def test_a_game_master_and_two_players_fight_to_the_end(visit, start):
     expect(master.locator("#dice-in-use")).to_have_attribute("aria-busy", "false")
     press(master, "Resolve round 1")
     for unit, face in (("Lark", "20"), ("Crow", "100")):
-        expect(master.locator("#headline")).to_contain_text(unit)
+        expect(master.locator("#headline")).to_contain_text(f"Roll: {unit}")
         master.fill("#throw", "101")
         master.keyboard.press("Enter")
         expect(master.locator("#refused")).to_contain_text("101 cannot come up")

@@ -126,7 +126,7 @@ async def _download(request: Request, job: Job) -> Response:
     """A fight has no last round, so its download goes through a file, and is given the time that it takes."""
     scratch = TemporaryDirectory(ignore_cleanup_errors=True)  # It also goes if the response is dropped unsent.
     path = pathlib.Path(scratch.name, "download")
-    content = await workers_of(request).run(respond, job._replace(download=path))
+    content = await workers_of(request).run_unlimited(respond, job._replace(download=path))
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(content.file_name or '')}"}
     return FileResponse(path, 200, headers, content.media_type, BackgroundTask(scratch.cleanup))
 

@@ -1,7 +1,8 @@
 // Real dice. The fight keeps the setting, the roll that is awaited and those typed so far; this only shows them.
 
 import { element, say, toast } from "../page.js";
-import { attempt, button, onSubmit } from "./controls.js";
+import { Refusal } from "../server.js";
+import { attempt, button } from "./controls.js";
 import { byId } from "./elements.js";
 
 /** @import { Board, FightPage, Roll } from "./board.js" */
@@ -10,7 +11,8 @@ export class RealDice {
   /** The id of the roll that the form is asking for. What is typed is sent under it, and can go to no other. */
   asking = "";
   typed = "";
-  sending = false;
+  /** The rolls whose faces are on their way. The next can be typed while the rest of the page catches up. */
+  sending = new Set();
   form = byId("throwing", HTMLFormElement);
   faces = byId("throw", HTMLInputElement);
   choice = byId("dice-in-use", HTMLSelectElement);
@@ -19,19 +21,28 @@ export class RealDice {
   /** @param {FightPage} fight */
   constructor(fight) {
     this.fight = fight;
-    onSubmit(this.form, this.notice, () => this.send());
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.send(this.asking);
+    });
     this.choice.addEventListener("change", () =>
       attempt(this.choice, this.notice, () => fight.change("/dice", { use: this.choice.value })),
     );
   }
 
-  async send() {
-    this.sending = true;
+  /** @param {string} roll */
+  async send(roll) {
+    if (this.sending.has(roll)) return;
+    this.sending.add(roll);
+    this.notice.textContent = "";
     try {
-      await this.fight.play("/dice/type", { dice: this.faces.value, roll: this.asking });
+      await this.fight.play("/dice/type", { dice: this.faces.value, roll });
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      this.notice.textContent = "problem" in refusal ? String(refusal.problem) : refusal.message;
+      if (roll === this.asking) this.faces.select();
     } finally {
-      this.sending = false;
-      this.faces.select();
+      this.sending.delete(roll);
     }
   }
 
@@ -41,7 +52,7 @@ export class RealDice {
     this.showTyped(typed_rolls, game_master);
     const id = awaited_roll?.id ?? "";
     if (id !== this.asking) {
-      if (this.faces.value && !this.sending) toast(say("roll_changed"));
+      if (this.faces.value && !this.sending.has(this.asking)) toast(say("roll_changed"));
       this.faces.value = "";
     }
     this.asking = id;
