@@ -164,6 +164,7 @@ def test_undo_is_no_reroll_and_a_mistyped_roll_can_be_taken_back(duel):
     duel.undo()
     assert "Taken back: Dale, dodge" in printed("fight dice", duel.path, "--take-back", "2")
     duel.act("Ash")
+    assert not duel.status().can_redo
     duel.type_roll("13")
     assert [total for _, _, total, _ in dice(duel)] == [10, 13, 2]
 

@@ -25,6 +25,11 @@ PLAYED = {
     ("POST", "/{name}/join"): {"roster": {"unit": [{"name": "Late", "side": "Law"}]}},
     ("POST", "/{name}/leave"): {"unit": "Late"},
     ("POST", "/{name}/undo"): {},
+    ("POST", "/{name}/redo"): {},
+    ("POST", "/{name}/dice"): {"use": "real"},
+    ("POST", "/{name}/dice/type"): {"dice": "10", "roll": "0"},
+    ("POST", "/{name}/dice/take-back"): {"roll": "last"},
+    ("POST", "/{name}/restore"): {},
     ("POST", "/{name}/links"): {"side": "Law"},
 }
 del PLAYED["POST", ""]["roster"]["range"]
@@ -46,6 +51,11 @@ def test_every_route_is_described_and_answers_as_described(description, start):
     played = [(method, f"/api/fights{path}") for method, path in PLAYED]
     for method, path in played + [route for route in ROUTES if route not in played]:
         body = PLAYED.get((method, path.removeprefix("/api/fights")))
+        if path.endswith("/dice/type"):
+            master.ask("order", {"unit": "Slow", "defence": "none"})
+            body = body | {"roll": master.ask("resolve", {})["awaited_roll"]["id"]}
+        if path.endswith("/restore"):
+            master.path.write_bytes(master.path.read_bytes()[:-1])
         case = description[path][method].Case(
             path_parameters={
                 "name": master.name,

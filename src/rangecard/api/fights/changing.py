@@ -49,7 +49,9 @@ class Change:
             order = None
         draft, stopped = real_dice.attempt(ledger, playing, typed, order)
         if draft is None:
-            return replace(report_of(ledger, round, shown_to), events=[], again=False)
+            ledger.desk.undos = []
+            report = report_of(ledger, round, shown_to)
+            return replace(report, events=[], again=False, footnotes=replace(report.footnotes, warnings=()))
         is_stored = self._store(draft)
         spare = real_dice.drop_spare_rolls(ledger, shown_to)
         report = report_of(ledger, round, shown_to, latest_only=is_stored)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
-from typing import Any
 
 from rangecard.api.fights import say
 from rangecard.api.fights.pending import Pending
+from rangecard.api.fights.shapes import ReportData
 from rangecard.api.fights.status import (
     COMMITMENT,
     fight_footnotes,
@@ -92,7 +92,7 @@ class Report(Footnoted):
     def templates(self) -> list[Message]:
         return [] if self.fight.is_over else [template(self.fight, each, self.viewer) for each in self.fight.active()]
 
-    def body_data(self) -> dict[str, Any]:
+    def body_data(self) -> ReportData:
         return {
             "system": self.fight.system.name,
             "round": self.round,

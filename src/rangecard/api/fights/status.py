@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
 from rangecard.api.fights import say
 from rangecard.api.fights.pending import DICE_IN_USE, USING, Pending
+from rangecard.api.fights.shapes import DefenceAsked, StatusData, TurnData, UnitData
 from rangecard.api.footnotes import Footnoted, Footnotes, remarked, rules_in_force
 from rangecard.core.document import Block, Heading, Items, Paragraph, Verbatim
 from rangecard.core.messages import Message
@@ -61,7 +62,7 @@ class Status(Footnoted):
         return self.fight.round
 
     @property
-    def units(self) -> list[dict[str, Any]]:
+    def units(self) -> list[UnitData]:
         return [unit_data(self.fight, combatant, self.viewer) for combatant in self.fight.combatants.values()]
 
     @property
@@ -70,7 +71,7 @@ class Status(Footnoted):
         due = next_up(fight) if fight.play.pace(fight.rules) is Pace.BY_SIDE or fight.is_over else fight.active()
         return [each.name for each in due if not each.ordered and each.id not in fight.done]
 
-    def body_data(self) -> dict[str, Any]:
+    def body_data(self) -> StatusData:
         fight = self.fight
         return {
             "id": self.id,
@@ -132,22 +133,24 @@ def fight_footnotes(ledger: Ledger) -> Footnotes:
     return rules_in_force(fight.system, fight.ruleset) | remarked(known)
 
 
-def unit_data(fight: Fight, combatant: Combatant, viewer: Viewer) -> dict[str, Any]:
-    own = viewer.commands(combatant)
+def unit_data(fight: Fight, combatant: Combatant, viewer: Viewer) -> UnitData:
     enemy = None if combatant.out else fight.nearest_enemy(combatant)
-    return {
-        **{fact.id: fact.value for fact in _facts(fight, combatant)},
+    data: UnitData = {
         "id": combatant.id,
         "name": combatant.name,
         "side": combatant.side,
         "out": combatant.out,
-        "position": combatant.position and POINT.write(combatant.position),
-        "nearest_enemy": enemy and {"name": enemy.name, "range": plain(fight.between(combatant, enemy).straight)},
+        "position": POINT.write(combatant.position) if combatant.position else None,
+        "nearest_enemy": {"name": enemy.name, "range": plain(fight.between(combatant, enemy).straight)}
+        if enemy
+        else None,
         "secret": combatant.secret,
         "has_order": combatant.ordered,
         "holding": combatant.holding,
-        **({"order": combatant.order and combatant.order.written(), "defence": combatant.defence} if own else {}),
     }
+    if viewer.commands(combatant):
+        data |= {"order": combatant.order and combatant.order.written(), "defence": combatant.defence}
+    return cast(UnitData, {**{fact.id: fact.value for fact in _facts(fight, combatant)}, **data})
 
 
 def scene_blocks(fight: Fight) -> Iterator[Block]:
@@ -177,8 +180,8 @@ def unit_line(fight: Fight, combatant: Combatant) -> Message:
     return UNIT(unit=unit, facts=tuple(facts))
 
 
-def standing_data(fight: Fight) -> dict[str, Any]:
-    asked = None
+def standing_data(fight: Fight) -> TurnData:
+    asked: DefenceAsked | None = None
     if fight.asked:
         shooter, defender = fight.combatants[fight.asked.shooter], fight.combatants[fight.asked.defender]
         asked = {"shooter": shooter.name, "defender": defender.name, "answers": list(fight.play.defences or ())}
@@ -190,8 +193,8 @@ def standing_blocks(fight: Fight) -> Iterator[Block]:
     standing, pace = standing_data(fight), fight.play.pace(fight.rules)
     if fight.is_over:
         yield Paragraph(WON(side=standing["winner"]) if standing["winner"] else NOBODY_LEFT, "strong")
-    elif fight.asked:
-        yield Paragraph(ASKED(**standing["asked"]), "strong")
+    elif asked := standing["asked"]:
+        yield Paragraph(ASKED(**asked), "strong")
     elif pace is not Pace.TOGETHER and (turn := next_up(fight)):
         if pace is Pace.BY_UNIT:
             yield Paragraph(TURN_ORDER(names=tuple(each.name for (each,) in turn_order(fight))))
