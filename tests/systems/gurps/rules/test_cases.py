@@ -32,6 +32,28 @@ def test_a_reading_goes_both_ways(reading, tmp_path):
     assert ["none" if value is None else value for value in found] == reading["values"]
 
 
+@pytest.mark.parametrize(
+    ("flags", "listed"),
+    [
+        ("", set()),
+        ("--height 4", {"height"}),
+        ("--height 4 --close-combat", set()),
+        ("--height 4 --laser --laser-range 9", {"height", "height_changes_reach"}),
+        ("--weapon-range '20/50 m'", {"metre_is_yard"}),
+        ("--short-range 1", {"part_yards"}),
+        ("--short-range 1 --long-range 1", set()),
+        ("--weapon-range 5/50 --damage 'thr+2 imp' --st 10", {"halving", "halving_to_zero"}),
+        ("--weapon-range 5/50 --damage 'sw+1 cut' --st 13", {"halving"}),
+        ("--damage '1d cr ex [1]' --target-posture kneeling", {"fragment_location", "posture_at_random"}),
+        ("--damage '1d pi' --shots 2 --dodge 8", {"critical_dodge", "critical_hits"}),
+        ("--damage '1d pi' --hp 9 --ht 9 --location vitals", {"knockdown_penalty", "next_turn_roll"}),
+    ],
+)
+def test_an_answer_lists_the_readings_that_its_rules_used(flags, listed):
+    found = answer(f"odds gurps --skill 18 --range 10 {flags}")["readings"]
+    assert set(found) == {f"readings.{name}" for name in listed}
+
+
 def test_every_reading_is_tried():
     assert {reading["setting"] for reading in READINGS} == set(Readings.model_fields)
 
