@@ -74,6 +74,15 @@ def _gurps_reading_had_no_bearing(found: Difference) -> bool:
     return found.system == "gurps" and found.at(*paths) and found.now is MISSING
 
 
+def _waits_for_a_gurps_bystander(found: Difference) -> bool:
+    """The turn waits for a unit on behalf of a shooter whose shot, in the release, was at somebody else."""
+    asked, events = found.answer.get("asked"), found.released_answer.get("events", ())
+    if found.system != "gurps" or not asked or asked == found.released_answer.get("asked"):
+        return False
+    shots = (event for event in events if event["kind"] == "shot" and event["unit"] == asked["shooter"])
+    return any(shot["at"] != asked["defender"] for shot in shots)
+
+
 def _gurps_duel_is_in_poor_light(found: Difference) -> bool:
     if found.system != "gurps" or found.call.name != "duel":
         return False
@@ -138,6 +147,20 @@ CORRECTIONS = [
     ),
     Correction(
         "In space, `readings` lists `broken_shield` for a piercing weapon where the rules switch piercing off.",
+    ),
+    Correction(
+        "In GURPS, `adjust` moves the HP left with `injury` and with the full HP, and keeps rounds with their weapons.",
+        lambda found: (
+            found.system == "gurps"
+            and found.at("units.*.hp", "units.*.reeling", "units.*.ammunition")
+            and bool(_changes_given(found) & {"injury", "current_hp", "weapon"})
+        ),
+        changes_play=True,
+    ),
+    Correction(
+        "In GURPS, a unit whose answer is `ask` is asked whether it dives from a blast nearby.",
+        _waits_for_a_gurps_bystander,
+        changes_play=True,
     ),
     Correction(
         "In GURPS, `readings` drops a few settings that could not change the answer, such as `height` in close combat,"
