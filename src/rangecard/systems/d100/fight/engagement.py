@@ -40,7 +40,7 @@ def exchange_in(engagement: Engagement, rules: Rules) -> Exchange:
     light = engagement.scene.light + (("smoke",) if mine.smoke or theirs.smoke else ())
     situation = Situation(Length(metres, "m"), light, engaged)
     if shoot.suppresses:
-        arc = suppressed_arc(shoot, declare(attacker, shoot, situation, rules, Notes(rules)), situation, rules)
+        arc = suppressed_arc(shoot, declare(attacker, shoot, situation, rules, Notes(rules)), rules)
         situation = situation._replace(crowd=sum(arc.covers(place_of(it, engagement)) for it in engagement.others()))
     defender, defence = defending(engagement.target, engagement.defence, rules, engaged=engaged)
     return Exchange(attacker, shoot, defender, defence, situation)

@@ -16,7 +16,7 @@ from rangecard.systems.d100.forms.shot import D100Shot
 from rangecard.systems.d100.model.carried import attacker_with, carried_by, shoot_with
 from rangecard.systems.d100.model.character import Character
 from rangecard.systems.d100.model.exchange import AT_NO_RANGE, Exchange
-from rangecard.systems.d100.model.names import CHARACTERISTICS, LOCATIONS
+from rangecard.systems.d100.model.names import CHARACTERISTICS, LOCATIONS, suppresses
 from rangecard.systems.d100.model.order import DEFENCES, TurnOrder
 from rangecard.systems.d100.model.outcome import CONDITIONS, Outcome
 from rangecard.systems.d100.model.settings import Rules
@@ -181,8 +181,8 @@ class D100Fight(Play[Character, State]):
 def _reached(
     outcome: Outcome, engagement: Engagement, bystanders: Iterable[Bystander], rules: Rules
 ) -> Sequence[tuple[Bystander, Exposure]]:
-    suppresses = (engagement.order.mode or "").startswith("suppress") and not (outcome.jam or outcome.overheat)
-    if not (outcome.bursts or outcome.smoke or suppresses):
+    pins = suppresses(engagement.order.mode) and not (outcome.jam or outcome.overheat)
+    if not (outcome.bursts or outcome.smoke or pins):
         return ()
     others = list(bystanders)
     places = [place_of(other, engagement) for other in others]

@@ -1,9 +1,9 @@
 """A shooter's choices of fire mode, aim, called location and power, and the ranges at which the answer changes."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from rangecard.core.measures import Length
+from rangecard.core.numerals import Exact
 from rangecard.systems.choices import Choices, Option
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.forms.attack import exchange_of
@@ -20,7 +20,7 @@ from rangecard.systems.notes import Notes
 
 CALLED = say("called_option", "called shot ({location})")
 
-_UNKNOWN_REACH = Fraction(100)
+_UNKNOWN_REACH: Exact = 100
 
 
 class ShooterChoices(Choices):
@@ -29,8 +29,8 @@ class ShooterChoices(Choices):
     def range_edges(self, shot: D100Shot, rules: Rules) -> Iterator[Length]:
         attacker, shoot, defender, defence, situation = exchange_of(shot, rules)
         declared = declare(attacker, shoot, situation, rules, Notes(rules))
-        reach, cone = declared.reach, spray_cone(declared, situation, rules)
-        edges = [_UNKNOWN_REACH] if reach is None else band_edges(reach, rules.readings.long_range, rules)
+        reach, cone = declared.reach, spray_cone(declared, rules)
+        edges = [_UNKNOWN_REACH] if reach is None else list(band_edges(reach, rules.readings.long_range, rules))
         last = reach if cone and reach is not None else max(edges[-1], rules.range.point_blank)
         dodge = dodge_test(defender, defence, rules, Notes(rules))
         if cone and dodge and dodge.half_move is not None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rangecard.core.measures import Length
 from rangecard.core.modifiers import Bonus
 from rangecard.core.numerals import Exact
-from rangecard.systems.d100.model.names import DIRECTIONS
+from rangecard.systems.d100.model.names import DIRECTIONS, suppresses
 from rangecard.systems.d100.model.scores import Scores
 from rangecard.systems.d100.model.weapon import Profile
 
@@ -44,7 +44,7 @@ class Shoot(NamedTuple):
 
     @property
     def suppresses(self) -> bool:
-        return self.mode.startswith("suppress")
+        return suppresses(self.mode)
 
 
 class Body(NamedTuple):

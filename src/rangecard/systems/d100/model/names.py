@@ -280,6 +280,10 @@ DIRECTIONS = tuple(WAYS.terms)
 """Clockwise, as the attacker sees them from behind the target."""
 
 
+def suppresses(mode: str | None) -> bool:
+    return mode in ("suppress_semi", "suppress_full")
+
+
 def part_of(location: str) -> str:
     """Head, arm, body or leg: the tables do not tell left from right."""
     return location.rpartition("_")[2]

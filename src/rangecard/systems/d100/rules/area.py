@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rangecard.core.numerals import Exact
 from rangecard.dice import Chance, certain, dice, shared
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.model.exchange import Exchange, Place, Shoot, Situation
+from rangecard.systems.d100.model.exchange import Exchange, Place, Shoot
 from rangecard.systems.d100.model.names import CHARACTERISTICS
 from rangecard.systems.d100.model.outcome import Landing, Outcome
 from rangecard.systems.d100.model.settings import Rules
@@ -49,7 +49,7 @@ class Cone(NamedTuple):
     degrees: int
 
     def covers(self, place: Place) -> bool:
-        ahead = self.range + place.beyond
+        ahead = float(self.range) + place.beyond
         is_near = self.length is None or round(math.hypot(ahead, place.right), _PLACES) <= self.length
         angle = round(abs(math.degrees(math.atan2(place.right, ahead))), _PLACES)
         return is_near and angle <= self.degrees / 2 and not place.is_attackers
@@ -74,8 +74,8 @@ class Cone(NamedTuple):
 Area = Circle | Cone
 
 
-def spray_cone(declared: Declaration, situation: Situation, rules: Rules) -> Cone | None:
-    return Cone(situation.range.metres, declared.reach, rules.qualities.spray.arc) if declared.firing.spray else None
+def spray_cone(declared: Declaration, rules: Rules) -> Cone | None:
+    return Cone(declared.metres, declared.reach, rules.qualities.spray.arc) if declared.firing.spray else None
 
 
 def area_of(firing: Firing, cone: Cone | None, centre: Place) -> Area | None:
@@ -127,5 +127,5 @@ def suppression_of(exchange: Exchange, firing: Firing, rules: Rules, notes: Note
     return Suppression(crowd, rules.modes[exchange.action.mode].pinning)
 
 
-def suppressed_arc(shoot: Shoot, declared: Declaration, situation: Situation, rules: Rules) -> Cone:
-    return Cone(situation.range.metres, declared.farthest, rules.modes[shoot.mode].arc)
+def suppressed_arc(shoot: Shoot, declared: Declaration, rules: Rules) -> Cone:
+    return Cone(declared.metres, declared.farthest, rules.modes[shoot.mode].arc)

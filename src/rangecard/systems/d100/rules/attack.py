@@ -81,7 +81,7 @@ def resolve(exchange: Exchange, rules: Rules, notes: Notes) -> Resolution:
         hit_location.side_of_later_limbs(defender, firing.can_hit_twice, rules, notes),
         defence.dodge_test(defender, answer, rules, notes, of_an_area=hit.covers_an_area, order_matters=order_matters),
         injury.protection_of(defender, hit, rules, notes, most_hits=1 if firing.spray else most_hits),
-        area.spray_cone(declared, situation, rules),
+        area.spray_cone(declared, rules),
         bystanders.others_of(situation.bystanders, hit, rules, notes),
         area.suppression_of(exchange, firing, rules, notes),
         skill_bonus=attacker.ballistic_skill // 10 + attacker.unnatural_skill if firing.indirect else 0,

@@ -143,8 +143,8 @@ def exposures(outcome: Outcome, exchange: Exchange, places: Sequence[Place], rul
     attacker, shoot, _, _, situation = exchange
     declared = declare(attacker, shoot, situation, rules, Notes(rules))
     centre = outcome.landing[0].place if outcome.landing else AIMED_AT
-    area = area_of(declared.firing, spray_cone(declared, situation, rules), centre)
-    arc = suppressed_arc(shoot, declared, situation, rules) if shoot.suppresses else None
+    area = area_of(declared.firing, spray_cone(declared, rules), centre)
+    arc = suppressed_arc(shoot, declared, rules) if shoot.suppresses else None
     reached, number = {}, 0
     for index, place in enumerate(places):
         if area and (outcome.bursts or outcome.smoke) and area.covers(place):

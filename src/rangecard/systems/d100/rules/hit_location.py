@@ -43,6 +43,7 @@ def locations_from(first: str, hits: int, later_limbs: str, rules: Rules) -> tup
     return (first, *(f"{next(sides)}_{part}" if part in ("arm", "leg") else part for part in parts))[:hits]
 
 
+@shared
 def hits_on(locations: tuple[str, ...]) -> Outcome:
     return Outcome(
         hits=len(locations),
@@ -56,6 +57,7 @@ def hits_on(locations: tuple[str, ...]) -> Outcome:
     )
 
 
+@shared
 def locations_told(locations: tuple[str, ...]) -> Message:
     return HITS_AT(count=len(locations), locations=tuple(map(LOCATIONS, locations)))
 

@@ -1,13 +1,14 @@
 """Declaring a ranged attack: the rate of fire, the ammunition, the range, and whether the attack is allowed."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
 from rangecard.core.errors import Malformed
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message
+from rangecard.core.numerals import Exact
+from rangecard.dice import shared
 from rangecard.systems import phrases
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.model.exchange import Attacker, Shoot, Situation
@@ -41,10 +42,11 @@ class Declaration(NamedTuple):
 
     traits: Sequence[Trait]
     firing: Firing
-    reach: Fraction | None
+    metres: Exact
+    reach: Exact | None
     """The weapon's range, if it is known."""
     band: str | None
-    farthest: Fraction | None
+    farthest: Exact | None
     """The longest range that it can be fired at, if there is one."""
     forbidden: Message | None
 
@@ -52,29 +54,19 @@ class Declaration(NamedTuple):
 def declare(attacker: Attacker, shoot: Shoot, situation: Situation, rules: Rules, notes: Notes) -> Declaration:
     traits = traits_of(shoot, rules, notes)
     firing = _firing(shoot, traits, rules, notes)
-    refusals = [*_misuses(shoot, firing), *_lack_of_rounds(shoot, firing, rules, notes)]
-
-    metres, reach = situation.range.metres, _reach(attacker, shoot.weapon, firing, rules)
-    band = "point_blank" if metres <= rules.range.point_blank and not situation.engaged else None
-    farthest = None
-    if reach is not None:
-        long_range = notes.reading(rules.readings, matters=metres > reach and not firing.spray).long_range
-        edges = band_edges(reach, long_range, rules)
-        band = band or next((band for band, edge in zip(_BANDS, edges, strict=True) if metres <= edge), "extreme")
-        has_limit = notes.reading(rules.readings, matters=band == "extreme").beyond_range == "no_shot"
-        farthest = reach if firing.spray else edges[-1] if has_limit else None
-    elif shoot.weapon.is_thrown:
+    metres, reach = _in_metres(situation.range), _reach(attacker, shoot.weapon, firing, rules)
+    band, farthest = _range_band(metres, reach, situation.engaged, firing.spray, rules, notes)
+    if reach is None and shoot.weapon.is_thrown:
         notes.remark(NO_STRENGTH())
     elif band is None:
         notes.remark(NO_REACH())
+
+    refusals = [*_misuses(shoot, firing), *_lack_of_rounds(shoot, firing, rules, notes)]
     if farthest is not None and metres > farthest and (firing.spray or band != "point_blank"):
         refusals.append(phrases.OUT_OF_RANGE(range=situation.range, most=Length(farthest, "m")))
-
-    if refusals:
-        return Declaration(traits, firing, reach, band, farthest, refusals[0])
-    if firing.recharges:
-        notes.remark(RECHARGES())
-    return Declaration(traits, _as_loaded(firing, shoot.weapon, notes), reach, band, farthest, None)
+    if not refusals:
+        firing = _as_loaded(firing, shoot.weapon, notes)
+    return Declaration(traits, firing, metres, reach, band, farthest, refusals[0] if refusals else None)
 
 
 def ways_to_shoot(
@@ -97,9 +89,12 @@ def firing_of(shoot: Shoot, rules: Rules) -> Firing:
     return _firing(shoot, traits_of(shoot, rules, Notes(rules)), rules, Notes(rules))
 
 
-def band_edges(reach: Fraction, long_range: str, rules: Rules) -> list[Fraction]:
+@shared
+def band_edges(reach: Exact, long_range: str, rules: Rules) -> tuple[Exact, ...]:
     """Where short, normal, long and extreme range end, under that reading."""
-    return [reach * factor for factor in (rules.range.double if long_range == "double" else rules.range.single)]
+    return tuple(
+        _whole_if_it_is(reach * it) for it in (rules.range.double if long_range == "double" else rules.range.single)
+    )
 
 
 def _firing(shoot: Shoot, traits: Sequence[Trait], rules: Rules, notes: Notes) -> Firing:
@@ -146,16 +141,40 @@ def _lack_of_rounds(shoot: Shoot, firing: Firing, rules: Rules, notes: Notes) ->
 
 
 def _as_loaded(firing: Firing, weapon: Profile, notes: Notes) -> Firing:
-    """With too few rounds, those that are left are fired, and limit the hits."""
+    """The firing of an attack that is made. With too few rounds, those that are left are fired, and limit the hits."""
+    if firing.recharges:
+        notes.remark(RECHARGES())
     if weapon.ammo is None or weapon.ammo >= firing.rounds:
         return firing
     notes.remark(SHORT_OF_ROUNDS(rounds=weapon.ammo))
     return firing._replace(rounds=weapon.ammo, hits_loaded=weapon.ammo // firing.rounds_a_hit)
 
 
-def _reach(attacker: Attacker, weapon: Profile, firing: Firing, rules: Rules) -> Fraction | None:
+def _reach(attacker: Attacker, weapon: Profile, firing: Firing, rules: Rules) -> Exact | None:
     if weapon.range:
-        return weapon.range.metres + firing.extra_range if firing.extra_range else weapon.range.metres
+        return _in_metres(weapon.range) + firing.extra_range
     if weapon.is_thrown and attacker.strength_bonus is not None:
-        return Fraction(rules.range.thrown * attacker.strength_bonus)
+        return rules.range.thrown * attacker.strength_bonus
     return None
+
+
+def _range_band(
+    metres: Exact, reach: Exact | None, engaged: bool, spray: bool, rules: Rules, notes: Notes
+) -> tuple[str | None, Exact | None]:
+    """The first band that fits, and the longest range allowed. A spray ends at the weapon's own range."""
+    band = "point_blank" if metres <= rules.range.point_blank and not engaged else None
+    if reach is None:
+        return band, None
+    edges = band_edges(reach, notes.reading(rules.readings, matters=metres > reach and not spray).long_range, rules)
+    band = band or next((band for band, edge in zip(_BANDS, edges, strict=True) if metres <= edge), "extreme")
+    has_limit = notes.reading(rules.readings, matters=band == "extreme").beyond_range == "no_shot"
+    return band, reach if spray else edges[-1] if has_limit else None
+
+
+def _in_metres(length: Length) -> Exact:
+    return _whole_if_it_is(length.amount if length.unit == "m" else length.metres)
+
+
+def _whole_if_it_is(number: Exact) -> Exact:
+    """Whole numbers are compared many times faster than fractions."""
+    return number.numerator if number.denominator == 1 else number
