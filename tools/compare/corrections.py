@@ -26,6 +26,14 @@ def _d100_command_is_bounded(found: Difference) -> bool:
     return (before < 1 and now == 1) or 90 <= now < before
 
 
+def _d100_rounds_follow_the_weapon(found: Difference) -> bool:
+    if found.system != "d100" or found.call.name != "fight.adjust":
+        return False
+    kept = ("ammo", "ready", "jammed", "cooling", "reloading")
+    changed = {key.removeprefix("unit.").partition(".")[0] for key in found.call.arguments[1]}
+    return not changed.isdisjoint(("weapon", "grenades", *kept)) and found.at(*(f"units.*.{key}.**" for key in kept))
+
+
 def _ground_command_is_split(found: Difference) -> bool:
     if found.system != "ground" or not found.at("**.bcdice") or not (found.released and found.now):
         return False
@@ -129,6 +137,12 @@ CORRECTIONS = [
     Correction(
         "In d100, the BCDice command succeeds on exactly the rolls that hit: never on a jam or 100, and always on 01.",
         _d100_command_is_bounded,
+    ),
+    Correction(
+        "In d100, rounds, jams and the weapon in hand follow a weapon that `adjust` renames, adds, removes or gives"
+        " another clip, and a name that fits no weapon is refused.",
+        _d100_rounds_follow_the_weapon,
+        changes_play=True,
     ),
     Correction(
         "In d100 duels and simulations, a character chooses its fire mode by all that the rules count, such as"
