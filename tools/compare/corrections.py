@@ -117,9 +117,9 @@ CORRECTIONS = [
         changes_play=True,
     ),
     Correction(
-        "Starting or joining a fight warns of a figure or a side that is probably a slip.",
+        "Starting or joining a fight, or a duel, warns of a figure or a side that is probably a slip.",
         lambda found: (
-            found.call.name in ("fight.new", "fight.join")
+            found.call.name in ("fight.new", "fight.join", "duel")
             and found.at("warnings")
             and len(found.now) > len(found.released)
         ),

@@ -18,12 +18,14 @@ from rangecard.systems.d100.model.scores import NONE, Scores
 from rangecard.systems.d100.model.settings import Rules
 from rangecard.systems.d100.model.state import InFight, State
 
-OVER_CLIP = say("doubt_clip", "{name} has {rounds} in {weapon}, whose clip holds {clip}.")
-UNCOUNTED = say("doubt_uncounted", "Nothing counts the ammunition of {name}'s {weapon}. Adjust ammo to give it.")
-NO_SUCH_WEAPON = say("doubt_weapon", "{name} has no weapon called “{weapon}”, so what is kept for it has no effect.")
-OVER_FATE = say("doubt_fate", "{name} has more fate points than it starts with: {fate} of {full}.")
-OVER_ARMOUR = say("doubt_armour", "{name} has lost more armour than it wears: {locations}.")
-STILL_ALIVE = say("doubt_alive", "{name} has critical damage of level {level}, and is not marked as dead.")
+OVER_CLIP = say("doubt_clip", "The rounds in {weapon}, {rounds}, are more than the {clip} that its clip holds.")
+UNCOUNTED = say("doubt_uncounted", "Nothing counts the ammunition of {weapon}. Adjust ammo to give it.")
+NO_SUCH_WEAPON = say(
+    "doubt_weapon", "It has no weapon called “{weapon}”, so what is kept under that name has no effect."
+)
+OVER_FATE = say("doubt_fate", "The fate points left, {fate}, are more than the {full} that it starts with.")
+OVER_ARMOUR = say("doubt_armour", "It has lost more armour than it wears: {locations}.")
+STILL_ALIVE = say("doubt_alive", "It has critical damage of level {level}, and is not marked as dead.")
 
 _SAME_WEAPON: tuple[Callable[[Weapon, Weapon], bool], ...] = (
     lambda old, new: old == new,
@@ -59,17 +61,17 @@ def doubts(fighter: InFight, rules: Rules) -> Iterator[Message]:
     carried, full = {it.name: it for it in carried_by(unit)}, full_loads(unit)
     for name, clip in full.items():
         if name not in state.ammo:
-            yield UNCOUNTED(name=unit.name, weapon=carried[name].label)
+            yield UNCOUNTED(weapon=carried[name].label)
         elif carried[name].weapon and state.ammo[name] > clip:
-            yield OVER_CLIP(name=unit.name, rounds=state.ammo[name], weapon=carried[name].label, clip=clip)
-    yield from (NO_SUCH_WEAPON(name=unit.name, weapon=name) for name in _names_in(state) if name not in carried)
+            yield OVER_CLIP(rounds=state.ammo[name], weapon=carried[name].label, clip=clip)
+    yield from (NO_SUCH_WEAPON(weapon=name) for name in _names_in(state) if name not in carried)
     if state.fate > (unit.fate or 0):
-        yield OVER_FATE(name=unit.name, fate=state.fate, full=unit.fate or 0)
+        yield OVER_FATE(fate=state.fate, full=unit.fate or 0)
     if bare := [at for at, lost in state.armour_lost.items() if lost > (unit.armour or NONE).get(at, 0)]:
-        yield OVER_ARMOUR(name=unit.name, locations=tuple(map(LOCATIONS, bare)))
+        yield OVER_ARMOUR(locations=tuple(map(LOCATIONS, bare)))
     deadly = max(death.dies for parts in rules.death.values() for death in parts.values())
     if unit.wounds is not None and state.damage - unit.wounds >= deadly and not state.dead:
-        yield STILL_ALIVE(name=unit.name, level=state.damage - unit.wounds)
+        yield STILL_ALIVE(level=state.damage - unit.wounds)
 
 
 def _names_in(state: State) -> list[str]:
