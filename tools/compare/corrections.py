@@ -26,7 +26,14 @@ def _d100_command_is_bounded(found: Difference) -> bool:
     return (before < 1 and now == 1) or 90 <= now < before
 
 
+def _was_adjusted(found: Difference, *keys: str) -> bool:
+    """Whether this call or an earlier one adjusts any of these keys."""
+    return any(each.name == "fight.adjust" and not each.arguments[1].keys().isdisjoint(keys) for each in found.calls)
+
+
 def _d100_rounds_follow_the_weapon(found: Difference) -> bool:
+    if found.system == "d100" and found.at("**.shot.ammo") and found.released is None:
+        return _was_adjusted(found, "weapon.1.clip")
     if found.system != "d100" or found.call.name != "fight.adjust":
         return False
     kept = ("ammo", "ready", "jammed", "cooling", "reloading")
@@ -64,10 +71,12 @@ def _follows_an_unsafe_word(found: Difference) -> bool:
 def _is_withheld(found: Difference) -> bool:
     """A side's odds lack what the answer says it withholds, and its shot lacks the defaults that stood for secrets."""
     withheld = found.beside("withheld")
-    if not withheld or found.now is not MISSING or found.call.keywords.get("viewer") is None:
+    if withheld is None or found.now is not MISSING or found.call.keywords.get("viewer") is None:
         return False
     figure = found.path.rpartition(".")[2]
-    return found.at("**.odds.shot.*") or (found.at("**.odds.*", "**.odds.chance.*") and figure in withheld)
+    if found.at("**.odds.shot.*"):
+        return bool(withheld) or any("secret" in str(each.arguments) for each in found.calls)
+    return found.at("**.odds.*", "**.odds.chance.*") and figure in withheld
 
 
 def _rests_on_secret_fate(found: Difference) -> bool:
@@ -82,10 +91,10 @@ def _gurps_reading_had_no_bearing(found: Difference) -> bool:
     return found.system == "gurps" and found.at(*paths) and found.now is MISSING
 
 
-def _waits_for_a_gurps_bystander(found: Difference) -> bool:
+def _waits_for_a_bystander(found: Difference) -> bool:
     """The turn waits for a unit on behalf of a shooter whose shot, in the release, was at somebody else."""
     asked, events = found.answer.get("asked"), found.released_answer.get("events", ())
-    if found.system != "gurps" or not asked or asked == found.released_answer.get("asked"):
+    if not asked or asked == found.released_answer.get("asked"):
         return False
     shots = (event for event in events if event["kind"] == "shot" and event["unit"] == asked["shooter"])
     return any(shot["at"] != asked["defender"] for shot in shots)
@@ -98,7 +107,51 @@ def _gurps_duel_is_in_poor_light(found: Difference) -> bool:
     return roster.get("light", "good") != "good" or bool(roster.get("darkness"))
 
 
+def _gurps_hp_follow_an_adjustment(found: Difference) -> bool:
+    if found.system != "gurps":
+        return False
+    if found.at("**.shot.hp", "**.shot.current_hp") and found.released is None:
+        return _was_adjusted(found, "unit.hp")
+    full_hp = found.call.name == "fight.adjust" and "unit.hp" in found.call.arguments[1]
+    changed = full_hp or bool(_changes_given(found) & {"injury", "current_hp", "weapon"})
+    return changed and found.at("units.*.hp", "units.*.reeling", "units.*.ammunition")
+
+
+def _turns_follow_a_new_speed(found: Difference) -> bool:
+    if not _was_adjusted(found, "basic_speed", "characteristics.Ag"):
+        return False
+    before, now = (
+        [each.get("unit") for each in answer.get("events", ())] for answer in (found.released_answer, found.answer)
+    )
+    return found.at("next.*") or before != now
+
+
+def _keeps_a_typed_roll(found: Difference) -> bool:
+    """The answer to a question has a typed roll, from before the question, where the release threw its own."""
+    if found.call.name != "fight.defend" or "dice" in found.call.keywords:
+        return False
+    typed = (die["typed"] for event in found.answer.get("events", ()) for die in event.get("dice", ()))
+    return any(typed) and not any(
+        die["typed"] for event in found.released_answer.get("events", ()) for die in event.get("dice", ())
+    )
+
+
 CORRECTIONS = [
+    Correction(
+        "`verify` accepts honest fights that it accused: one whose turn rolled dice before it stopped to ask, and a"
+        " players' export whose undone turn rested on a sealed order.",
+        lambda found: found.call.name.endswith("verify") and found.answer.get("ok") and not found.released_answer["ok"],
+    ),
+    Correction(
+        "A roll that was typed before a defender is asked is kept, and is not rolled again with the answer.",
+        _keeps_a_typed_roll,
+        changes_play=True,
+    ),
+    Correction(
+        "A new Basic Speed in GURPS, or a new Agility in d100, moves the unit in the order of turns.",
+        _turns_follow_a_new_speed,
+        changes_play=True,
+    ),
     Correction(
         "A side's order gives no odds that depend on its target's secret figures, and names them under `withheld`.",
         _is_withheld,
@@ -164,16 +217,12 @@ CORRECTIONS = [
     ),
     Correction(
         "In GURPS, `adjust` moves the HP left with `injury` and with the full HP, and keeps rounds with their weapons.",
-        lambda found: (
-            found.system == "gurps"
-            and found.at("units.*.hp", "units.*.reeling", "units.*.ammunition")
-            and bool(_changes_given(found) & {"injury", "current_hp", "weapon"})
-        ),
+        _gurps_hp_follow_an_adjustment,
         changes_play=True,
     ),
     Correction(
-        "In GURPS, a unit whose answer is `ask` is asked whether it dives from a blast nearby.",
-        _waits_for_a_gurps_bystander,
+        "In GURPS and d100, a unit whose answer is `ask` is asked when it is caught by an attack on somebody else.",
+        _waits_for_a_bystander,
         changes_play=True,
     ),
     Correction(
