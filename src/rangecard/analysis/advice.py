@@ -15,9 +15,12 @@ from rangecard.systems.attack import Attack
 from rangecard.systems.choices import Option
 from rangecard.systems.registry import System
 
-GOALS = say.terms("goal", {"hit": "to hit", "damage": "most damage", "down": "to put the target down"})
+GOALS = say.terms(
+    "goal", {"hit": "to hit", "damage": "most damage", "down": "to put the target down", "defend": "to defend"}
+)
 PERIODS = say.terms("per", {"turn": "per turn", "attack": "per attack"})
 NO_DAMAGE = say("goal_needs_damage", "The damage is not known. Give the weapon's damage, or choose the goal “hit”.")
+NO_DEFENCES = say("goal_needs_defences", "The target has no defence to choose from. Give its figures for one.")
 NO_TARGET = say(
     "goal_needs_target",
     "What puts the target down is not known. Give the damage and how much the target can take, or choose another goal.",
@@ -72,8 +75,14 @@ def advice(
     per: str = "turn",
     keep: Sequence[str] = (),
 ) -> Advice:
-    """`keep` names attributes of the shot that no option may change. With no goal: damage if it is known, or a hit."""
-    offered = ((own, option) for own in candidates for option in _options(system, rules, own.shot, keep))
+    """`keep` names attributes of the shot that no option may change. With no goal: damage if it is known, or a hit.
+
+    The goal `defend` weighs the target's choices, and the best lets the least through.
+    """
+    choose = system.choices.defences if goal == "defend" else system.choices.options
+    if goal == "defend" and not any(True for own in candidates for _ in choose(own.shot, rules)):
+        raise Malformed(NO_DEFENCES, field="goal")
+    offered = ((own, option) for own in candidates for option in _kept(choose(own.shot, rules), own.shot, keep))
     options = list(islice(offered, limits.OPTIONS.most + 1))
     if len(options) > limits.OPTIONS.most:
         raise limits.OPTIONS.exceeded()
@@ -82,7 +91,8 @@ def advice(
     down = put_down(known, system.choices)
     goal = goal or ("damage" if "damage" in known else "hit")
     # A hit that is dodged does no good, so "to hit" counts those that land.
-    aim = {"hit": known["lands" if known["lands"].shown else "hit"], "damage": known.get("damage"), "down": down}[goal]
+    lands, damage = known["lands" if known["lands"].shown else "hit"], known.get("damage")
+    aim = {"hit": lands, "damage": damage, "down": down, "defend": damage or known["lands"]}[goal]
     if aim is None:
         raise Malformed(NO_DAMAGE if goal == "damage" else NO_TARGET, field="goal")
     wanted = (TARGET, known["hit"], known["lands"], known.get("damage"), down)
@@ -97,23 +107,23 @@ def advice(
     able = {id(one.candidate) for one in weighed}
     reasons = {id(own): (own, attack.forbidden) for own, _, attack in reversed(tried) if attack.forbidden}
     forbidden = tuple(reasons[id(own)] for own in candidates if id(own) not in able)
-    return Advice(goal, per, aim, down, figures, ranked(weighed, per), forbidden)
+    return Advice(goal, per, aim, down, figures, ranked(weighed, per, goal), forbidden)
 
 
-def ranked(options: Iterable[Weighed], per: str) -> tuple[Weighed, ...]:
+def ranked(options: Iterable[Weighed], per: str, goal: str) -> tuple[Weighed, ...]:
     """Of options that serve the goal equally, the quicker comes first, then the deadlier, the safer and the cheaper."""
 
     def merit(one: Weighed) -> tuple[Value, ...]:
         worth = one.per_turn if per == "turn" else one.per_attack
         return -worth, one.option.turns, -one.values.get("damage", 0), one.to_be_hit or 0, one.option.ammunition
 
-    return tuple(sorted(options, key=merit))
+    return tuple(sorted(options, key=(lambda one: one.per_attack) if goal == "defend" else merit))
 
 
-def _options(system: System, rules: Any, shot: Any, keep: Sequence[str]) -> Iterable[Option]:
+def _kept(options: Iterable[Option], shot: Any, keep: Sequence[str]) -> Iterable[Option]:
     """A weapon with no legal option offers its shot as it stands, whose attack says what is wrong."""
     found = False
-    for option in system.choices.options(shot, rules):
+    for option in options:
         if all(getattr(option.shot, attribute) == getattr(shot, attribute) for attribute in keep):
             found = True
             yield option

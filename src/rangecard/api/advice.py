@@ -128,7 +128,7 @@ class AdviceAnswer(Footnoted):
     def _verdicts(self) -> Iterator[Block]:
         advice = self.advice
         goal, best = GOALS[advice.goal], advice.ranked[0]
-        if not best.per_attack:
+        if not best.per_attack and advice.goal != "defend":
             yield Paragraph(NOTHING_WORKS(goal=goal), "warning")
             return
         if not self._turns_differ:
@@ -136,7 +136,7 @@ class AdviceAnswer(Footnoted):
             return
         yield Paragraph(BEST(per=PERIODS[advice.per], goal=goal, option=self._name(best)), "strong")
         for per in PERIODS:
-            if (other := ranked(advice.ranked, per)[0]) is not best:
+            if (other := ranked(advice.ranked, per, advice.goal)[0]) is not best:
                 yield Paragraph(BEST(per=PERIODS[per], goal=goal, option=self._name(other)), "strong")
 
     def _shown(self) -> list[tuple[int, Weighed]]:
@@ -252,8 +252,8 @@ def advise(
 ) -> AdviceAnswer:
     """Every legal option with every weapon, ranked. The other keywords are the flags of `odds`.
 
-    `goal` is `hit`, `damage` or `down`, and `per` is `turn` or `attack`. `keep` names choices to leave as they are
-    given. `top` is how many of the best the text shows; the data holds every option.
+    `goal` is `hit`, `damage`, `down` or, for the target, `defend`; `per` is `turn` or `attack`. `keep` names choices
+    to leave as they are given. `top` is how many of the best the text shows; the data holds every option.
     """
     game = find_system(system)
     shot = with_files_open(shot)

@@ -6,9 +6,9 @@ from typing import Any
 from rangecard.analysis.battle.field import drawn_up
 from rangecard.analysis.battle.running import Progress
 from rangecard.analysis.duel.options import Duelling
-from rangecard.analysis.duel.pairing import alone, duellists
+from rangecard.analysis.duel.pairing import THEY_MOVE, alone, duellists
 from rangecard.analysis.duel.result import Duel, computed, estimated
-from rangecard.api.footnotes import Footnoted
+from rangecard.api.footnotes import Footnoted, Footnotes
 from rangecard.api.simulations import battle_footnotes, sampled
 from rangecard.core.errors import OverLimit
 from rangecard.core.forms import supplied
@@ -34,10 +34,13 @@ def duel(
     first, second = duellists(everybody, units)
     fight, names, footnotes = alone(everybody, (first, second)), (first.name, second.name), battle_footnotes(read)
     too_large = None
-    if not asked.simulate:
+    needs_room = any(fight.play.needs_room(each.fighter, fight.rules) for each in (first, second))
+    if needs_room:
+        footnotes |= Footnotes(asides=(THEY_MOVE(),))
+    elif not asked.simulate:
         try:
             return DuelAnswer(fight, names, computed(fight), footnotes=footnotes)
         except OverLimit as error:
             too_large = error.problem
-    sample = sampled(fight, asked, progress, holds_range=True)
+    sample = sampled(fight, asked, progress, holds_range=not needs_room)
     return DuelAnswer(fight, names, estimated(fight, sample.score), sample, too_large, footnotes=footnotes)

@@ -12,6 +12,7 @@ from rangecard.cli import flags, say
 from rangecard.cli.parsing import OUTPUT, Argument, Command, Option, Parameter
 from rangecard.core.errors import Malformed, RangecardError
 from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer
+from rangecard.systems.blows import Blow
 from rangecard.systems.registry import System
 from rangecard.systems.turns import ASK, Order
 
@@ -68,6 +69,10 @@ def order_flags(system: System | None) -> list[Parameter]:
         answers = (*system.play.defences, ASK)
         own.append(Option("defence", flags.WITH_CHOICES(help=DEFENCE_HELP, choices=answers), "CHOICE", choices=answers))
     return own
+
+
+def blow_flags(system: System | None) -> list[Parameter]:
+    return flags.form_flags(system.play.blow if system else Blow)
 
 
 def adjustment_flags(system: System | None) -> list[Parameter]:

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, located, within
 from rangecard.core.points import POINT
-from rangecard.play import say
+from rangecard.play import rulings, say
 from rangecard.play.adjusting import HAS_MAP, adjusted, check_name, checked_form, read_range, read_secrets
 from rangecard.play.events import Deed, Event, FightDice, Told
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.orders import read_defence, read_order
-from rangecard.play.rounds import Played, next_up, play_round, round_ended, take_turn
-from rangecard.play.turn import IS_OUT
+from rangecard.play.rounds import Played, after_a_change, play_round, take_turn
 
 JOINS = say("joins", "{unit} joins the fight, on the side of {side}.")
 NEEDS_POSITION = say("needs_position", "The other units have positions, so this one needs one too.")
@@ -98,13 +97,7 @@ def _adjust(fight: Fight, dice: FightDice, unit: int | None, changes: list[list[
     before = fight
     for key, value in changes:
         fight = adjusted(fight, unit, {key: value})
-    told: list[Event] = []
-    if unit is not None and (me := fight.combatants[unit]).out and not before.combatants[unit].out:
-        told.append(Told(unit, IS_OUT(unit=me.name, reason=me.out)))
-    if fight.asked and any(fight.combatants[each].out for each in fight.asked[:2] if isinstance(each, int)):
-        fight = replace(fight, asked=None)
-    # A round that has begun and has nobody left to act must end, or its secret would never be published.
-    return Played(round_ended(fight) if fight.done and not next_up(fight) else fight, told)
+    return after_a_change(before, fight, unit)
 
 
 def _word(fight: Fight, dice: FightDice, word: str) -> Played:
@@ -120,7 +113,7 @@ def _answer(fight: Fight, dice: FightDice, unit: int, defence: str, words: list[
     """The defender's answer, and with it the turn that was waiting."""
     if fight.asked is None:
         raise KeyError("no turn is waiting")
-    return take_turn(fight, [fight.asked.shooter], dice, {**dict(fight.asked.answers), unit: defence})
+    return take_turn(fight, [fight.asked.shooter], dice, (*fight.asked.answers, (unit, defence)))
 
 
 def _round(fight: Fight, dice: FightDice, words: list[str]) -> Played:
@@ -137,7 +130,12 @@ _PERFORMERS: dict[str, Callable[..., Played]] = {
     "turn": _turn,
     "answer": _answer,
     "round": _round,
+    "hit": rulings.hit,
+    "heal": rulings.heal,
+    "test": rulings.test,
+    "roll": rulings.roll,
 }
 ACTION_KINDS = frozenset(_PERFORMERS)
-PLAYING_KINDS = frozenset({"turn", "answer", "round"})
+TURN_KINDS = frozenset({"turn", "answer", "round"})
+PLAYING_KINDS = TURN_KINDS | {"hit", "heal", "test", "roll"}
 """These roll dice under the round's key, and carry the players' `words` that went into it."""

@@ -18,6 +18,7 @@ from rangecard.dice import odds
 from rangecard.play import say
 from rangecard.play.fight import LEFT, Combatant, Fight, pair
 from rangecard.play.orders import NO_MAP, read_defence
+from rangecard.play.settings import with_settings
 from rangecard.play.sides import changed_side, renamed_side
 
 NAME_TAKEN = say("name_taken", "Another unit is called “{name}” already. Each needs a name of its own.")
@@ -36,7 +37,7 @@ def adjusted(fight: Fight, unit: int | None, changes: Mapping[str, Any]) -> Figh
 
     `weapon.2.damage` reaches inside. `hull+` adds its value, and `hull-` takes it off. `range.NAME` is a stored range.
     With no unit, the keys are the scene's, `range` is the range between units that have none of their own,
-    and `side.NAME` is a side's name.
+    `side.NAME` is a side's name, and `rules.NAME` a setting. `rules=newest` brings in every rule that the fight lacks.
     """
     for written, value in changes.items():
         with located(field=written):
@@ -73,9 +74,11 @@ def check_name(fight: Fight, name: str, own_id: int | None = None) -> None:
 
 
 def _scene(fight: Fight, key: str, value: Any) -> Fight:
-    head, _, side = key.partition(".")
-    if key_of(head) == "side" and side:
-        return renamed_side(fight, name_among(side, fight.sides()), TEXT.read(value))
+    head, _, rest = key.partition(".")
+    if key_of(head) == "side" and rest:
+        return renamed_side(fight, name_among(rest, fight.sides()), TEXT.read(value))
+    if key_of(head) == "rules":
+        return with_settings(fight, rest, value)
     if key_of(key) != "range":
         return replace(fight, scene=checked_form(fight, _changed(fight.scene, key, value)))
     if fight.has_map:
@@ -95,7 +98,8 @@ def _unit(fight: Fight, me: Combatant, written: str, value: Any) -> Fight:
     if written.lower() in _PLACING:
         return fight.having(me._replace(**{key: _placing(fight, me, key, value)}))
     in_state, in_profile = me.state.model_dump(), me.unit.model_dump()
-    if key in in_state:
+    # A state may hold the place of the weapon in hand under the key that the unit has for its list of them.
+    if key in in_state and not (rest and key in in_profile and not isinstance(in_state[key], dict | list | tuple)):
         return _followed(fight, me, me._replace(state=checked_form(fight, _changed(me.state, written, value))))
     if key != "unit" and key not in in_profile:
         raise unknown(head, dict.fromkeys([*in_state, *in_profile, *_PLACING]))
@@ -180,12 +184,12 @@ def _place(table: Any, step: str, *, must_exist: bool) -> Any:
 
 def _renamed(fight: Fight, old: str, new: str) -> Fight:
     """Standing orders, and an aim that is kept, go on meaning the same unit."""
-    changed = []
+    changed, ways = [], ("toward", "away", *fight.play.order.patients)
     for other in fight.combatants.values() if old != new else ():
         kept = {attribute: new for attribute in fight.play.naming if getattr(other.state, attribute) == old}
         other = other._replace(state=other.state.but(**kept))
         if other.order is not None:
-            names: dict[str, Any] = {way: new for way in ("toward", "away") if getattr(other.order, way) == old}
+            names: dict[str, Any] = {way: new for way in ways if getattr(other.order, way) == old}
             if old in other.order.at:
                 names["at"] = tuple(new if name == old else name for name in other.order.at)
             other = other._replace(order=other.order.but(**names))

@@ -40,9 +40,11 @@ class Fired(NamedTuple):
     range: Length
     slot: str
     shot: Callable[[], Any]
-    """Gives the attack as the form that `rangecard odds` takes. Only a stored fight needs it."""
+    """Gives the attack as the form that `rangecard odds` takes. Only a stored fight needs it. It may give `None`."""
     attack: Attack
     rolled: Rolled[Any]
+    spot: str | None = None
+    """The place that is attacked, where `target` is 0."""
 
 
 Event = Told | Deed | Fired

@@ -1,5 +1,6 @@
 """The state of a fight at one moment."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -9,7 +10,7 @@ from rangecard.core.errors import Malformed
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message, Phrase
 from rangecard.core.numerals import Exact
-from rangecard.core.points import Point
+from rangecard.core.points import POINT, Point
 from rangecard.core.spelling import pick
 from rangecard.play import say
 from rangecard.systems.attack import Attack
@@ -19,6 +20,9 @@ from rangecard.systems.turns import Between, Fighter, Play
 
 LEFT = say.terms("left", {"flee": "fled", "surrender": "surrendered", "removed": "taken out of the fight"})
 NO_RANGE = say("no_range", "No range is stored between {first} and {second}.")
+SPOT_NEEDS_MAP = say("spot_needs_map", "This fight has no map, so a spot cannot be attacked. Name a unit.")
+
+_SPOT = re.compile(r"[(\[]?\s*[-+]?[\d.]+(\s*[,;、]\s*[-+]?[\d.]+){1,2}\s*[)\]]?")
 
 
 class Combatant(NamedTuple):
@@ -40,6 +44,8 @@ class Combatant(NamedTuple):
     """Whether it waited in its last turn, and may still act."""
     left: str | None = None
     former_side: str | None = None
+    watching: Point | None = None
+    """The place that its last plan set it to watch."""
     out: Message | Phrase | None = None
     """Why it is out of the fight. `Fight.settled` keeps this true."""
 
@@ -47,6 +53,11 @@ class Combatant(NamedTuple):
     def name(self) -> str:
         name: str = self.unit.name
         return name
+
+    @property
+    def is_a_spot(self) -> bool:
+        """A place that is attacked stands in for a unit, under the number 0."""
+        return not self.id
 
     @property
     def fighter(self) -> Fighter[Any, Any]:
@@ -59,7 +70,9 @@ class Asked(NamedTuple):
     shooter: int
     defender: int
     answers: tuple[tuple[int, str], ...] = ()
-    """What other defenders have answered in the same turn."""
+    """What has been answered earlier in the same turn."""
+    choices: tuple[str, ...] = ()
+    """The answers on offer, where that is not all of them."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +93,10 @@ class Fight:
     """What players have added to this round's dice."""
     side_keys: Mapping[str, str] = field(default_factory=dict)
     """For each side that has been renamed, the key that it had before."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """What the game master has changed in the rules, by dotted name. `ruleset` has these changes."""
+    rulings: Mapping[int, int] = field(default_factory=dict)
+    """How many rolls outside any turn each unit has had in this round. It is part of their dice's address."""
     edition: int = 2
     """1 while a command of the first release is replayed. That release did less: see where this is read."""
 
@@ -110,11 +127,31 @@ class Fight:
     def is_over(self) -> bool:
         return len({combatant.side for combatant in self.active()}) < 2
 
+    def combatant(self, id: int) -> Combatant:
+        """For a roll that is no unit's, 0 gives a nameless one."""
+        return self.combatants[id] if id else Combatant(0, "", self.system.units.model.of(name=""), None)
+
     def named(self, name: str) -> Combatant:
         for combatant in self.combatants.values():
             if combatant.unit.name == name:
                 return combatant
         return pick(name, list(self.combatants.values()), lambda combatant: combatant.name)
+
+    def aimed_at(self, name: str) -> Combatant:
+        """A unit or, in a system that can attack one, a spot on the map."""
+        for combatant in self.combatants.values():
+            if combatant.unit.name == name:
+                return combatant
+        if not (_SPOT.fullmatch(name) and (ground := self.play.spot(self.rules))):
+            return self.named(name)
+        if not self.has_map:
+            raise Malformed(SPOT_NEEDS_MAP)
+        point = POINT.read(name)
+        return Combatant(0, "", ground.unit.but(name=point.text()), ground.state, point)
+
+    @property
+    def answers_offered(self) -> list[str]:
+        return list((self.asked and self.asked.choices) or self.play.defences or ())
 
     def between(self, first: Combatant, second: Combatant) -> Between:
         if first.position is None or second.position is None:

@@ -11,9 +11,12 @@ from rangecard.core.points import Point
 from rangecard.play import say
 from rangecard.play.events import Told
 from rangecard.play.fight import Combatant, Fight, pair
+from rangecard.systems.turns import Plan
 
 MOVES_TO = say("moves_to", "{unit} moves {distance}, to {position}.")
 NOW_FROM = say("now_from", "{unit} moves {distance}, and is {range} from {other}.")
+
+_HAIR = Fraction(1, 100)
 
 
 class Move(NamedTuple):
@@ -41,8 +44,8 @@ def moved(fight: Fight, moves: Sequence[Move]) -> tuple[Fight, list[Told]]:
     closing = {move.unit: move for move in moving if move.order.toward and move.order.keep is None}
 
     def rival(move: Move) -> Move | None:
-        other = closing.get(start.named(move.order.toward).id) if move.unit in closing else None
-        return other if other and start.named(other.order.toward).id == move.unit else None
+        other = closing.get(start.aimed_at(move.order.toward).id) if move.unit in closing else None
+        return other if other and start.aimed_at(other.order.toward).id == move.unit else None
 
     def lateness(move: Move) -> tuple[int, Exact]:
         if move.order.keep is not None:
@@ -55,7 +58,7 @@ def moved(fight: Fight, moves: Sequence[Move]) -> tuple[Fight, list[Told]]:
             fight, gone, event = _to_point(fight, mover, move.order.to, most)
         else:
             seen = fight if lateness(move)[0] else start
-            other = seen.named(move.order.toward or move.order.away or move.order.at[0])
+            other = seen.aimed_at(move.order.toward or move.order.away or move.order.at[0])
             step = 0 if other.left else _step(seen, mover, other, move.order, most)
             if charging := rival(move):
                 gap, theirs = seen.between(mover, other).straight, reach(fight, charging)
@@ -65,6 +68,42 @@ def moved(fight: Fight, moves: Sequence[Move]) -> tuple[Fight, list[Told]]:
         if (state := fight.play.moved(mover.fighter, gone, fight.rules)) is not mover.state:
             fight = fight.having(fight.combatants[mover.id]._replace(state=state))
     return fight, told
+
+
+def move_for(fight: Fight, unit: int, order: Any, plan: Plan[Any]) -> Move | None:
+    """The move that an order asks for, or that its plan needs to bring the unit within reach of its target."""
+    me = fight.combatants[unit]
+    target = plan.strikes[0].target if plan.strikes else None
+    if plan.closes_to is not None and target and (not order.moves or (order.toward == target and order.keep is None)):
+        other = fight.aimed_at(target)
+        if fight.between(me, other).along_ground <= plan.closes_to:
+            return None
+        order = order.but(toward=target, keep=fight.length(_just_within(me, other, plan.closes_to)))
+    return Move(unit, order, fight.play.allowance(me.fighter, plan, fight.rules)) if order.moves else None
+
+
+def pushed(fight: Fight, unit: int, away_from: int, distance: Exact) -> tuple[Fight, Sequence[Told]]:
+    after, _, told = _relative_to(fight, fight.combatants[unit], fight.combatants[away_from], -distance)
+    return after, told
+
+
+def distance_gone(before: Fight, after: Fight, move: Move) -> Exact:
+    start, end = before.combatants[move.unit], after.combatants[move.unit]
+    if start.position and end.position:
+        return start.position.distance(end.position)
+    others = before.combatants.values()
+    changes = (Fraction(before.between(start, each).straight - after.between(end, each).straight) for each in others)
+    return max(map(abs, changes))
+
+
+def _just_within(me: Combatant, other: Combatant, range: Exact) -> Exact:
+    """Positions are rounded and ranges rounded up, so to end within a range a unit may have to go a hair further."""
+    if range > 0 and me.position and other.position:
+        mark = other.position.level_with(me.position)
+        for short in (Fraction(range) - hairs * _HAIR for hairs in (0, 1, 2, 3)):
+            if me.position.moved(mark, me.position.distance(mark) - short).distance(mark) <= range:
+                return max(Fraction(0), short)
+    return range
 
 
 def reach(fight: Fight, move: Move) -> Exact:

@@ -11,10 +11,11 @@ from rangecard.core.messages import Message
 from rangecard.core.readers import choice
 from rangecard.dice import Chance, odds
 from rangecard.play import say
+from rangecard.play.engagements import engagement
 from rangecard.play.fight import Combatant, Fight
-from rangecard.play.movement import Move, moved
+from rangecard.play.movement import move_for, moved
 from rangecard.play.secrecy import Viewer, hidden
-from rangecard.play.turn import TARGET_OUT, engagement
+from rangecard.play.turn import TARGET_OUT
 from rangecard.systems.attack import Attack
 from rangecard.systems.turns import ASK, Engagement, Plan, Step, Strike, Tells, Upkeep
 
@@ -28,13 +29,14 @@ NO_MAP = say("no_map", "This fight has no map. Move toward a unit or away from o
 TOO_FAR = say("too_far", "{distance} is further than {unit} can move with this order, which is {allowance}.")
 CANNOT_MOVE = say("cannot_move", "{unit} cannot move with this order.")
 NO_DEFENCES = say("no_defences", "In this system a target has no choice of defence.")
+NOT_ON_OFFER = say("not_on_offer", "That is no answer to this attack. Choose from: {answers}.")
 WITHHELD = say("withheld", "{target} has secret figures, so the odds that depend on them are not shown.")
 SUPPOSED_DEFENCE = say("supposed_defence", "These odds suppose that {target} answers with: {defence}.")
 ASKING = say.terms("defence", {ASK: "ask me"})
 
 
 class Foreseen(NamedTuple):
-    """A strike as things stand now. `shot` is `None` where the target's secrets would show in it."""
+    """A strike as things stand now. `attack` is `None` where the target's secrets would show in it."""
 
     strike: Strike
     target: Combatant
@@ -51,6 +53,7 @@ class Checked(NamedTuple):
     order: Any
     remarks: tuple[Message, ...]
     shots: tuple[Foreseen, ...]
+    watches: bool = False
 
 
 def commanded(fight: Fight, name: str, viewer: Viewer) -> Combatant:
@@ -73,6 +76,10 @@ def read_order(fight: Fight, me: Combatant, values: Mapping[str, Any]) -> Any:
             with located(field=field):
                 full = tuple(_other(fight, me, name).name for name in (written if field == "at" else [written]))
             names[field] = full if field == "at" else full[0]
+    for field in order.patients:
+        if written := getattr(order, field):
+            with located(field=field):
+                names[field] = fight.named(written).name
     if sum(way is not None for way in (order.toward, order.away, order.to)) > 1 or (order.to and order.keep):
         raise Malformed(ONE_WAY, field="to" if order.to else "away")
     if order.keep is not None and not (order.toward or order.away or order.at):
@@ -91,6 +98,8 @@ def read_defence(fight: Fight, written: object, *, standing: bool = True) -> str
         if fight.play.defences is None:
             raise Malformed(NO_DEFENCES)
         defence: str = choice(fight.play.defences | ASKING if standing else fight.play.defences).read(written)
+        if not standing and defence not in fight.answers_offered:
+            raise Forbidden(NOT_ON_OFFER(answers=tuple(fight.answers_offered)))
     return defence
 
 
@@ -102,7 +111,7 @@ def checked(fight: Fight, me: Combatant, values: Mapping[str, Any], viewer: View
     """Raises an error for an order that cannot be carried out as things stand. `fight` is as the viewer knows it."""
     order = read_order(fight, me, values)
     for name in order.at:
-        if (target := fight.named(name)).out:
+        if (target := fight.aimed_at(name)).out:
             raise Forbidden(TARGET_OUT(target=name, reason=target.out), field="at")
     fight, plan = _about_to_strike(fight, me.id, order)
     shots = tuple(shot for strike in plan.strikes for shot in _foreseen(fight, me.id, order, strike, viewer))
@@ -110,11 +119,11 @@ def checked(fight: Fight, me: Combatant, values: Mapping[str, Any], viewer: View
     # A unit that is on the move may be ordered to fire as soon as it can.
     if refusals and len(refusals) == len(shots) and not order.moves:
         raise Forbidden(refusals[0])
-    return Checked(order, plan.remarks, shots)
+    return Checked(order, plan.remarks, shots, plan.watches is not None)
 
 
 def _other(fight: Fight, me: Combatant, name: str) -> Combatant:
-    other = fight.named(name)
+    other = fight.aimed_at(name)
     if other.id == me.id:
         raise Forbidden(ITSELF(unit=me.name))
     return other
@@ -131,8 +140,8 @@ def _about_to_strike(fight: Fight, unit: int, order: Any) -> tuple[Fight, Plan[A
             plan = play.plan(me.fighter, order, rules)
             _check_move(fight, me, order, plan)
             fight = _likeliest_in_the_fight(fight, me, plan.state)
-        elif step is Step.MOVE:
-            fight, _ = moved(fight, [Move(unit, order, play.allowance(me.fighter, plan, rules))])
+        elif step is Step.MOVE and (move := move_for(fight, unit, order, plan)):
+            fight, _ = moved(fight, [move])
     return fight, plan
 
 
@@ -157,9 +166,9 @@ def _check_move(fight: Fight, me: Combatant, order: Any, plan: Plan[Any]) -> Non
 
 
 def _foreseen(fight: Fight, unit: int, order: Any, strike: Strike, viewer: Viewer) -> Iterator[Foreseen]:
-    shooter, target = fight.combatants[unit], fight.named(strike.target)
+    shooter, target = fight.combatants[unit], fight.aimed_at(strike.target)
     range = fight.length(fight.between(shooter, target).straight)
-    if Tells.SHOTS_AT in hidden(fight, target.id, viewer):
+    if not target.is_a_spot and Tells.SHOTS_AT in hidden(fight, target.id, viewer):
         yield Foreseen(strike, target, range)
         return
     unknown = [field for field in fight.play.state.fields() if field.attribute in fight.play.unknown_to_the_enemy]
@@ -187,5 +196,5 @@ def _as_an_enemy_sees_it(fight: Fight, foreseen: Foreseen, attack: Attack, engag
         amounts=tuple(each for each in attack.amounts if each.id not in withheld),
         remarks=tuple(remarks),
     )
-    shot = foreseen.shot.without_defaults() if secrets else foreseen.shot
+    shot = foreseen.shot.without_defaults() if secrets and foreseen.shot else foreseen.shot
     return foreseen._replace(shot=shot, attack=seen, withheld=withheld)

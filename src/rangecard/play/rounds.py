@@ -1,13 +1,13 @@
 """Whose turn it is, and how turns make up a round."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from rangecard.play import say
 from rangecard.play.events import Event, FightDice, Told
 from rangecard.play.fight import Asked, Combatant, Fight
-from rangecard.play.turn import DefenceNeeded, Turn
+from rangecard.play.turn import IS_OUT, Answers, DefenceNeeded, Turn
 from rangecard.systems.turns import Pace
 
 WAITS_FOR_DEFENCE = say(
@@ -41,7 +41,7 @@ def take_turn(
     fight: Fight,
     units: Sequence[int],
     dice: FightDice,
-    answers: Mapping[int, str] | None = None,
+    answers: Answers = (),
 ) -> Played:
     """Plays one turn, and ends the round if it was the last. A turn that needs a defender's answer is not begun."""
     first = fight.combatants[units[0]]
@@ -50,7 +50,8 @@ def take_turn(
         turn = Turn(fight, dice, answers).play(units, held=held)
     except DefenceNeeded as needed:
         names = {"shooter": fight.combatants[needed.shooter].name, "defender": fight.combatants[needed.defender].name}
-        asked = Asked(needed.shooter, needed.defender, tuple((answers or {}).items()))
+        choices = () if needed.choices == tuple(fight.play.defences or ()) else needed.choices
+        asked = Asked(needed.shooter, needed.defender, tuple(answers), choices)
         return Played(replace(fight, asked=asked), [Told(needed.shooter, WAITS_FOR_DEFENCE(**names))])
     after = replace(turn.fight, done=fight.done if held else fight.done.union(units), asked=None)
     return Played(after if next_up(after) else round_ended(after), turn.events)
@@ -68,6 +69,18 @@ def play_round(fight: Fight, dice: FightDice) -> Played:
     return Played(fight, events)
 
 
+def after_a_change(before: Fight, fight: Fight, unit: int | None) -> Played:
+    """What follows when the game master has changed a unit or the scene outside any turn."""
+    told: list[Event] = []
+    if unit and (me := fight.combatants[unit]).out and not before.combatants[unit].out:
+        told.append(Told(unit, IS_OUT(unit=me.name, reason=me.out)))
+    if fight.asked and (fight.combatants[fight.asked.shooter].out or fight.combatants[fight.asked.defender].out):
+        fight = replace(fight, asked=None)
+    # A round that has had dice and has nobody left to act must end, or its secret would never be published.
+    has_begun = fight.done or fight.rulings
+    return Played(round_ended(fight) if has_begun and not next_up(fight) else fight, told)
+
+
 def round_ended(fight: Fight) -> Fight:
     rested = (each._replace(state=fight.play.end_round(each.fighter, fight.rules)) for each in fight.active())
-    return replace(fight.having(*rested), round=fight.round + 1, done=frozenset(), asked=None, words=())
+    return replace(fight.having(*rested), round=fight.round + 1, done=frozenset(), asked=None, words=(), rulings={})

@@ -21,7 +21,12 @@ def saved(fight: Fight) -> Saved:
             "done": sorted(fight.done),
             "asked": fight.asked and [fight.asked.shooter, fight.asked.defender, list(map(list, fight.asked.answers))],
             "words": list(fight.words),
-            **({"side_keys": dict(fight.side_keys)} if fight.side_keys else {}),
+            **_if_any(
+                choices=fight.asked and list(fight.asked.choices),
+                side_keys=dict(fight.side_keys),
+                settings=dict(fight.settings),
+                rulings=[list(each) for each in sorted(fight.rulings.items())],
+            ),
         },
         "ranges": {
             "usual": None if fight.usual_range is None else lossless_text(fight.usual_range),
@@ -41,17 +46,23 @@ def saved(fight: Fight) -> Saved:
             "initiative": [lossless_text(number) for number in combatant.initiative],
             "holding": combatant.holding,
             "left": combatant.left,
-            **({"former_side": combatant.former_side} if combatant.former_side else {}),
+            **_if_any(
+                former_side=combatant.former_side, watching=combatant.watching and POINT.write(combatant.watching)
+            ),
         }
     return parts
 
 
 def restored(parts: Mapping[str, Any], system: System, ruleset: Ruleset) -> Fight:
-    own, ranges = parts["fight"], parts["ranges"]
-    asked = own["asked"] and Asked(own["asked"][0], own["asked"][1], tuple(map(tuple, own["asked"][2])))
+    """`ruleset` is the one that the fight began with."""
+    own, ranges, asked = parts["fight"], parts["ranges"], None
+    if own["asked"]:
+        shooter, defender, answers = own["asked"]
+        asked = Asked(shooter, defender, tuple(map(tuple, answers)), tuple(own.get("choices", ())))
+    settings = dict(own.get("settings", {}))
     fight = Fight(
         system,
-        ruleset,
+        system.rulebook.amended(ruleset, settings) if settings else ruleset,
         system.play.scene.read(own["scene"]),
         round=int(own["round"]),
         usual_range=None if ranges["usual"] is None else _exact(ranges["usual"]),
@@ -60,6 +71,8 @@ def restored(parts: Mapping[str, Any], system: System, ruleset: Ruleset) -> Figh
         asked=asked,
         words=tuple(own["words"]),
         side_keys=dict(own.get("side_keys", {})),
+        settings=settings,
+        rulings={int(unit): int(count) for unit, count in own.get("rulings", ())},
     )
     ids = sorted(int(key.removeprefix("unit/")) for key in parts if key.startswith("unit/"))
     return fight.having(*(_combatant(id, parts[f"profile/{id}"], parts[f"unit/{id}"], system) for id in ids))
@@ -80,7 +93,13 @@ def _combatant(id: int, profile: Mapping[str, Any], own: Mapping[str, Any], syst
         holding=own["holding"],
         left=own["left"],
         former_side=own.get("former_side"),
+        watching=POINT.read(own["watching"]) if "watching" in own else None,
     )
+
+
+def _if_any(**values: object) -> dict[str, object]:
+    """Keys that the first release lacked are left out while they are empty, so that its states stay the same."""
+    return {key: value for key, value in values.items() if value}
 
 
 def _exact(written: str) -> Exact:

@@ -22,7 +22,7 @@ EVERYBODY = Viewer()
 
 
 def keeps_secrets(fight: Fight, unit: int, viewer: Viewer) -> bool:
-    combatant = fight.combatants[unit]
+    combatant = fight.combatant(unit)
     return bool(combatant.secret) and not viewer.commands(combatant)
 
 
@@ -39,7 +39,10 @@ def redacted(fight: Fight, viewer: Viewer) -> Fight:
     if viewer.is_game_master:
         return fight
     known = {id: each if viewer.commands(each) else _redacted(fight, each) for id, each in fight.combatants.items()}
-    return replace(fight, combatants=known, asked=fight.asked and fight.asked._replace(answers=()))
+    asked = fight.asked and fight.asked._replace(answers=())
+    if asked and keeps_secrets(fight, asked.defender, viewer):
+        asked = asked._replace(choices=())
+    return replace(fight, combatants=known, asked=asked)
 
 
 def _redacted(fight: Fight, combatant: Combatant) -> Combatant:

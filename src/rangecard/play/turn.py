@@ -1,7 +1,8 @@
 """One turn, taking each of `Play.steps` with dice."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, assert_never
 
@@ -9,11 +10,12 @@ from rangecard.core.errors import Forbidden, RangecardError
 from rangecard.dice import Chance
 from rangecard.dice.chance import Certain
 from rangecard.play import say
+from rangecard.play.engagements import bystanders, engagement, sighting
 from rangecard.play.events import Deed, Event, FightDice, Fired, Told
 from rangecard.play.fight import Combatant, Fight
-from rangecard.play.movement import Move, moved
+from rangecard.play.movement import Move, distance_gone, move_for, moved, pushed, reach
 from rangecard.systems.attack import Attack
-from rangecard.systems.turns import ASK, Bystander, Engagement, Pace, Plan, Step, Strike, Upkeep
+from rangecard.systems.turns import ASK, Bystander, Engagement, Pace, Plan, Reaction, Sighting, Step, Strike, Upkeep
 
 REPEATS = say("repeats", "{unit} has no new order, and repeats the last one.")
 NO_ORDER = say("no_order", "{unit} has no orders, and holds fire.")
@@ -26,13 +28,17 @@ WAITS = say("waits", "{unit} waits, and may act later.")
 NOT_ASKED = say("not_asked", "is not asked for a defence. {reason}")
 NO_DEFENCE = say("no_defence", "None is possible against this attack.")
 
+Answers = Sequence[tuple[int, str]]
+"""What defenders have answered in one turn, in the order in which they were asked."""
+
 
 class DefenceNeeded(Exception):
-    """The turn cannot go on until this unit has answered."""
+    """The turn cannot go on until this unit has answered, with one of `choices` if there are any."""
 
-    def __init__(self, shooter: int, defender: int) -> None:
+    def __init__(self, shooter: int, defender: int, choices: Sequence[str] = ()) -> None:
         self.shooter = shooter
         self.defender = defender
+        self.choices = tuple(choices)
 
 
 class Acting(NamedTuple):
@@ -41,35 +47,10 @@ class Acting(NamedTuple):
     plan: Plan[Any]
 
 
-def engagement(fight: Fight, shooter: Combatant, target: Combatant, order: Any, strike: Strike) -> Engagement[Any, Any]:
-    between, others = fight.between(shooter, target), partial(bystanders, fight, shooter, target)
-    defence = _standing_answer(fight, target)
-    return Engagement(strike, order, shooter.fighter, target.fighter, between, fight.scene, defence, others)
-
-
-def bystanders(
-    fight: Fight, shooter: Combatant, target: Combatant, answers: Mapping[int, str] | None = None
-) -> Iterator[Bystander]:
-    """Everyone in the fight but the target, always in the same order. `answers` are those that they gave when asked."""
-    start, end = shooter.position, target.position
-    for other in list(fight.active()):
-        if other.id != target.id:
-            left = bool(other.position and start and end and other.position.is_left_of(start, end))
-            from_target, from_shooter = fight.between(other, target), fight.between(other, shooter)
-            defence = (answers or {}).get(other.id) or _standing_answer(fight, other)
-            yield Bystander(other.fighter, from_target, from_shooter, defence, left)
-
-
-def _standing_answer(fight: Fight, defender: Combatant) -> str | None:
-    if defender.defence not in (None, ASK):
-        return defender.defence
-    return next(iter(fight.play.defences or ()), None)
-
-
 class Turn:
     """Works on its own copy of a fight. `play` leaves the new state in `fight`, and what happened in `events`."""
 
-    def __init__(self, fight: Fight, dice: FightDice, answers: Mapping[int, str] | None = None) -> None:
+    def __init__(self, fight: Fight, dice: FightDice, answers: Answers = (), *, holds_range: bool = False) -> None:
         self._combatants = dict(fight.combatants)
         self.fight = replace(fight, combatants=self._combatants)
         self.events: list[Event] = []
@@ -77,7 +58,8 @@ class Turn:
         self._pace = self._play.pace(self._rules)
         self._steps = self._play.steps(self._rules)
         self._dice = dice
-        self._answers = answers or {}
+        self._answers = list(answers)
+        self._holds_range = holds_range
         self._out_at_start = {id for id, combatant in fight.combatants.items() if combatant.out}
         self._slot = ""
 
@@ -132,7 +114,8 @@ class Turn:
         if order.leave == "surrender":
             self._set(me._replace(left=order.leave, order=None, ordered=False))
             return Acting(unit, self._play.order.of(), Plan(plan.state))
-        self._combatants[unit] = me._replace(ordered=False, holding=plan.waits)
+        watching = self.fight.aimed_at(plan.watches).position if plan.watches else None
+        self._combatants[unit] = me._replace(ordered=False, holding=plan.waits, watching=watching)
         self._undergo(unit, plan.state, "plan", plan.remarks)
         if plan.waits:
             self.events.append(Told(unit, WAITS(unit=me.name)))
@@ -141,53 +124,117 @@ class Turn:
     def _possible_plan(self, me: Combatant, order: Any) -> Plan[Any]:
         """Where a turn is one action, an attack that cannot be made must not cost its manoeuvre either."""
         plan = self._play.plan(me.fighter, order, self._rules)
-        if self._pace is Pace.BY_UNIT and plan.strikes and not order.moves and isinstance(plan.state, Certain):
-            target = self.fight.named(plan.strikes[0].target)
+        stays = not order.moves and plan.closes_to is None
+        if self._pace is Pace.BY_UNIT and plan.strikes and stays and isinstance(plan.state, Certain):
+            target = self.fight.aimed_at(plan.strikes[0].target)
             shooter = me._replace(state=plan.state.outcome)
             self._allowed(engagement(self.fight, shooter, target, order, plan.strikes[0]), target)
         return plan
 
+    def _move(self, acting: Sequence[Acting]) -> None:
+        able = (each for each in acting if not self._combatants[each.unit].out and not self._holds_range)
+        moves = [move for unit, order, plan in able if (move := move_for(self.fight, unit, order, plan))]
+        if moves and self._pace is Pace.BY_UNIT and (watchers := self._watchers(moves[0].unit)):
+            self._move_in_sight(moves[0], acting[0].plan, watchers)
+        elif moves:
+            self._place(*moved(self.fight, moves))
+
+    def _move_in_sight(self, move: Move, plan: Plan[Any], watchers: Sequence[Combatant]) -> None:
+        """The mover stops for each reaction where it is due, and goes on as far as it still can."""
+        before, after = self.fight.having(), moved(self.fight, [move])[0]
+        whole, gone = distance_gone(before, after, move), Fraction(0)
+        seen = ((watcher.id, sighting(before, after, watcher, move.unit)) for watcher in watchers if whole)
+        due = [(id, it) for id, sight in seen if (it := self._reaction(id, sight))]
+        for id, reaction in sorted(due, key=lambda each: each[1].after):
+            if (part := whole * reaction.after - gone) > 0:
+                self._place(*moved(self.fight, [move._replace(allowance=part)]))
+                gone += part
+            self._fire(id, reaction.order, reaction.strike, f"reaction/{move.unit}/move", unasked=True)
+            me = self._combatants[move.unit]
+            left = min(reach(self.fight, move), self._play.allowance(me.fighter, plan, self._rules)) - gone
+            if me.out or left <= 0:
+                return
+        if gone < whole or not due:
+            self._place(*moved(self.fight, [move._replace(allowance=left) if due else move]))
+
+    def _strike(self, acting: Sequence[Acting]) -> None:
+        at_start = self.fight.having() if self._pace is Pace.TOGETHER else None
+        for unit, order, plan in acting:
+            if self._pace is Pace.BY_UNIT and any(not strike.aids for strike in plan.strikes):
+                self._draw_fire(unit)
+            for strike in plan.strikes:
+                # Later in the round in which it waited, a strike has the dice that it would have had.
+                slot = str(strike.slot) if unit in self.fight.done else f"{self._slot}{strike.slot}"
+                self._fire(unit, order, strike, slot, at_start)
+
+    def _draw_fire(self, unit: int) -> None:
+        for watcher in self._watchers(unit):
+            if reaction := self._reaction(watcher.id, sighting(self.fight, self.fight, watcher, unit, attacks=True)):
+                self._fire(watcher.id, reaction.order, reaction.strike, f"reaction/{unit}/attack", unasked=True)
+
+    def _watchers(self, seen: int) -> list[Combatant]:
+        if not self._play.reacts:
+            return []
+        return [it for it in self.fight.active() if it.id != seen and self._play.is_watchful(it.fighter, self._rules)]
+
+    def _reaction(self, watcher: int, sight: Sighting) -> Reaction | None:
+        return self._play.reaction(self._combatants[watcher].fighter, sight, self._rules)
+
+    def _fire(
+        self, unit: int, order: Any, strike: Strike, slot: str, at_start: Fight | None = None, *, unasked: bool = False
+    ) -> None:
+        """With simultaneous fire, `at_start` says who can still shoot and be shot at.
+
+        A strike that no order asked for is passed over in silence if it cannot be made.
+        """
+        shooter, target = (at_start or self.fight).combatants[unit], self.fight.aimed_at(strike.target)
+        if shooter.out:
+            return
+        engaged = engagement(self.fight, shooter, target, order, strike)
+        try:
+            attack = self._allowed(engaged, at_start.combatants.get(target.id, target) if at_start else target)
+            if target.defence == ASK and not strike.aids and (answer := self._defence(engaged, shooter, target)):
+                engaged = replace(engaged, defence=answer)
+                attack = self._allowed(engaged, target)
+        except RangecardError as error:
+            cannot = CANNOT_FIRE(unit=shooter.name, weapon=strike.weapon, target=target.name)
+            if shooter.secret:  # A weapon that is not fired is not seen.
+                cannot = CANNOT_ATTACK(unit=shooter.name, target=target.name)
+            self.events += [] if unasked else [Told(shooter.id, cannot), Deed(shooter.id, (error.problem,))]
+            return
+        slot = f"{self._slot}{slot}" if unasked else slot
+        rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot, target)
+        range = self.fight.length(engaged.between.straight)
+        shot = partial(self._shot, engaged, dict(self._combatants), shooter, target)
+        spot = target.name if target.is_a_spot else None
+        self.events.append(Fired(shooter.id, target.id, strike.weapon, range, slot, shot, attack, rolled, spot))
+        self._apply(rolled.outcome, engaged, shooter, target, slot)
+
     def _allowed(self, engaged: Engagement[Any, Any], target: Combatant) -> Attack:
-        if target.out:
+        if target.out and (target.left or not engaged.strike.aids):
             raise Forbidden(TARGET_OUT(target=target.name, reason=target.out))
         attack = self.attack_of(engaged)
         if attack.forbidden:
             raise Forbidden(attack.forbidden)
         return attack
 
-    def _strike(self, acting: Sequence[Acting]) -> None:
-        at_start = self.fight.having() if self._pace is Pace.TOGETHER else None
-        for each in acting:
-            for strike in each.plan.strikes:
-                self._fire(each, strike, at_start)
-
-    def _fire(self, acting: Acting, strike: Strike, at_start: Fight | None) -> None:
-        """With simultaneous fire, `at_start` says who can still shoot and be shot at."""
-        shooter, target = (at_start or self.fight).combatants[acting.unit], self.fight.named(strike.target)
-        if shooter.out:
+    def _apply(
+        self, effect: Any, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant, slot: str
+    ) -> None:
+        play, rules = self._play, self._rules
+        if not target.is_a_spot:
+            self._set_state(target.id, play.land(effect, engaged, target.state, rules))
+        self._set_state(shooter.id, play.spend(effect, engaged, self._combatants[shooter.id].state, rules))
+        self._spill(effect, engaged, shooter, target, slot)
+        if not play.reacts:
             return
-        engaged = engagement(self.fight, shooter, target, acting.order, strike)
-        try:
-            attack = self._allowed(engaged, at_start.combatants[target.id] if at_start else target)
-            if target.defence == ASK and self._ask(shooter, target, self._play.can_defend(engaged, self._rules)):
-                engaged = replace(engaged, defence=self._answers[target.id])
-                attack = self._allowed(engaged, target)
-        except RangecardError as error:
-            cannot = CANNOT_FIRE(unit=shooter.name, weapon=strike.weapon, target=target.name)
-            if shooter.secret:  # A weapon that is not fired is not seen.
-                cannot = CANNOT_ATTACK(unit=shooter.name, target=target.name)
-            self.events += [Told(shooter.id, cannot), Deed(shooter.id, (error.problem,))]
-            return
-        # Later in the round in which it waited, a strike has the dice that it would have had: waiting is no reroll.
-        slot = str(strike.slot) if shooter.id in self.fight.done else f"{self._slot}{strike.slot}"
-        rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot, target)
-        range = self.fight.length(engaged.between.straight)
-        shot = partial(self._shot, engaged, dict(self._combatants), shooter, target)
-        self.events.append(Fired(shooter.id, target.id, strike.weapon, range, slot, shot, attack, rolled))
-        self._set_state(target.id, self._play.land(rolled.outcome, engaged, target.state, self._rules))
-        spent = self._play.spend(rolled.outcome, engaged, self._combatants[shooter.id].state, self._rules)
-        self._set_state(shooter.id, spent)
-        self._spill(rolled.outcome, engaged, shooter, target, slot)
+        if not (target.is_a_spot or self._holds_range) and (distance := play.displaces(effect, engaged, rules)):
+            self._place(*pushed(self.fight, target.id, shooter.id, distance))
+        shooter, target = self._combatants[shooter.id], self._combatants.get(target.id, target)
+        since = replace(engaged, shooter=shooter.fighter, target=target.fighter)
+        for number, sequel in enumerate(list(play.sequels(effect, since, rules)), 1):
+            by = target.id if sequel.by_target else shooter.id
+            self._fire(by, sequel.order, sequel.strike, f"after/{shooter.id}/{slot}/{number}", unasked=True)
 
     def _shot(
         self, engaged: Engagement[Any, Any], as_fired: dict[int, Combatant], shooter: Combatant, target: Combatant
@@ -199,44 +246,50 @@ class Turn:
     def _spill(
         self, effect: Any, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant, slot: str
     ) -> None:
-        asks = self.fight.edition > 1
-        others = bystanders(self.fight, shooter, target, self._answers if asks else None)
-        spilled = list(self._play.spill(effect, engaged, others, self._rules))
-        if asks and spilled:  # Those who are put out first must still count among the others.
-            engaged = replace(engaged, others=tuple(engaged.others()).__iter__)
-        for bystander, chance in spilled:
-            caught = next(other for other in self._combatants.values() if other.unit is bystander.fighter.unit)
-            if asks and caught.defence == ASK:
-                self._ask(shooter, caught, self._play.can_escape(effect, engaged, bystander, self._rules))
-            rolled = self._dice.roll(chance, self.fight.round, shooter, f"{slot}/spill/{caught.id}", caught)
-            self.events.append(Deed(caught.id, (), f"{slot}/spill/{caught.id}", rolled.steps, by=shooter.id))
-            self._set_state(caught.id, rolled.outcome)
+        def spilled(answers: dict[int, str]) -> list[tuple[Combatant, Bystander, Chance[Any]]]:
+            caught = self._play.spill(effect, engaged, bystanders(self.fight, shooter, target, answers), self._rules)
+            return [(self._whose(other), other, chance) for other, chance in caught]
 
-    def _ask(self, shooter: Combatant, defender: Combatant, has_a_choice: bool) -> bool:
-        """Whether a defender who wants to be asked has answered. One who has no choice is told so."""
-        if has_a_choice and defender.id not in self._answers:
-            raise DefenceNeeded(shooter.id, defender.id)
-        if not has_a_choice and self.fight.edition > 1:
-            reason = self._play.lacks_defence(defender.fighter, self._rules) or NO_DEFENCE
-            self.events.append(Deed(defender.id, (NOT_ASKED(reason=reason),)))
-        return has_a_choice
+        caught, answers = spilled({}), {}
+        for unit, other, _ in caught if self.fight.edition > 1 else ():
+            can_escape = unit.defence == ASK and self._play.can_escape(effect, engaged, other, self._rules)
+            choices = self._play.escapes(effect, engaged, other, self._rules) if can_escape else ()
+            if unit.defence == ASK and (answer := self._ask(shooter, unit, choices)):
+                answers[unit.id] = answer
+        for unit, _, chance in spilled(answers) if answers else caught:
+            rolled = self._dice.roll(chance, self.fight.round, shooter, f"{slot}/spill/{unit.id}", unit)
+            self.events.append(Deed(unit.id, (), f"{slot}/spill/{unit.id}", rolled.steps, by=shooter.id))
+            self._set_state(unit.id, rolled.outcome)
 
-    def _move(self, acting: Sequence[Acting]) -> None:
-        moves = [
-            Move(unit, order, self._play.allowance(self._combatants[unit].fighter, plan, self._rules))
-            for unit, order, plan in acting
-            if order.moves and not self._combatants[unit].out
-        ]
-        if moves:
-            after, told = moved(self.fight, moves)
-            self._combatants.update(after.combatants)
-            self.fight = replace(after, combatants=self._combatants)
-            self.events += told
+    def _whose(self, bystander: Bystander) -> Combatant:
+        return next(other for other in self._combatants.values() if other.unit is bystander.fighter.unit)
+
+    def _defence(self, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant) -> str | None:
+        has_a_choice = self._play.can_defend(engaged, self._rules)
+        return self._ask(shooter, target, self._play.answers(engaged, self._rules) if has_a_choice else ())
+
+    def _ask(self, shooter: Combatant, defender: Combatant, choices: Sequence[str]) -> str | None:
+        """The answer of a defender who wants to be asked. One who has no choice is told so."""
+        if not choices:
+            if self.fight.edition > 1:
+                reason = self._play.lacks_defence(defender.fighter, self._rules) or NO_DEFENCE
+                self.events.append(Deed(defender.id, (NOT_ASKED(reason=reason),)))
+            return None
+        place = next((place for place, (id, _) in enumerate(self._answers) if id == defender.id), None)
+        if place is None:
+            raise DefenceNeeded(shooter.id, defender.id, choices)
+        # Each attack gets an answer of its own. The first release asked once a turn.
+        return (self._answers.pop(place) if self.fight.edition > 1 else self._answers[place])[1]
 
     def _leave(self, acting: Sequence[Acting]) -> None:
         for unit, order, _ in acting:
             if order.leave and not self._combatants[unit].out:
                 self._set(self._combatants[unit]._replace(left=order.leave, order=None))
+
+    def _place(self, after: Fight, told: Sequence[Told]) -> None:
+        self._combatants.update(after.combatants)
+        self.fight = replace(after, combatants=self._combatants)
+        self.events += told
 
     def _undergo(self, unit: int, chance: Chance[Any], slot: str, remarks: tuple[Any, ...] = ()) -> None:
         me = self._combatants[unit]

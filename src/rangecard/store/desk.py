@@ -37,13 +37,19 @@ class Roll(_Part):
 
 
 class Playing(_Part):
-    """A command that plays turns, with what it takes to give it again."""
+    """A command that rolls dice, with what it takes to give it again."""
 
-    command: Literal["resolve", "act", "defend"]
+    command: Literal["resolve", "act", "defend", "hit", "heal", "test", "roll"]
     round: int | None = None
     side: str | None = None
     unit: int | None = None
     answer: str | None = None
+    ruling: dict[str, Any] | None = None
+    """The private part of the action, for a command that plays no turn."""
+
+    @property
+    def logged_as(self) -> str:
+        return "act" if self.command == "defend" else self.command
 
 
 class Waiting(_Part):

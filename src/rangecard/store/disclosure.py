@@ -16,7 +16,7 @@ _LINES = ("target", "modifiers", "sum", "to_roll", "chance")
 def is_open(record: Record, fight: Fight, viewer: Viewer) -> bool:
     """Whether no secret of any unit in the record stands in the way of its private part."""
     units = [record["public"].get(key) for key in ("unit", "at", "by")]
-    return not any(keeps_secrets(fight, unit, viewer) for unit in units if unit is not None)
+    return not any(keeps_secrets(fight, unit, viewer) for unit in units if unit)
 
 
 def known(record: Record, fight: Fight, viewer: Viewer) -> Record:
@@ -26,7 +26,8 @@ def known(record: Record, fight: Fight, viewer: Viewer) -> Record:
         return {"kind": record["kind"], **public, **private}
     seen = {"kind": record["kind"], **public, "hidden": True}
     if record["kind"] == "shot":
-        shooter, target = hidden(fight, public["unit"], viewer), hidden(fight, public["at"], viewer)
+        shooter = hidden(fight, public["unit"], viewer)
+        target = hidden(fight, public["at"], viewer) if public["at"] else set()
         if Tells.OWN_SHOTS not in shooter and Tells.SHOTS_AT not in target:
             if Tells.HARM not in target:
                 return {"kind": "shot", **public, **{key: part for key, part in private.items() if key != "shot"}}

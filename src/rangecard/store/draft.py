@@ -28,6 +28,10 @@ class Draft:
         self._played = False
         self._acted: set[int] = set()
 
+    @property
+    def has_actions(self) -> bool:
+        return bool(self._records)
+
     def add(self, action: Action) -> None:
         if action.kind == "word" and self._round.words is not None:
             raise Forbidden(WORDS_FROZEN(round=self._round.number))
@@ -60,10 +64,10 @@ class Draft:
             # An undo puts these back. A list typed with the command, in a fight of computer dice, is typed again.
             if lasting := [roll for id, roll in used.items() if id in earlier or self._real.uses_real_dice]:
                 entry["rolls"] = [roll.model_dump(mode="json") for roll in lasting]
-            desk.rolls, desk.waiting = [roll for id, roll in self._real.rolls.items() if id not in used], None
+            desk.rolls = [roll for id, roll in self._real.rolls.items() if id not in used]
         state = saved(self.fight)
         # A state that would not read back must never be written.
-        fight = restored(state, self.fight.system, self.fight.ruleset)
+        fight = restored(state, *self.ledger.first_rules)
         entry = self.ledger.append(entry, state)
         self.ledger.fight = fight
         return entry

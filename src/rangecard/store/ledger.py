@@ -42,12 +42,8 @@ def header_for(fight: Fight, id: str, seed: str | None) -> Header:
 
 
 def rules_in(header: Header) -> tuple[System, Ruleset]:
-    """The stored rules are laid over today's, so that a setting added since has its default."""
     system, rules = find_system(header["system"]), header["rules"]
-    built_in = system.rulebook.built_in(rules["base"])
-    if rules["name"] == rules["base"] and rules["contents"] == built_in.contents:
-        return system, built_in
-    return system, system.rulebook.house_rules({**rules["contents"], "extends": rules["base"]}, rules["name"])
+    return system, system.rulebook.stored(rules["contents"], rules["base"], rules["name"])
 
 
 def patched(state: Saved, patch: Mapping[str, Any]) -> Saved:
@@ -111,7 +107,7 @@ class Ledger:
 
     def restored(self, state: Saved) -> Fight:
         try:
-            fight = restored(state, *self._rules)
+            fight = restored(state, *self.first_rules)
         except (RangecardError, LookupError, TypeError):
             raise Damaged from None
         self.round(fight.round)
@@ -248,7 +244,7 @@ class Ledger:
         return self.length == self._length_at_first and self.desk.written() != self._desk_as_stored
 
     @cached_property
-    def _rules(self) -> tuple[System, Ruleset]:
+    def first_rules(self) -> tuple[System, Ruleset]:
         return rules_in(self.header)
 
     def _writable(self) -> Tables:

@@ -48,7 +48,7 @@ class RealDiceAt:
     computer: DiceSource
 
     def throw(self, draw: Draw) -> Throw:
-        real, roller = self.real, self.target if draw.by_target else self.unit
+        real, roller = self.real, self.target if draw.by_target and not self.target.is_a_spot else self.unit
         draw = draw._replace(whose=roller.name)
         id = sha256(canonical([self.round, self.unit.id, self.slot, draw.address, draw.notation, roller.id]))[:12]
         if id in real.rolls:
@@ -76,7 +76,7 @@ class RealDiceAt:
             round=self.round,
             whose=roller.id,
             unit=self.unit.id,
-            target=self.target.id,
+            target=self.target.id or self.unit.id,
             dice=draw.notation,
             total_will_do=draw.number > 1 and draw.total_will_do,
             needs=draw.needs.number if draw.needs else None,

@@ -13,7 +13,7 @@ from typing import Any
 
 from rangecard.core.errors import OverLimit
 from rangecard.dice import Drawn, Note
-from rangecard.play.actions import PLAYING_KINDS
+from rangecard.play.actions import PLAYING_KINDS, TURN_KINDS
 from rangecard.play.events import Deed, Event, Fired, Told
 from rangecard.store.wording import frozen, in_every_language
 from rangecard.systems.showing import step_lines, sum_rows
@@ -58,7 +58,12 @@ def head_after(head: str, entry: Entry) -> str:
     return sha256(canonical([head, [entry.get(key) for key in keys], [_digest(each) for each in entry["records"]]]))
 
 
+def plays_turns(entry: Entry) -> bool:
+    return any(each["kind"] in TURN_KINDS for each in entry["records"])
+
+
 def is_played(entry: Entry) -> bool:
+    """Whether it used the round's dice key, for turns or for a ruling."""
     return any(each["kind"] in PLAYING_KINDS for each in entry["records"])
 
 
@@ -96,7 +101,7 @@ def substance(event: Event) -> Record:
         "kind": "shot",
         "public": {
             "unit": event.unit,
-            "at": event.target,
+            "at": event.target or None,
             "slot": event.slot,
             "dice": dice[:1],
             "hits": result["hits"],
@@ -118,16 +123,17 @@ def _words(event: Event) -> tuple[dict[str, Any], dict[str, Any]]:
         case Deed():
             return {}, {"remarks": event.remarks, "steps": list(step_lines(event.steps))}
     first = [step for step in event.rolled.steps if isinstance(step, Drawn)][:1]
-    return {"weapon": event.weapon, "range": event.range, "steps": list(step_lines(first))}, _shot_words(event)
+    public = {"weapon": event.weapon, "range": event.range, "steps": list(step_lines(first))}
+    return public | ({"spot": event.spot} if event.spot else {}), _shot_words(event)
 
 
 def _shot_words(event: Fired) -> dict[str, Any]:
-    attack, chance = event.attack, None
+    attack, shot, chance = event.attack, event.shot(), None
     with suppress(OverLimit):
         chance = attack.chance(attack.questions[0])
     facts = attack.result(event.rolled.outcome)
     return {
-        "shot": event.shot().written(),
+        "shot": shot and shot.written(),
         "modifiers": [line.data() for line in attack.sum.lines],
         "sum": [[in_every_language(cell) for cell in row] for row in sum_rows(attack.sum)],
         "to_roll": attack.to_roll,

@@ -1,10 +1,11 @@
 """Plays a log's commands again with the dice that they record, and compares what comes of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from rangecard.core.errors import Quoted, RangecardError
+from rangecard.core.forms import key_of
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message
 from rangecard.dice import Chance, Draw, Rolled, roll
@@ -13,11 +14,13 @@ from rangecard.play.actions import ACTION_KINDS, Action, perform
 from rangecard.play.events import Event, Fired
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.saving import restored, saved
+from rangecard.play.settings import with_settings
 from rangecard.play.turn import DefenceNeeded
 from rangecard.store import say
 from rangecard.store.exchange import Export
 from rangecard.store.ledger import patched, rules_in
-from rangecard.store.records import Entry, Record, canonical, dice_in, substance, undone_in
+from rangecard.store.records import Entry, Record, canonical, dice_in, plays_turns, substance, undone_in
+from rangecard.systems.rulebook import Ruleset
 
 WRONG_FIGURE = say("wrong_figure", "{path} is {shown}, and the replay gives {true}.")
 REFUSED = say("replay_refused", "the replay refuses it. {problem}")
@@ -49,19 +52,39 @@ class Replay:
         self._names: dict[int, str] = {}
         self._has_sealed_order: set[int] = set()
 
-    def after(self, fight: Fight | None, entry: Entry) -> Fight | None:
+    def after(self, fight: Fight | None, entry: Entry, settings: Mapping[str, Any]) -> Fight | None:
+        """`settings` are the changes to the rules that stand before the command."""
         try:
             if not self._is_open(entry, followed=fight is not None) or fight is None:
-                self._shots_alone(entry)
+                self._shots_alone(
+                    entry, self.system.rulebook.amended(self.ruleset, settings) if settings else self.ruleset
+                )
                 return None
             return self._in_full(fight, entry)
         except RangecardError as error:
             raise Difference(REFUSED(problem=error)) from None
 
+    def settings_after(self, settings: Mapping[str, Any], entry: Entry) -> Mapping[str, Any]:
+        """A change to the rules is never sealed, so it can be followed even where the fight cannot."""
+        changes = (each for each in entry["records"] if each["kind"] == "adjust" and each["public"]["unit"] is None)
+        for key, value in (change for record in changes for change in record.get("private", {}).get("changes", ())):
+            head, _, name = key.partition(".")
+            if key_of(head) == "rules":
+                ruleset = self.system.rulebook.amended(self.ruleset, settings)
+                try:
+                    settings = with_settings(
+                        replace(self.opening, ruleset=ruleset, settings=settings), name, value
+                    ).settings
+                except RangecardError as error:
+                    raise Difference(REFUSED(problem=error)) from None
+        return settings
+
     def check_state(self, name: str, state: Any, fight: Fight | None) -> None:
         if state is not None and fight is not None:
             try:
-                compare(name, saved(restored(state, self.system, self.ruleset)), saved(fight))
+                true = saved(fight)
+                true["fight"].pop("choices", None)  # A turn that stopped to ask may lack the dice that led to them.
+                compare(name, saved(restored(state, self.system, self.ruleset)), true)
             except RangecardError as error:
                 raise Difference(REFUSED(problem=error)) from None
 
@@ -79,7 +102,7 @@ class Replay:
                 if is_sealed:
                     secret_units.append(public["name"])
             sealed |= is_sealed
-        unanswered = entry["number"] not in self._answered
+        unanswered = plays_turns(entry) and entry["number"] not in self._answered
         sealed |= unanswered and not self._has_sealed_order.isdisjoint(entry.get("asked") or ())
         self.not_replayed += [SECRET_UNIT(unit=name, round=entry["round"]) for name in secret_units]
         if sealed and followed and not secret_units:
@@ -88,7 +111,7 @@ class Replay:
 
     def _in_full(self, before: Fight, entry: Entry) -> Fight:
         fight = replace(before, edition=entry.get("format", 1))
-        dice = _RecordedDice(entry["records"], entry.get("asked"))
+        dice = _RecordedDice(entry["records"], entry.get("asked") if plays_turns(entry) else None)
         events: list[Event] = []
         for record in entry["records"]:
             if record["kind"] in ACTION_KINDS and "private" in record:
@@ -106,16 +129,16 @@ class Replay:
             self.check_state("before", patched(state, entry["before"]), before)
         return fight
 
-    def _shots_alone(self, entry: Entry) -> None:
+    def _shots_alone(self, entry: Entry, ruleset: Ruleset) -> None:
         dice = _RecordedDice(entry["records"])
         for record in (record for record in entry["records"] if record["kind"] == "shot"):
             unit, target, slot = (record["public"][key] for key in ("unit", "at", "slot"))
-            if "private" not in record:
-                names = {"unit": self._names[unit], "target": self._names[target]}
+            if not record.get("private", {}).get("shot"):
+                names = {"unit": self._names[unit], "target": record["public"].get("spot") or self._names[target]}
                 self.not_replayed.append(SECRET_SHOT(round=entry["round"], **names))
                 continue
             shot = self.system.shot.read(record["private"]["shot"])
-            attack = self.system.attack(shot, self.ruleset.values)
+            attack = self.system.attack(shot, ruleset.values)
             rolled = dice.roll_for(attack.outcome, unit, slot)
             compare("shot", record, substance(Fired(unit, target, "", Length(0, ""), slot, shot.but, attack, rolled)))
             self.shots += 1
@@ -139,7 +162,7 @@ class _RecordedDice:
     def throw(self, draw: Draw) -> Throw:
         die = self._dice.get((*self._place, draw.address))
         if die is None and self._asked:  # A turn that stopped to ask shows its dice only when it is finished.
-            raise DefenceNeeded(*self._asked)
+            raise DefenceNeeded(self._asked[0], self._asked[1])
         typed = [] if die is None else die["faces"] or [f"={die['total']}"]
         return TypedDice(typed).throw(draw)._replace(typed=bool(die and die["typed"]))
 
@@ -149,7 +172,7 @@ def _answered_in(log: list[Entry]) -> set[int]:
     undone = undone_in(log)
     answered: set[int] = set()
     waiting: list[int] = []
-    for entry in (entry for entry in log if "acted" in entry and entry["number"] not in undone):
+    for entry in (entry for entry in log if plays_turns(entry) and entry["number"] not in undone):
         if entry["records"][0]["kind"] != "answer":
             waiting = []
         if entry["asked"]:

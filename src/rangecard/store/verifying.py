@@ -1,8 +1,9 @@
 """Checks an exported fight's log and dice against its secrets, and against the commitments that a player saved."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rangecard.core.messages import Message, Phrase
 from rangecard.dice import Draw, read_dice
@@ -65,12 +66,13 @@ def verified(export: Export, saved_commitments: set[str]) -> Verdict:
 
 
 class _Moment(NamedTuple):
-    """How things stand after a command. The round and the words are known even where the fight is not."""
+    """How things stand after a command. The round, the words and the rules are known even where the fight is not."""
 
     command: int
     round: int
     words: tuple[str, ...]
     fight: Fight | None
+    settings: Mapping[str, Any]
 
 
 class _Audit:
@@ -80,7 +82,7 @@ class _Audit:
         self.replay = Replay(export)
         self.secrets = {round["number"]: round["secret"] for round in export["rounds"]}
         self.undone = undone_in(export["log"])
-        self.moments = [_Moment(0, 1, (), self.replay.opening)]
+        self.moments = [_Moment(0, 1, (), self.replay.opening, {})]
         self.taken_back: dict[int, tuple[int, _Moment]] = {}
         """For each command that is undone just now: the command that it followed, and how things stood after it."""
         self.key_words: dict[int, list[str]] = {}
@@ -139,7 +141,7 @@ class _Audit:
         compare(name, own, [self.moments[-1].round, [], None, False])
 
     def _command(self, entry: Entry) -> None:
-        _, round, words, fight = self.moments[-1]
+        _, round, words, fight, settings = self.moments[-1]
         compare("round", entry["round"], round)
         for record in entry["records"]:
             if record["kind"] == "word":
@@ -156,9 +158,9 @@ class _Audit:
         # An undone turn may rest on an order that was never played otherwise, and that the players are not shown.
         if withholds or (entry["number"] in self.undone and self.export["for"] == "players"):
             fight = None
-        elif fight := self.replay.after(fight, entry):
+        elif fight := self.replay.after(fight, entry, settings):
             compare("round", round, fight.round)
-        self.moments.append(_Moment(entry["number"], round, words, fight))
+        self.moments.append(_Moment(entry["number"], round, words, fight, self.replay.settings_after(settings, entry)))
 
     def _check_key(self, entry: Entry, in_key: list[str], given: tuple[str, ...]) -> None:
         """The words that stood at a round's first dice are its words for good."""

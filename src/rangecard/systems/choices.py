@@ -36,6 +36,10 @@ class Choices(ABC):
     def options(self, shot: Any, rules: Any) -> Iterable[Option]:
         """Every legal choice with this weapon: fire mode, shots, aim, location, manoeuvre, evasion."""
 
+    def defences(self, shot: Any, rules: Any) -> Iterable[Option]:
+        """Every legal way for the target to defend against the shot as it stands."""
+        return ()
+
     def return_fire(self, shot: Any, rules: Any) -> Any | None:
         """The target's shot back, in a system where the shooter's choice changes it."""
         return None

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -29,11 +29,14 @@ class Ruleset:
     """A built-in set's name, or the house-rules file's."""
     base: "Ruleset | None" = None
     """For house rules, the built-in set that they change."""
+    dated: tuple[str, ...] = ()
+    """For a stored fight, the settings of rules that are newer than it is, and that it goes on without."""
 
     @cached_property
     def changes(self) -> tuple[str, ...]:
         """The settings, by dotted name, in which house rules differ from their base."""
-        return tuple(_differences(self.contents, self.base.contents)) if self.base else ()
+        differences = _differences(self.contents, self.base.contents) if self.base else ()
+        return tuple(name for name in differences if name not in self.dated)
 
     def setting(self, dotted: str) -> Any:
         value: Any = self.contents
@@ -43,7 +46,10 @@ class Ruleset:
 
 
 class Rulebook:
-    """`rules.toml` is the standard set. Each `rules-NAME.toml` beside it is a built-in set that changes some of it."""
+    """`rules.toml` is the standard set. Each `rules-NAME.toml` beside it is a built-in set that changes some of it.
+
+    `earlier.toml` gives each setting that has changed play since the first release the value that means the old way.
+    """
 
     def __init__(self, system: str, model: type[Settings], folder: Path, standard_name: str = "standard") -> None:
         self.system = system
@@ -51,6 +57,7 @@ class Rulebook:
         self.standard_name = standard_name
         variants = {file.stem.removeprefix("rules-"): file for file in sorted(folder.glob("rules-*.toml"))}
         self.files = {standard_name: folder / "rules.toml", **variants}
+        self._earlier = folder / "earlier.toml"
         self._built_in: dict[str, Ruleset] = {}
 
     @property
@@ -95,6 +102,26 @@ class Rulebook:
         contents = _laid_over(base.contents, own)
         return Ruleset(self.model.read(contents), contents, name, base)
 
+    def stored(self, contents: Mapping[str, Any], base: str, name: str) -> Ruleset:
+        """A fight's rules. A setting that they lack has its earlier value if it has one, and otherwise its default."""
+        built_in = self.built_in(base)
+        if name == base and contents == built_in.contents:
+            return built_in
+        earlier = tomllib.loads(self._earlier.read_text(encoding="utf-8")) if self._earlier.exists() else {}
+        ruleset = self.house_rules({**_laid_over(earlier, contents), "extends": base}, name)
+        stored = set(_settings_in(contents))
+        return replace(ruleset, dated=tuple(each for each in ruleset.changes if each not in stored))
+
+    def amended(self, ruleset: Ruleset, settings: Mapping[str, Any]) -> Ruleset:
+        """The rules with some settings, by dotted name, changed in the middle of a fight."""
+        contents = ruleset.contents
+        for dotted, value in settings.items():
+            for key in reversed(dotted.split(".")):
+                value = {key: value}
+            contents = _laid_over(contents, value)
+        dated = tuple(name for name in ruleset.dated if name not in settings)
+        return Ruleset(self.model.read(contents), contents, ruleset.name, ruleset.base or ruleset, dated)
+
     def _own(self, contents: Mapping[str, Any]) -> dict[str, Any]:
         own = {key_of(key) if key_of(key) in ("system", "extends") else key: value for key, value in contents.items()}
         if fold(str(found := own.pop("system", self.system))) != fold(self.system):
@@ -117,6 +144,13 @@ def _laid_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str,
         both_tables = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         merged[key] = _laid_over(base[key], value) if both_tables else value
     return merged
+
+
+def _settings_in(contents: Mapping[str, Any]) -> Iterator[str]:
+    """The dotted name of each table and each value."""
+    for key, value in contents.items():
+        yield key
+        yield from (f"{key}.{inner}" for inner in (_settings_in(value) if isinstance(value, Mapping) else ()))
 
 
 def _differences(contents: Mapping[str, Any], base: Mapping[str, Any]) -> Iterator[str]:

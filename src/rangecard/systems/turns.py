@@ -4,22 +4,25 @@ A turn belongs to one unit, one side or everybody, as `Play.pace` says, and `Pla
 round's last turn comes `end_round`. Fights, duels and simulations all take these steps, so each is a pure function.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from fractions import Fraction
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from rangecard.core.errors import Malformed
+from rangecard.core.errors import Forbidden, Malformed
 from rangecard.core.forms import Form
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message, Phrase, Terms
+from rangecard.core.modifiers import Bonus
 from rangecard.core.numerals import Exact
 from rangecard.core.points import POINT, Point
 from rangecard.core.readers import SWITCH, TEXT, choice, length, many
 from rangecard.dice import Chance, certain
 from rangecard.systems.attack import Attack, Bonuses, Fact
+from rangecard.systems.blows import Blow
 from rangecard.systems.phrases import MOVEMENT, flag, say
 
 U = TypeVar("U")
@@ -27,6 +30,7 @@ S = TypeVar("S")
 
 NEEDS_TARGET = say("needs_target", "A weapon is named and no target. Say who to fire at.")
 TARGET_EACH = say("target_each", "Give one target for all the weapons, or one for each of the {weapons} named.")
+NOT_IN_THIS_SYSTEM = say("not_in_this_system", "This system has no rule for that. Use `fight adjust` or `fight roll`.")
 
 ASK = "ask"
 """The standing defence that makes a turn wait for the defender's answer."""
@@ -46,6 +50,9 @@ class Order(Form):
 
     A subclass adds flags. Pasted orders are read from them too: a choice by its terms, any other by its label.
     """
+
+    patients: ClassVar[tuple[str, ...]] = ()
+    """A subclass's attributes that name a unit to help, which may be the unit itself or one that is out."""
 
     at: Annotated[tuple[str, ...], many(TEXT), flag("Target", "Who to fire at: one for all weapons, or one each.")] = ()
     weapon: Annotated[tuple[str, ...], many(TEXT), flag("Weapon", "What to use: any clear part of its name.")] = ()
@@ -105,13 +112,15 @@ class Strike:
     """One attack that a plan will make."""
 
     target: str
-    """One of the order's `at`."""
+    """A unit's name, such as one of the order's `at`. Where the system has `Play.spot`, that may be a position."""
     weapon: object
     """Its name, for reports."""
     detail: Any = None
     """Whatever else the system needs to make the shot. It must be hashable."""
     slot: int = 1
     """Part of its dice's address. Keep it the same for the same attack when the rest of an order changes."""
+    aids: bool = False
+    """True for first aid and the like: nobody is asked to defend, and it can be given once the fight is over."""
 
 
 @dataclass(frozen=True)
@@ -127,6 +136,10 @@ class Plan(Generic[S]):
     """What it does, for the report: "evades at 346 m/s"."""
     waits: bool = False
     """True if it holds its turn, to act later in the round on the game master's word."""
+    closes_to: Exact | None = None
+    """The unit moves toward its first strike's target until it is this near, unless its order says to go elsewhere."""
+    watches: str | None = None
+    """One of the order's `at`. Where that is now is `Sighting.watched` until the unit's next turn."""
 
 
 class Between(NamedTuple):
@@ -152,6 +165,15 @@ class Engagement(Generic[U, S]):
     """The target's answer: one of `Play.defences`."""
     others: "Callable[[], Iterable[Bystander]]" = field(default=tuple, compare=False)
     """Everyone else, as `Play.spill` is given them, for a shot that depends on who is near its target."""
+    at_a_spot: bool = False
+    """Whether the target is `Play.spot`, which stands for a place on the map. Nothing lands on it."""
+
+    def place_of(self, other: "Bystander") -> tuple[float, float]:
+        """How far it is beyond the target, and to the right of the line of fire."""
+        range, near, far = self.between.straight, float(other.from_target.straight), float(other.from_shooter.straight)
+        beyond = (far**2 - near**2 - range**2) / (2 * range) if range else near
+        beyond = max(-near, min(beyond, near))  # Ranges that are kept with no map need not make a triangle.
+        return beyond, math.sqrt(near**2 - beyond**2) * (-1 if other.on_the_left else 1)
 
 
 class Bystander(NamedTuple):
@@ -164,6 +186,37 @@ class Bystander(NamedTuple):
     """Its standing answer, or the one that it gave when it was asked."""
     on_the_left: bool = False
     """Of the line of fire, as the shooter sees it. Only a map can say."""
+    with_the_shooter: bool = False
+    """Whether it is on the shooter's side."""
+    with_the_target: bool = False
+
+
+class Sighting(NamedTuple):
+    """Another unit that is about to move in a straight line, or to attack, as a watchful unit sees it."""
+
+    fighter: Fighter[Any, Any]
+    """Its state is that of its plan, so it says whether it is disengaging, for one."""
+    is_enemy: bool
+    attacks: bool
+    start: Between
+    """From the watcher, before and after the move."""
+    end: Between
+    scene: Any
+    here: Point | None
+    """The watcher's position. It and the next two are `None` with no map."""
+    path: tuple[Point, Point] | None
+    watched: Point | None
+
+
+class Reaction(NamedTuple):
+    """A strike that no order asked for. It is passed over in silence if the rules forbid it."""
+
+    order: Any
+    strike: Strike
+    after: Exact = 0
+    """For a reaction to a move, the share of it that is made first, from 0 to 1."""
+    by_target: bool = False
+    """For a sequel, whether the attack's target makes it, and not its shooter."""
 
 
 class Step(Enum):
@@ -230,6 +283,9 @@ class Play(ABC, Generic[U, S]):
     """Choice fields of the state that a target declares in the same turn. An order's odds are given for each value."""
     attack: Callable[[Any, Any], Attack] | None = None
     """Makes the attack of an `exchange` under the rules. With `None`, the system's own does, from a shot."""
+    reacts: bool = False
+    """Whether it has `reaction`, `sequels` or `displaces`. They are never called otherwise."""
+    blow: type[Blow] = Blow
 
     @abstractmethod
     def pace(self, rules: Any) -> Pace: ...
@@ -252,7 +308,10 @@ class Play(ABC, Generic[U, S]):
 
     @abstractmethod
     def shot(self, engagement: Engagement[U, S], rules: Any) -> Any:
-        """The system's shot for one strike: the same model that `rangecard odds` takes."""
+        """The system's shot for one strike: the same model that `rangecard odds` takes.
+
+        With an `exchange` of its own, it may be `None` for a strike that no calculator can make.
+        """
 
     @abstractmethod
     def land(self, effect: Any, engagement: Engagement[U, S], state: S, rules: Any) -> S:
@@ -333,6 +392,54 @@ class Play(ABC, Generic[U, S]):
     def can_escape(self, effect: Any, engagement: Engagement[U, S], bystander: Bystander, rules: Any) -> bool:
         """Whether one whom `spill` catches has a choice to be asked about."""
         return False
+
+    def answers(self, engagement: Engagement[U, S], rules: Any) -> Sequence[str]:
+        """Those of `defences` that a target who `can_defend` is offered."""
+        return tuple(self.defences or ())
+
+    def escapes(self, effect: Any, engagement: Engagement[U, S], bystander: Bystander, rules: Any) -> Sequence[str]:
+        """The same for one who `can_escape`."""
+        return tuple(self.defences or ())
+
+    def spot(self, rules: Any) -> Fighter[U, S] | None:
+        """What stands in for the target of an attack on a place, if the system has those."""
+        return None
+
+    def is_watchful(self, fighter: Fighter[U, S], rules: Any) -> bool:
+        """Whether it may have a `reaction` to anything just now. It is asked of every unit, so it must be quick."""
+        return False
+
+    def reaction(self, watcher: Fighter[U, S], sighting: Sighting, rules: Any) -> Reaction | None:
+        """Its strike at a unit whose turn it is, where units take turns: overwatch, or a free attack."""
+        return None
+
+    def sequels(self, effect: Any, engagement: Engagement[U, S], rules: Any) -> Iterable[Reaction]:
+        """Strikes that follow from an attack: a riposte, a miss that flies on. The fighters are as it left them."""
+        return ()
+
+    def displaces(self, effect: Any, engagement: Engagement[U, S], rules: Any) -> Exact:
+        """How far an attack moves its target straight away from the shooter: a retreat, knockback."""
+        return 0
+
+    def needs_room(self, fighter: Fighter[U, S], rules: Any) -> bool:
+        """Whether its fighting depends on moving, as a swordsman's does. Its duels are simulated, with movement."""
+        return False
+
+    def hit(self, fighter: Fighter[U, S], blow: Any, rules: Any) -> Chance[S]:
+        """The state once a `blow` has gone through armour, injury and all that follows. Its notes give the working."""
+        raise Forbidden(NOT_IN_THIS_SYSTEM)
+
+    def heal(self, fighter: Fighter[U, S], amount: int, rules: Any) -> Chance[S]:
+        """The state with that much health back, and never more than it has in full."""
+        raise Forbidden(NOT_IN_THIS_SYSTEM)
+
+    def test(self, fighter: Fighter[U, S], skill: str, bonuses: Sequence[Bonus], rules: Any) -> Chance[Any]:
+        """A roll against a skill or an attribute, by any clear part of its name. Its notes give the working."""
+        raise Forbidden(NOT_IN_THIS_SYSTEM)
+
+    def lasting(self, fighter: Fighter[U, S], rules: Any) -> S | None:
+        """The state that it takes into the next fight: wounds and ammunition, but no aim. `None` if it is lost."""
+        return None if self.out(fighter, rules) else fighter.state
 
     def lacks_defence(self, fighter: Fighter[U, S], rules: Any) -> Message | None:
         """Why the unit can never defend itself, and so is never asked, if that is so: it has no Dodge."""

@@ -112,13 +112,13 @@ def test_players_type_their_own_rolls_only_if_the_game_master_allows_it(duel):
     blue, red = Seat(duel, BLUE), Seat(duel, RED)
     blue.act("Ash")
     red.defend("Cedar", "dodge")
-    assert awaited(duel, BLUE)["id"] is None
+    assert not awaited(duel, BLUE)["may_type"]
     with pytest.raises(Denied):
         blue.type_roll("10", awaited(duel)["id"])
     duel.use_dice("players")
     for own, other, faces in ((blue, red, "10"), (red, blue, "3")):
         roll = awaited(duel, own.viewer)["id"]
-        assert awaited(duel, other.viewer)["id"] is None
+        assert [awaited(duel, each.viewer)["may_type"] for each in (own, other)] == [True, False]
         with pytest.raises(Denied):
             other.type_roll(faces, roll)
         own.type_roll(faces, roll)

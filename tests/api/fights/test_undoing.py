@@ -122,7 +122,7 @@ def test_where_units_take_turns_each_order_is_kept_for_the_turn_that_it_was_for(
 @pytest.mark.parametrize("system", UNITS)
 @pytest.mark.parametrize("round", [None, 1, 2])
 def test_redo_brings_back_the_same_fight_with_its_commitment(start, system, round, tmp_path):
-    fight = start(system, seed=None)
+    fight = start(system)
     posts = [to_text(fight.report())]
     for _ in range(2):
         fight.order("Cedar", at="Birch")

@@ -22,6 +22,7 @@ PLAYED = {
     ("POST", "/{name}/defend"): {"unit": "Slow", "answer": "dodge"},
     ("POST", "/{name}/resolve"): {"round": 1},
     ("POST", "/{name}/adjust"): {"unit": "Slow", "changes": {"hp-": 2}, "reason": "Fell"},
+    ("POST", "/{name}/roll"): {"expression": "2d6"},
     ("POST", "/{name}/join"): {"roster": {"unit": [{"name": "Late", "side": "Law"}]}},
     ("POST", "/{name}/leave"): {"unit": "Late"},
     ("POST", "/{name}/undo"): {},

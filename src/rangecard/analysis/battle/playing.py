@@ -118,7 +118,7 @@ class _Dice:
 
 class _PlayedByTactics(Turn):
     def __init__(self, fight: Fight, dice: _Dice, field: Battlefield) -> None:
-        super().__init__(fight, dice)
+        super().__init__(fight, dice, holds_range=field.battle.holds_range)
         self._field = field
 
     def order_of(self, me: Combatant) -> tuple[Any, Plan[Any]]:

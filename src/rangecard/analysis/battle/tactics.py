@@ -6,8 +6,8 @@ from typing import Any
 from rangecard.analysis.battle import say
 from rangecard.core.errors import RangecardError
 from rangecard.core.messages import Message, Phrase
+from rangecard.play.engagements import engagement
 from rangecard.play.fight import Combatant, Fight
-from rangecard.play.turn import engagement
 from rangecard.systems.turns import Plan, Strike
 
 NEAREST = say("nearest", "Each unit attacks the nearest enemy. Enemies that are equally near are shared out.")
@@ -49,7 +49,8 @@ def chosen_order(fight: Fight, me: Combatant, enemy: Combatant, *, holds_range: 
         given = order.but(**_STANDING_STILL) if holds_range and order.moves else order
         with suppress(RangecardError):
             plan = fight.play.plan(me.fighter, given, fight.rules)
-            if holds_range or order.moves or not tactic.moves or not _out_of_reach(fight, me, enemy, given, plan):
+            moves = order.moves or plan.closes_to is not None
+            if holds_range or moves or not tactic.moves or not _out_of_reach(fight, me, enemy, given, plan):
                 return given, plan
     return no_order(fight, me)
 

@@ -11,8 +11,8 @@ from rangecard.analysis.duel.work import Work
 from rangecard.core.errors import RangecardError
 from rangecard.dice import Chance, odds
 from rangecard.dice.chance import Certain
+from rangecard.play.engagements import engagement
 from rangecard.play.fight import Combatant, Fight
-from rangecard.play.turn import engagement
 from rangecard.systems.turns import Engagement, Fighter, Pace, Strike, Upkeep
 
 

@@ -52,9 +52,14 @@ class Change:
             ledger.desk.undos = []
             report = report_of(ledger, round, shown_to)
             return replace(report, events=[], again=False, footnotes=replace(report.footnotes, warnings=()))
+        waiting = ledger.desk.waiting
+        # A ruling that needs no dice leaves a turn that is being rolled as it is.
+        if waiting and draft.has_actions and (playing.ruling is None or playing == waiting.playing):
+            ledger.desk.waiting = None
+        since = ledger.length if playing.ruling else None
         is_stored = self._store(draft)
         spare = real_dice.drop_spare_rolls(ledger, shown_to)
-        report = report_of(ledger, round, shown_to, latest_only=is_stored)
+        report = report_of(ledger, round, shown_to, latest_only=is_stored, since=since)
         return report.noting(remarked(stopped) | Footnotes(warnings=tuple(spare)))
 
     def type_roll(self, faces: str, roll: str | None, viewer: Viewer, shown_to: Viewer) -> Report:

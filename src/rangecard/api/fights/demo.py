@@ -41,7 +41,7 @@ def demo(system: str | None = None, *, seed: str | int = "demo") -> Demo:
         file = FightFile.new(Path(folder, "demo.fight"), game.example, seed=seed)
         while not (fight := file.status().fight).is_over and fight.round <= _MOST_ROUNDS:
             if fight.asked:
-                file.defend(fight.combatants[fight.asked.defender].name, next(iter(fight.play.defences or ())))
+                file.defend(fight.combatants[fight.asked.defender].name, fight.answers_offered[0])
                 continue
             if orders := _new_orders(fight):
                 file.post_orders(orders)
@@ -53,7 +53,7 @@ def _new_orders(fight: Fight) -> str:
     lines = []
     for me in fight.active():
         enemy = fight.nearest_enemy(me)
-        if enemy and me.order and any(fight.named(name).out for name in me.order.at):
+        if enemy and me.order and any(fight.aimed_at(name).out for name in me.order.at):
             aims = {"at": (enemy.name,), **({"toward": enemy.name} if me.order.toward else {})}
             lines.append(order_line(me.name, me.order.but(**aims)).text())
     return "\n".join(lines)

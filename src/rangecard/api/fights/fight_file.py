@@ -1,10 +1,10 @@
 """A fight in a file. Each method is one transaction, stored before it answers."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryDirectory
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Literal, Self, TypeVar, cast
 
 from rangecard.api.fights import real_dice, say, undoing
 from rangecard.api.fights.changing import Change
@@ -18,7 +18,8 @@ from rangecard.api.footnotes import DiceGiven, Footnoted, Footnotes, dice_footno
 from rangecard.core import limits
 from rangecard.core.errors import Forbidden, Malformed, RangecardError, located
 from rangecard.core.files import FileSource
-from rangecard.core.readers import TEXT, choice, whole
+from rangecard.core.forms import supplied
+from rangecard.core.readers import TEXT, choice, listed, whole
 from rangecard.core.spelling import name_among
 from rangecard.dice import DiceSource
 from rangecard.play.actions import Action
@@ -27,6 +28,7 @@ from rangecard.play.order_reading import posted_lines
 from rangecard.play.orders import commanded, read_defence
 from rangecard.play.roster import Roster, RosterSource, read_reinforcements, read_roster
 from rangecard.play.secrecy import EVERYBODY, GAME_MASTER, Viewer
+from rangecard.play.survivors import survivors
 from rangecard.render.markup import postable
 from rangecard.render.to_json import json_lines
 from rangecard.store import backups, exchange
@@ -160,7 +162,7 @@ class FightFile:
 
         def act(change: Change, typed: DiceSource | None) -> Report:
             me = commanded(change.ledger.fight, unit, viewer)
-            check_turn(change.ledger.fight, me)
+            check_turn(change.ledger.fight, me, order)
             real_dice.check_not_rolling(change.ledger, me, viewer)
             is_ordered = any(value is not None for value in order.values())
             first = (lambda draft: give_order(draft, me.name, order, viewer)) if is_ordered else None
@@ -189,6 +191,58 @@ class FightFile:
             return change.play(playing, typed, shown_to)
 
         return self._play(defend, dice)
+
+    def hit(self, unit: str, damage: str | int, /, **how: Any) -> Report:
+        """Puts a blow, a fall or a trap through the unit's armour, injury and all that follows.
+
+        `how` has the flags of `fight hit`, such as `location` and `ignore_armour`, and `reason`, `dice` and `viewer`.
+        """
+        own = {key: how.pop(key) for key in ("reason", "dice", "viewer") if key in how}
+        blow = self.system().play.blow.read(supplied({**how, "damage": str(damage)}))
+        return self._rule("hit", unit, {"blow": blow.written()}, **own)
+
+    def heal(
+        self,
+        unit: str,
+        amount: str | int,
+        *,
+        reason: str | None = None,
+        dice: DiceGiven = None,
+        viewer: Viewer = EVERYBODY,
+    ) -> Report:
+        """Gives back a number or dice of health, up to what the unit has in full."""
+        return self._rule("heal", unit, {"amount": str(amount)}, reason, dice, viewer)
+
+    def test(
+        self,
+        unit: str,
+        skill: str,
+        *,
+        bonus: str | int | Sequence[str | int] = (),
+        reason: str | None = None,
+        dice: DiceGiven = None,
+        viewer: Viewer = EVERYBODY,
+    ) -> Report:
+        """Rolls a skill or an attribute from the unit's sheet, with the fight's dice."""
+        with located(field="skill"):
+            ruling = {"skill": TEXT.read(skill), "bonus": [str(each) for each in listed(bonus)]}
+        return self._rule("test", unit, ruling, reason, dice, viewer)
+
+    def roll(
+        self,
+        expression: str,
+        *,
+        unit: str | None = None,
+        reason: str | None = None,
+        dice: DiceGiven = None,
+        viewer: Viewer = EVERYBODY,
+    ) -> Report:
+        """Rolls any dice with the fight's own, so that players can check them. They may be a unit's."""
+        return self._rule("roll", unit, {"expression": str(expression)}, reason, dice, viewer)
+
+    def survivors(self, side: str | None = None) -> dict[str, Any]:
+        """A roster of those who are left, or of one side's, with their wounds and ammunition."""
+        return survivors(self.status().fight, side and self.side(side).side)
 
     def use_dice(self, dice: str) -> Status:
         """Sets whose dice the fight uses: the `computer`'s, `real` ones, or real ones that `players` may type too."""
@@ -317,6 +371,25 @@ class FightFile:
         aside, is_whole = backups.restore(self.path)
         told = [RESTORED_WHOLE() if is_whole else RESTORED(), *([SET_ASIDE(file=aside.name)] if aside else [])]
         return self.status().noting(warned(told))
+
+    def _rule(
+        self,
+        command: Literal["hit", "heal", "test", "roll"],
+        unit: str | None,
+        ruling: dict[str, Any],
+        reason: str | None = None,
+        dice: DiceGiven = None,
+        viewer: Viewer = EVERYBODY,
+    ) -> Report:
+        with located(field="reason"):
+            ruling = {**ruling, "reason": None if reason is None else TEXT.read(reason)}
+
+        def rule(change: Change, typed: DiceSource | None) -> Report:
+            with located(field="unit"):
+                id = 0 if unit is None else change.ledger.fight.named(unit).id
+            return change.play(Playing(command=command, unit=id, ruling=ruling), typed, viewer)
+
+        return self._play(rule, dice)
 
     def _change(self, command: Callable[[Change], A]) -> A:
         with opened(self.path, writes=True) as ledger:

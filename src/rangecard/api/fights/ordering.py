@@ -18,6 +18,7 @@ from rangecard.play.fight import Fight
 from rangecard.play.order_writing import order_line
 from rangecard.play.orders import Checked, Foreseen, defence_name
 from rangecard.systems import showing
+from rangecard.systems.attack import Shot
 
 SHOT = say("foreseen", "{weapon} at {target}, {range}")
 SUPPOSING = say("supposing", "{shot}, against {declared}")
@@ -92,7 +93,7 @@ class OrderAnswer:
 
     @property
     def _fires_at_nobody(self) -> bool:
-        return bool(self.checked and self.checked.order.at and not self.checked.shots)
+        return bool(self.checked and self.checked.order.at and not self.checked.shots and not self.checked.watches)
 
     @cached_property
     def _odds(self) -> list[tuple[Foreseen, ShotOdds | None]]:
@@ -100,7 +101,8 @@ class OrderAnswer:
 
     def _odds_of(self, shot: Foreseen) -> ShotOdds | None:
         try:
-            return shot.shot and odds_of(Setup(self.fight.system, self.fight.ruleset, shot.shot), shot.attack)
+            setup = Setup(self.fight.system, self.fight.ruleset, shot.shot or Shot.of())
+            return odds_of(setup, shot.attack) if shot.attack else None
         except OverLimit:
             return None
 
@@ -153,7 +155,7 @@ def _title(shot: Foreseen) -> Message:
 
 def _in_brief(shot: Foreseen, odds: ShotOdds | None) -> Message:
     if odds is None:
-        return HIDDEN() if shot.shot is None else TOO_LARGE()
+        return HIDDEN() if shot.attack is None else TOO_LARGE()
     return NO_SHOT(reason=odds.forbidden) if odds.forbidden else CHANCE(target=odds.target, chance=odds.chance["hit"])
 
 

@@ -75,24 +75,25 @@ class Pending:
 
 
 def may_type(roll: Roll, desk: Desk, fight: Fight, viewer: Viewer) -> bool:
-    return viewer.is_game_master or (desk.dice == "players" and viewer.commands(fight.combatants[roll.whose]))
+    return viewer.is_game_master or (desk.dice == "players" and viewer.commands(fight.combatant(roll.whose)))
 
 
 def rolls_seen(rolls: Iterable[Roll], desk: Desk, fight: Fight, viewer: Viewer) -> tuple[RollData, ...]:
     """The typed rolls that the viewer may read. Those of a unit whose joining was undone are passed over."""
-    present = (roll for roll in rolls if {roll.unit, roll.target} <= fight.combatants.keys())
+    present = (roll for roll in rolls if {roll.unit, roll.target} <= {0, *fight.combatants})
     return tuple(seen for roll in present if (seen := _roll(roll, desk, fight, viewer))["typed"])
 
 
 def _roll(roll: Roll, desk: Desk, fight: Fight, viewer: Viewer) -> RollData:
     """Real dice are thrown in the open. But what a roll is for, and its dice, may show a secret weapon or wound."""
-    whose = fight.combatants[roll.whose]
+    whose = fight.combatant(roll.whose)
     is_open = not any(keeps_secrets(fight, unit, viewer) for unit in (roll.unit, roll.target))
     is_shown = is_open or viewer.commands(whose)
     label = Worded(roll.label if is_open else roll.label_without_needs) if is_shown else whose.name
     is_aimed = is_shown and roll.target != whose.id
     return {
-        "id": roll.id if may_type(roll, desk, fight, viewer) else None,
+        "id": roll.id if is_shown else None,
+        "may_type": may_type(roll, desk, fight, viewer),
         "whose": whose.name,
         "label": AT(roll=label, target=fight.combatants[roll.target].name) if is_aimed else label,
         "dice": roll.dice if is_shown else None,

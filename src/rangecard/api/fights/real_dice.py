@@ -48,7 +48,7 @@ def attempt(
     """Plays the command into a draft or, if a roll is missing, leaves it waiting. `first` adds an order to it."""
     desk = ledger.desk
     real = RealDice(desk.rolls, given, uses_real_dice=desk.dice != "computer")
-    draft = Draft(ledger, "resolve" if playing.command == "resolve" else "act", real)
+    draft = Draft(ledger, playing.logged_as, real)
     if first:
         first(draft)
     try:
@@ -132,7 +132,7 @@ def take_back(ledger: Ledger, which: str | int) -> list[Message]:
 def drop_spare_rolls(ledger: Ledger, viewer: Viewer) -> list[Message]:
     """Those typed for a turn that has since been played without them."""
     fight, desk = ledger.fight, ledger.desk
-    over = {id for id in fight.done if not fight.combatants[id].holding}
+    over = {id for id in fight.done if not fight.combatants[id].holding and not desk.waiting}
     spare = [it for it in desk.rolls if it.round < fight.round or (it.round == fight.round and it.unit in over)]
     desk.rolls = [roll for roll in desk.rolls if roll not in spare]
     seen = rolls_seen(spare, desk, fight, viewer)

@@ -28,7 +28,7 @@ from rangecard.store.commitments import closing_text, commitment_text
 from rangecard.store.desk import Desk
 from rangecard.store.disclosure import known
 from rangecard.store.ledger import Ledger
-from rangecard.store.records import Entry, Record
+from rangecard.store.records import Entry, Record, plays_turns
 from rangecard.store.round_dice import committed_text, dice_key, slot_address
 from rangecard.store.wording import thawed
 
@@ -64,6 +64,10 @@ COMMANDS = say.terms(
         "word": "a word for the dice",
         "resolve": "the resolving of turns",
         "act": "a unit's turn",
+        "hit": "a blow",
+        "heal": "healing",
+        "test": "a test",
+        "roll": "a roll",
     },
 )
 
@@ -152,13 +156,17 @@ class Report(Footnoted):
         yield Verbatim([self.commitment])
 
 
-def report_of(ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool = False) -> Report:
-    """`latest_only` leaves out what the round's earlier turns have reported already."""
+def report_of(
+    ledger: Ledger, round: int, viewer: Viewer, *, latest_only: bool = False, since: int | None = None
+) -> Report:
+    """`latest_only` leaves out what the round's earlier turns have reported, and `since` all up to a command."""
     present = ledger.fight
     entries = [(ledger.opening(1), True)] if round == 0 else [e for e in ledger.entries(round) if e[0]["number"] > 1]
     events = _events_by_entry(ledger, entries, viewer)
-    turns = [place for place, (entry, stands) in enumerate(entries) if stands and "acted" in entry]
-    if latest_only and len(turns) > 1:
+    turns = [place for place, (entry, stands) in enumerate(entries) if stands and plays_turns(entry)]
+    if since is not None:
+        entries = [each for each in entries if each[0]["number"] > since]
+    elif latest_only and len(turns) > 1:
         entries = entries[turns[-2] + 1 :]
     ended = round < present.round
     then = ledger.fight_at_opening(round + 1) if ended else present
@@ -233,7 +241,10 @@ def _lines(event: Record) -> list[object]:
             return [event["text"]]
         case "deed":
             told = [tuple(event["remarks"])] if event.get("remarks") else []
-            return [DEED(unit=event["unit"], what=what) for what in (*told, *event.get("steps", ()))]
+            return [
+                DEED(unit=event["unit"], what=what) if event["unit"] else what
+                for what in (*told, *event.get("steps", ()))
+            ]
         case "adjust" if event.get("hidden"):
             return [ADJUSTED_SECRETLY(unit=event["unit"])]
         case "adjust" if event["changes"] == [["left", event["reason"]]]:  # `leave`, with no reason of its own.
@@ -250,7 +261,9 @@ def _lines(event: Record) -> list[object]:
 
 
 def _shot_blocks(shot: Record) -> Iterator[Block]:
-    yield Heading(SHOT(unit=shot["unit"], target=shot["at"], weapon=shot["weapon"], range=shot["range"]), level=2)
+    yield Heading(
+        SHOT(unit=shot["unit"], target=shot["at"] or shot["spot"], weapon=shot["weapon"], range=shot["range"]), level=2
+    )
     if "sum" in shot:
         yield Figures(shot["sum"], totalled=True)
         chance = shot["chance"]["hit"]

@@ -1,5 +1,8 @@
 """Which turns `resolve`, `act` and `defend` play."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from rangecard.api.fights import say
 from rangecard.core.errors import Forbidden, located
 from rangecard.core.messages import Message
@@ -29,11 +32,14 @@ MUST_ANSWER = say("must_answer", "The turn waits for {defender}. Give the answer
 
 def add_turns(draft: Draft, playing: Playing) -> Message | None:
     """Plays what is due, and says why if it stops short."""
+    if playing.ruling is not None:
+        draft.add(Action(playing.command, {"unit": playing.unit}, playing.ruling))
+        return None
     if playing.unit is None:
         return _resolve(draft, playing.round, playing.side)
     me, asked = draft.fight.combatants[playing.unit], draft.fight.asked
     if playing.command == "act":
-        check_turn(draft.fight, me)
+        check_turn(draft.fight, me, me.order.written() if me.ordered else {})
         if not me.ordered and me not in next_up(draft.fight):
             raise Forbidden(WAITED(unit=me.name))
         draft.add(Action("turn", {"units": [me.id]}, {}))
@@ -66,9 +72,12 @@ def _resolve(draft: Draft, round: int | None, side: str | None) -> Message | Non
     return _sides(draft, whole_round=round is not None and side is None)
 
 
-def check_turn(fight: Fight, me: Combatant) -> None:
+def check_turn(fight: Fight, me: Combatant, order: Mapping[str, Any]) -> None:
+    """Once the fight is over there are no turns to wait for, and anyone who is still up may tend the wounded."""
     if fight.play.pace(fight.rules) is not Pace.BY_UNIT:
         raise Forbidden(NO_TURNS)
+    if fight.is_over and any(order.get(key) for key in fight.play.order.patients):
+        return
     check_open(fight)
     (due,) = next_up(fight)
     if due.id != me.id and not me.holding:
@@ -79,7 +88,7 @@ def check_open(fight: Fight) -> None:
     if fight.is_over:
         raise Forbidden(OVER)
     if fight.asked:
-        answers = tuple(fight.play.defences or ())
+        answers = tuple(fight.answers_offered)
         raise Forbidden(MUST_ANSWER(defender=fight.combatants[fight.asked.defender].name, answers=answers))
 
 

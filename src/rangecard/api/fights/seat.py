@@ -4,9 +4,9 @@
 goes through a seat. A command that anyone may send is a method of `Seat`, and the rest are `GameMasterSeat`'s.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from rangecard.api.fights import say
 from rangecard.api.fights.fight_file import FightFile
@@ -36,6 +36,14 @@ NOT_ASKED = say("not_asked", "No attack is waiting for an answer from {unit}.")
 SEED_IS_SECRET = say("seed_is_secret", "A practice fight's export holds its seed, so players get it once it is over.")
 
 GivenOrder = Mapping[str, Any] | None
+
+
+class Ruling(NamedTuple):
+    """What goes with a blow, healing, a test or a roll."""
+
+    reason: str | None = None
+    dice: DiceGiven = None
+    shown_to: Viewer | None = None
 
 
 @dataclass(frozen=True)
@@ -173,6 +181,27 @@ class GameMasterSeat(Seat):
 
     def leave(self, unit: str, *, how: str = "removed", reason: str | None = None) -> Status:
         return self._file.leave(unit, how=how, reason=reason)
+
+    def hit(self, unit: str, damage: str, how: Mapping[str, Any], ruling: Ruling) -> Report:
+        """The blow is read first, so that no key of it can pass for another keyword, such as `dice`."""
+        values = supplied(keyed(how))
+        self._file.system().play.blow.read({**values, "damage": damage})
+        return self._file.hit(unit, damage, **values, **self._ruling(ruling))
+
+    def heal(self, unit: str, amount: str, ruling: Ruling) -> Report:
+        return self._file.heal(unit, amount, **self._ruling(ruling))
+
+    def test(self, unit: str, skill: str, bonus: Sequence[str], ruling: Ruling) -> Report:
+        return self._file.test(unit, skill, bonus=bonus, **self._ruling(ruling))
+
+    def roll(self, expression: str, unit: str | None, ruling: Ruling) -> Report:
+        return self._file.roll(expression, unit=unit, **self._ruling(ruling))
+
+    def survivors(self, side: str | None = None) -> dict[str, Any]:
+        return self._file.survivors(side)
+
+    def _ruling(self, ruling: Ruling) -> dict[str, Any]:
+        return {"reason": ruling.reason, "dice": ruling.dice, "viewer": self._reader(ruling.shown_to)}
 
     def use_dice(self, dice: str) -> Status:
         return self._file.use_dice(dice)

@@ -40,7 +40,8 @@ class TurnData(TypedDict):
 class RollData(TypedDict):
     """A roll of real dice. Where it would give a secret away, the reader is told only whose it is."""
 
-    id: Annotated[str | None, About("What to type it under, or take it back by. Null unless the reader may type it.")]
+    id: Annotated[str | None, About("What to type it under, or take it back by.")]
+    may_type: Annotated[bool, About("Whether the reader may type it.")]
     whose: str
     label: Annotated[Text, About("Whose roll it is, what it is for, its dice and the number to beat.")]
     dice: str | None
@@ -155,6 +156,13 @@ class ListedFight(TypedDict):
     over: NotRequired[bool]
     sides: NotRequired[Sequence[str]]
     error: NotRequired[Text]
+
+
+class RosterData(TypedDict):
+    """The first keys of a roster. The file formats' page has the rest."""
+
+    system: str
+    unit: Sequence[Values]
 
 
 class ExportData(TypedDict):

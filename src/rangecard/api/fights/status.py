@@ -39,6 +39,11 @@ WON = say("won", "The fight is over. Only {side} is left.")
 NOBODY_LEFT = say("nobody_left", "The fight is over. Nobody is left.")
 SCENE = say("scene", "{label}: {value}")
 SECRET_IS_OUT = say("secret_is_out", "Round {round} was resolved and then undone, so its secret may be known already.")
+DATED = say(
+    "dated_rules",
+    "This fight began before some rules came, and goes on without them: {settings}."
+    " The game master can switch them on by adjusting rules=newest.",
+)
 COMMITMENT = say("commitment", "The dice of round {round} are fixed. Keep this commitment, to check them later:")
 
 
@@ -130,7 +135,9 @@ def status_of(ledger: Ledger, viewer: Viewer) -> Status:
 def fight_footnotes(ledger: Ledger) -> Footnotes:
     fight = ledger.fight
     known = SECRET_IS_OUT(round=fight.round) if ledger.round(fight.round).revealed else None
-    return rules_in_force(fight.system, fight.ruleset) | remarked(known)
+    dated = fight.ruleset.dated
+    older = Footnotes({"dated_rules": dated}, asides=(DATED(settings=dated),) if dated else ())
+    return rules_in_force(fight.system, fight.ruleset) | older | remarked(known)
 
 
 def unit_data(fight: Fight, combatant: Combatant, viewer: Viewer) -> UnitData:
@@ -184,7 +191,7 @@ def standing_data(fight: Fight) -> TurnData:
     asked: DefenceAsked | None = None
     if fight.asked:
         shooter, defender = fight.combatants[fight.asked.shooter], fight.combatants[fight.asked.defender]
-        asked = {"shooter": shooter.name, "defender": defender.name, "answers": list(fight.play.defences or ())}
+        asked = {"shooter": shooter.name, "defender": defender.name, "answers": fight.answers_offered}
     winner = next(iter(fight.sides_left()), None) if fight.is_over else None
     return {"next": [each.name for each in next_up(fight)], "asked": asked, "over": fight.is_over, "winner": winner}
 

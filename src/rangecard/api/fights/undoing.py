@@ -20,9 +20,9 @@ from rangecard.play.secrecy import Viewer, redacted
 from rangecard.store.desk import Given, Roll, Undo
 from rangecard.store.draft import Draft
 from rangecard.store.ledger import Ledger
-from rangecard.store.records import Entry, is_played
+from rangecard.store.records import Entry, plays_turns
 from rangecard.store.tables import Damaged
-from rangecard.store.wording import in_every_language
+from rangecard.store.wording import in_every_language, thawed
 
 NOTHING_TO_UNDO = say("nothing_to_undo", "There is nothing to undo: the fight stands as it began.")
 NOT_PLAYED = say("round_not_played", "No turn of round {round} stands, so there is nothing of it to undo.")
@@ -33,6 +33,7 @@ RESOLVING = say("named_resolving", "the resolving of round {round}")
 TURN_OF = say("named_turn", "the turn of {units} in round {round}")
 ANSWER_OF = say("named_answer", "the answer of {units}, and the turn that it finished")
 ADJUSTMENT = say("named_adjustment", "the change to {units}: {changes}")
+RULING = say("named_ruling", "“{ruling}”")
 JOINING = say("named_joining", "the joining of {units}")
 FROZEN_WORD = say("named_frozen_word", "the adding of {word}, which stays in the dice key, as dice were rolled with it")
 WAITING = say("named_waiting", "the command that was waiting for a roll; the rolls typed for it are kept")
@@ -62,7 +63,7 @@ def planned(ledger: Ledger, round: int | None) -> Undoing:
     """With a round, it goes back to just before that round's first turn, and keeps the orders given since."""
     waiting = ledger.desk.waiting
     if waiting and round is None:
-        return Undoing("resolve" if waiting.playing.command == "resolve" else "act", [], [WAITING()], [], [])
+        return Undoing(waiting.playing.logged_as, [], [WAITING()], [], [])
     steps = list(_last_command(ledger) if round is None else _back_to(ledger, round))
     kept, lost = (
         [given for step in reversed(steps) if step.keeps == keeps for given in _given_in(step)]
@@ -159,7 +160,7 @@ def _back_to(ledger: Ledger, round: int) -> Iterator[Step]:
 
 def _given_in(step: Step) -> Iterator[Given]:
     """An order that a unit is given after its turn is for the next round. A roster's orders go with its units."""
-    entry, done = step.entry, () if is_played(step.entry) else step.before["fight"]["done"]
+    entry, done = step.entry, () if plays_turns(step.entry) else step.before["fight"]["done"]
     for record in entry["records"] if entry["command"] != "join" else ():
         if record["kind"] == "word":
             yield Given(round=entry["round"], word=record["public"]["word"])
@@ -200,6 +201,8 @@ def _named(step: Step, ledger: Ledger) -> Iterator[Message]:
         case "adjust":
             changes = tuple(f"{key}={value}" for key, value in first["private"]["changes"])
             yield ADJUSTMENT(units=units or THE_SCENE, changes=changes)
+        case "hit" | "heal" | "test" | "roll":
+            yield RULING(ruling=thawed(entry["records"][1]["public"]["text"]))
         case "join":
             yield JOINING(units=units)
     for given in () if step.keeps else _given_in(step):
@@ -214,7 +217,7 @@ def _units_in(entry: Entry, fight: Fight) -> list[str]:
     """Those whom a command was given to."""
     ids: list[int] = []
     for record in entry["records"]:
-        if record["kind"] in ("turn", "order", "answer", "adjust", "join"):
+        if record["kind"] in ("turn", "order", "answer", "adjust", "join", "hit", "heal", "test", "roll"):
             ids += record["public"].get("units") or [record["public"]["unit"]]
     return [fight.combatants[id].name for id in dict.fromkeys(ids) if id in fight.combatants]
 

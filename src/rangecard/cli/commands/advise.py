@@ -10,7 +10,9 @@ from rangecard.systems.registry import System
 
 HELP = say.label("Which shot to take: every legal option, ranked for a goal.")
 ADVICE = say.label("Advice")
-GOAL = say.label("What to rank for: hit, damage or down. Default: damage if it is known, or else hit.")
+GOAL = say.label(
+    "What to rank for: hit, damage, down, or defend for the target's best defence. Default: damage, or else hit."
+)
 PER = say.label("Rank by what each turn yields, or by the one attack: turn or attack. Default: turn.")
 KEEP = say.label("The name of a flag to leave as it is, such as location. Give as many as you need.")
 TOP = say.label("How many of the best options to show. JSON and CSV hold them all.")
@@ -29,7 +31,7 @@ def _for(system: System) -> Command:
             output.show(answer)
 
     own = [
-        Option("goal", GOAL, "GOAL", group=ADVICE, choices=["hit", "damage", "down"]),
+        Option("goal", GOAL, "GOAL", group=ADVICE, choices=["hit", "damage", "down", "defend"]),
         Option("per", PER, "PERIOD", group=ADVICE, choices=["turn", "attack"]),
         Option("keep", KEEP, "FLAG", group=ADVICE, many=True, choices=[field.name for field in system.shot.fields()]),
         Option("top", TOP, "INTEGER", group=ADVICE),

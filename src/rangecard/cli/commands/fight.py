@@ -1,7 +1,7 @@
 """`rangecard fight ...`."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -19,6 +19,7 @@ from rangecard.cli.fight_flags import (
     VIEWERS,
     SystemCommand,
     adjustment_flags,
+    blow_flags,
     order_flags,
     viewer_from,
 )
@@ -30,6 +31,8 @@ from rangecard.core.files import UserFile, save
 from rangecard.core.forms import GIVEN_TWICE
 from rangecard.play.roster import read_roster
 from rangecard.play.secrecy import EVERYBODY, GAME_MASTER
+from rangecard.render.to_json import json_text
+from rangecard.render.to_toml import toml_text
 from rangecard.systems.registry import all_systems, find_system
 
 HELP = say.label("Keep a fight in a file: orders, rounds, reports, undo, and dice that players can check.")
@@ -40,6 +43,7 @@ LINES_UNREAD = say("lines_unread", "These lines were not used: {lines}. The othe
 NOT_A_CHANGE = say("not_a_change", "“{value}” is not a change. Write one like hull=1500 or hull-=200.")
 NEEDS_REASON = say("needs_reason", "Say why, for the log: --reason 'Rammed by Anvil'.")
 ONE_DICE_JOB = say("one_dice_job", "Give only one of these: a roll's faces, --use, or --take-back.")
+SURVIVORS_ALONE = say("survivors_alone", "--side goes with --survivors, and --players does not.")
 NEEDS_ROSTER = say("needs_roster", "Give the roster of the units that join.")
 
 ROSTER = Option("roster", say.label("The roster, a TOML file of units."), "FILE")
@@ -90,6 +94,18 @@ def _defend(file: str, unit: str, answer: str, dice: str | None, **given: Any) -
     output, fight = Output.taken_from(given), FightFile(file)
     viewer = viewer_from(given, fight, EVERYBODY)
     output.show(with_dice(fight, dice, viewer, lambda dice: fight.defend(unit, answer, dice=dice, shown_to=viewer)))
+
+
+def _ruling(name: str, *arguments: str) -> Callable[..., None]:
+    """`arguments` are passed to the fight's method of that name by place, and the other flags by name."""
+
+    def run(file: str, dice: str | None, **given: Any) -> None:
+        output, fight = Output.taken_from(given), FightFile(file)
+        viewer = viewer_from(given, fight, EVERYBODY)
+        rule = partial(getattr(fight, name), *[given.pop(each) for each in arguments], **flags.given(given))
+        output.show(with_dice(fight, dice, viewer, lambda dice: rule(dice=dice, viewer=viewer)))
+
+    return run
 
 
 def _dice(file: str, faces: tuple[str, ...], use: str | None, roll: str | None, **given: Any) -> None:
@@ -162,9 +178,15 @@ def _restore(file: str, **given: Any) -> None:
     Output.taken_from(given).show(FightFile(file).restore())
 
 
-def _export(file: str, players: bool | None, output: str | None, **given: Any) -> None:
-    Output.taken_from(given)
-    pieces = FightFile(file).export_text(players=bool(players))
+def _export(file: str, players: bool | None, output: str | None, side: str | None, **given: Any) -> None:
+    as_json = Output.taken_from(given).format == "json"
+    if given["survivors"] and not players:
+        roster = FightFile(file).survivors(side)
+        pieces: Iterable[str] = [json_text(roster) + "\n" if as_json else toml_text(roster)]
+    elif given["survivors"] or side:
+        raise Malformed(SURVIVORS_ALONE)
+    else:
+        pieces = FightFile(file).export_text(players=bool(players))
     if output is None:
         sys.stdout.writelines(pieces)
     else:
@@ -188,11 +210,12 @@ def _text_or_file(text: str) -> str:
 
 
 def _built(name: str, help: object, run: Callable[..., None], parameters: Sequence[Parameter]) -> Command:
-    own_flags = {"order": order_flags, "act": order_flags, "adjust": adjustment_flags}.get(name)
+    own_flags = {"order": order_flags, "act": order_flags, "adjust": adjustment_flags, "hit": blow_flags}.get(name)
     return SystemCommand(name, help, parameters, run, own_flags) if own_flags else Command(name, help, parameters, run)
 
 
 _OUTPUT = flags.output_flags()
+_RULING = (REASON, flags.TYPED_DICE, *REPORTING)
 _COMMANDS: dict[str, tuple[object, Callable[..., None], Sequence[Parameter]]] = {
     "new": (
         say.label("Start a fight. It never overwrites a file."),
@@ -288,6 +311,37 @@ _COMMANDS: dict[str, tuple[object, Callable[..., None], Sequence[Parameter]]] = 
         _word,
         [FILE, Argument("words", say.label("Anything that the player posted."), many=True), *_OUTPUT],
     ),
+    "hit": (
+        say.label("Put a blow, a fall or a trap through a unit's armour, injury and all that follows."),
+        _ruling("hit", "unit", "damage"),
+        [FILE, UNIT, Argument("damage", say.label("Dice or a number, such as '1d+2 cut'.")), *_RULING],
+    ),
+    "heal": (
+        say.label("Give a unit health back, up to what it has in full."),
+        _ruling("heal", "unit", "amount"),
+        [FILE, UNIT, Argument("amount", say.label("A number, or dice.")), *_RULING],
+    ),
+    "test": (
+        say.label("Roll a skill or an attribute from a unit's sheet, with the fight's dice."),
+        _ruling("test", "unit", "skill"),
+        [
+            FILE,
+            UNIT,
+            Argument("skill", say.label("The skill or attribute: any clear part of its name.")),
+            Option("bonus", say.label("A modifier, with a name if you like: 'Darkness=-2'."), "BONUS", many=True),
+            *_RULING,
+        ],
+    ),
+    "roll": (
+        say.label("Roll any dice with the fight's own, so that players can check them."),
+        _ruling("roll", "expression"),
+        [
+            FILE,
+            Argument("expression", say.label("The dice, such as 2d6+1.")),
+            Option("unit", say.label("The unit that rolls, if it is not the game master."), "UNIT"),
+            *_RULING,
+        ],
+    ),
     "dice": (
         say.label("Choose real dice for the fight, or type the roll that it is waiting for."),
         _dice,
@@ -332,6 +386,8 @@ _COMMANDS: dict[str, tuple[object, Callable[..., None], Sequence[Parameter]]] = 
         [
             FILE,
             Option("players", say.label("Leave out all that the players may not know yet.")),
+            Option("survivors", say.label("Write those who are left as a roster, with their wounds and ammunition.")),
+            Option("side", say.label("With --survivors, only this side's."), "SIDE"),
             Option("output", say.label("Write to this file, and not to the screen."), "FILE"),
             flags.JSON,
             flags.LANG,

@@ -22,10 +22,11 @@ _MOST_RANGES = 40
 def board_of(status: Status) -> dict[str, Any]:
     fight, viewer = status.fight, status.viewer
     due = {each.id for each in next_up(fight)}
+    offered = fight.answers_offered
     asked = fight.asked and {
         "shooter": fight.combatants[fight.asked.shooter].name,
         "defender": fight.combatants[fight.asked.defender].name,
-        "answers": [{"id": id, "name": name} for id, name in (fight.play.defences or {}).items()],
+        "answers": [{"id": id, "name": name} for id, name in (fight.play.defences or {}).items() if id in offered],
     }
     scene = [(field, getattr(fight.scene, field.attribute)) for field in fight.scene.fields()]
     return {

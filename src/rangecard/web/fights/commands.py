@@ -179,6 +179,36 @@ def adjust(seat: GameMasterSeat, asked: keys.Split, sent: keys.Adjusting) -> Sta
     return seat.adjust(sent.unit, sent.changes, reason=sent.reason)
 
 
+@route("/{name}/hit", shapes.ReportData)
+def hit(seat: GameMasterSeat, asked: keys.Readers, sent: keys.Hitting) -> Report:
+    """Put a blow, a fall or a trap through armour and injury"""
+    return seat.hit(sent.unit, sent.damage, sent.how or {}, sent.ruling(asked.viewer(seat)))
+
+
+@route("/{name}/heal", shapes.ReportData)
+def heal(seat: GameMasterSeat, asked: keys.Readers, sent: keys.Healing) -> Report:
+    """Give a unit health back"""
+    return seat.heal(sent.unit, sent.amount, sent.ruling(asked.viewer(seat)))
+
+
+@route("/{name}/test", shapes.ReportData)
+def test(seat: GameMasterSeat, asked: keys.Readers, sent: keys.Testing) -> Report:
+    """Roll a unit's skill or attribute"""
+    return seat.test(sent.unit, sent.skill, sent.bonus, sent.ruling(asked.viewer(seat)))
+
+
+@route("/{name}/roll", shapes.ReportData)
+def roll(seat: GameMasterSeat, asked: keys.Readers, sent: keys.Rolling) -> Report:
+    """Roll any dice with the fight's own"""
+    return seat.roll(sent.expression, sent.unit, sent.ruling(asked.viewer(seat)))
+
+
+@route("/{name}/survivors", shapes.RosterData, _JSON)
+def survivors(seat: GameMasterSeat, asked: keys.WhichSurvivors) -> Findings:
+    """Those who are left, as a roster for the next fight"""
+    return Findings(seat.survivors(asked.side), ())
+
+
 @route("/{name}/join", shapes.StatusData)
 def join(seat: GameMasterSeat, asked: keys.Split, sent: keys.Joining) -> Status:
     """Bring more units into the fight"""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field
 
 from rangecard.api.fights.pending import DICE_IN_USE
-from rangecard.api.fights.seat import Seat
+from rangecard.api.fights.seat import Ruling, Seat
 from rangecard.api.footnotes import DiceGiven
 from rangecard.api.output import message_size
 from rangecard.api.throws import Throws
@@ -178,6 +178,40 @@ class Leaving(Form):
     unit: Unit
     how: Annotated[str, one_of(*LEFT), _about("How it goes.")] = "removed"
     reason: Reason = None
+
+
+class Ruled(Form):
+    reason: Reason = None
+    dice: Annotated[str | None, FACES, _about("Real dice: faces in order, like 3,4,5.")] = None
+
+    def ruling(self, shown_to: Viewer | None) -> Ruling:
+        return Ruling(self.reason, self.dice, shown_to)
+
+
+class Hitting(Ruled):
+    unit: Unit
+    damage: Annotated[str, TEXT, _about("Dice or a number, as the system writes damage.")]
+    how: Annotated[Any, _TABLE, _about("The other flags of `rangecard fight hit`, such as `location`.")] = None
+
+
+class Healing(Ruled):
+    unit: Unit
+    amount: Annotated[str, TEXT, _about("A number, or dice.")]
+
+
+class Testing(Ruled):
+    unit: Unit
+    skill: Annotated[str, TEXT, _about("A skill or an attribute: any clear part of its name.")]
+    bonus: Annotated[tuple[str, ...], many(TEXT), _about("Modifiers, each with a name if you like.")] = ()
+
+
+class Rolling(Ruled):
+    expression: Annotated[str, TEXT, _about("The dice, such as 2d6+1.")]
+    unit: Annotated[str | None, TEXT, _about("The unit that rolls, if it is not the game master.")] = None
+
+
+class WhichSurvivors(Form):
+    side: Annotated[str | None, TEXT, _about("Only this side's.")] = None
 
 
 class Word(Form):

@@ -2,6 +2,7 @@
 
 export interface Roll {
   id: string | null;
+  may_type: boolean;
   label: string;
   dice: string | null;
   total_will_do: boolean;

@@ -50,14 +50,14 @@ export class RealDice {
   show({ dice_in_use, awaited_roll, typed_rolls, game_master }) {
     this.choice.value = dice_in_use;
     this.showTyped(typed_rolls, game_master);
-    const id = awaited_roll?.id ?? "";
+    const id = (awaited_roll?.may_type && awaited_roll.id) || "";
     if (id !== this.asking) {
       if (this.faces.value && !this.sending.has(this.asking)) toast(say("roll_changed"));
       this.faces.value = "";
     }
     this.asking = id;
     this.form.hidden = !id;
-    if (!awaited_roll?.id) return;
+    if (!awaited_roll) return;
     const isOneDie = awaited_roll.dice?.startsWith("1d");
     const hint = isOneDie ? "one_face" : awaited_roll.total_will_do ? "faces_or_total" : "faces";
     byId("throw-hint", HTMLElement).textContent = say(hint);

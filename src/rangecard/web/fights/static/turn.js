@@ -41,7 +41,7 @@ export class Turn {
   }
 
   lines({ asked, awaited_roll, awaiting, game_master, over, pace, standing, units }) {
-    if (awaited_roll) return [say(awaited_roll.id ? "roll_now" : "waiting_for_roll", { draw: awaited_roll.label })];
+    if (awaited_roll) return [say(awaited_roll.may_type ? "roll_now" : "waiting_for_roll", { draw: awaited_roll.label })];
     if (asked) {
       const isOurs = units.some(({ name, own }) => own && name === asked.defender);
       return [say("is_attacking", asked), say(isOurs ? "how_to_defend" : "waiting_for_answer", asked)];

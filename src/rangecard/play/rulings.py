@@ -1,0 +1,86 @@
+"""Dice that the game master calls for outside any turn: a blow, healing, a test, or any roll."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rangecard.core.errors import Malformed, located
+from rangecard.core.messages import Message
+from rangecard.core.modifiers import BONUSES
+from rangecard.dice import Chance, read_dice
+from rangecard.play import say
+from rangecard.play.events import Deed, Event, FightDice, Told
+from rangecard.play.fight import Fight
+from rangecard.play.rounds import Played, after_a_change
+from rangecard.systems.blows import Blow
+
+IS_HIT = say("is_hit", "{unit} is hit: {blow}.")
+IS_HEALED = say("is_healed", "{unit} is healed: {amount}.")
+TESTS = say("tests", "{unit} rolls against {skill}.")
+ROLLS = say("rolls", "{unit} rolls {dice}.")
+GAME_MASTER_ROLLS = say("game_master_rolls", "The game master rolls {dice}.")
+WITH_REASON = say("with_reason", "{ruling} Reason: {reason}")
+LABELLED = say("blow_labelled", "{label} {value}")
+TOTAL = say("roll_total", "Total: {total}.")
+NEGATIVE = say("negative_healing", "This could heal less than nothing. To do harm, use `fight hit`.")
+
+
+def hit(fight: Fight, dice: FightDice, unit: int, blow: Mapping[str, Any], reason: str | None, words: Any) -> Played:
+    me, read = fight.combatants[unit], fight.play.blow.read(blow)
+    told = IS_HIT(unit=me.name, blow=(read.damage, *_particulars(read)))
+    return _ruled(fight, dice, unit, fight.play.hit(me.fighter, read, fight.rules), told, reason, is_state=True)
+
+
+def heal(fight: Fight, dice: FightDice, unit: int, amount: str, reason: str | None, words: Any) -> Played:
+    me = fight.combatants[unit]
+    with located(field="amount"):
+        if (expression := read_dice(amount)).most < 0:
+            raise Malformed(NEGATIVE)
+    healed = expression.chance().then(lambda points: fight.play.heal(me.fighter, max(0, points), fight.rules))
+    return _ruled(fight, dice, unit, healed, IS_HEALED(unit=me.name, amount=str(expression)), reason, is_state=True)
+
+
+def test(
+    fight: Fight, dice: FightDice, unit: int, skill: str, bonus: Sequence[str], reason: str | None, words: Any
+) -> Played:
+    me = fight.combatants[unit]
+    with located(field="bonus"):
+        bonuses = BONUSES.read(bonus)
+    with located(field="skill"):
+        tested = fight.play.test(me.fighter, skill, bonuses, fight.rules)
+    return _ruled(fight, dice, unit, tested, TESTS(unit=me.name, skill=skill), reason)
+
+
+def roll(fight: Fight, dice: FightDice, unit: int, expression: str, reason: str | None, words: Any) -> Played:
+    """Unit 0 is the game master."""
+    with located(field="dice"):
+        read = read_dice(expression)
+    told = ROLLS(unit=fight.combatants[unit].name, dice=str(read)) if unit else GAME_MASTER_ROLLS(dice=str(read))
+    return _ruled(fight, dice, unit, read.chance().note(lambda total: TOTAL(total=total)), told, reason)
+
+
+def _particulars(blow: Blow) -> Iterator[object]:
+    for field in blow.fields():
+        if field.name != "damage" and (value := getattr(blow, field.attribute)) != field.default:
+            yield field.flag.label if value is True else LABELLED(label=field.flag.label, value=field.worded(value))
+
+
+def _ruled(
+    before: Fight,
+    dice: FightDice,
+    unit: int,
+    chance: Chance[Any],
+    told: Message,
+    reason: str | None,
+    *,
+    is_state: bool = False,
+) -> Played:
+    """The dice's address counts a unit's rulings in the round, so the same ruling after an undo has the same dice."""
+    me, number = before.combatant(unit), before.rulings.get(unit, 0) + 1
+    rolled = dice.roll(chance, before.round, me, slot := f"ruling/{number}", me)
+    fight = replace(before, rulings={**before.rulings, unit: number})
+    events: list[Event] = [Told(unit, WITH_REASON(ruling=told, reason=reason) if reason else told)]
+    events += [Deed(unit, (), slot, rolled.steps)] if rolled.steps else []
+    fight = fight.having(me._replace(state=rolled.outcome)) if is_state else fight
+    fight, more = after_a_change(before, fight, unit)
+    return Played(fight, events + more)

@@ -1,0 +1,16 @@
+"""Harm that comes from no attack in the fight: a fall, a trap, or a blow that the game master rules on."""
+
+from typing import Annotated
+
+from rangecard.core.forms import Form
+from rangecard.core.readers import SWITCH, TEXT
+from rangecard.systems.phrases import flag
+
+
+class Blow(Form):
+    """The base of a system's model of `fight hit`. A subclass adds flags, such as a location."""
+
+    damage: Annotated[str, TEXT, flag("Damage", "Dice or a number, written as the system writes a weapon's damage.")]
+    ignore_armour: Annotated[bool, SWITCH, flag("Ignore armour", "Nothing that the unit wears or has protects it.")] = (
+        False
+    )
