@@ -52,6 +52,14 @@ class Chance(Generic[T_co]):
         """Puts its draws under a path, to tell them from others with the same purpose."""
         return Placed(self, steps)
 
+    def due(self: "Chance[T]", otherwise: T) -> "Chance[T]":
+        """Marks the dice of a rule that is newer than a release, whose lists of typed dice must stay complete.
+
+        If such a list has none left for it, the roll reports it as due and goes on with `otherwise`. In a fight the
+        computer rolls it. Odds are not changed.
+        """
+        return Due(self, otherwise)
+
     def times(self, count: "int | Chance[int]", each: Step = HIT, *, start: Any = 0, first: int = 1) -> "Chance[T_co]":
         """`start` plus the sum of `count` independent tries, whose paths are `each/first` onward."""
         return Times(self, count, each, start, first)
@@ -144,6 +152,12 @@ class Fold(Chance[T]):
 class Noted(Chance[T]):
     source: Chance[T]
     detail: Callable[[Any], Detail]
+
+
+@dataclass(eq=False, repr=False)
+class Due(Chance[T]):
+    source: Chance[T]
+    otherwise: T
 
 
 @dataclass(eq=False, repr=False)

@@ -12,8 +12,10 @@ from rangecard.core.messages import Message
 from rangecard.core.shapes import About, Text
 from rangecard.dice import chance as c
 from rangecard.dice.chance import Chance, Step
-from rangecard.dice.sources import DiceSource, Draw, PathName, Throw
+from rangecard.dice.sources import DiceNeeded, DiceSource, Draw, PathName, Throw
 from rangecard.dice.weights import added
+
+IS_DUE = c.say("is_due", "Due, and not rolled, as the typed dice ran out: {draw}.")
 
 T = TypeVar("T")
 Path = tuple[Step, ...]
@@ -100,6 +102,9 @@ class _Roller(ABC):
         self.explain(node, outcome, path)
         return outcome
 
+    def due(self, node: c.Due[Any], path: Path) -> Any:
+        return self.follow(node.source, path)
+
     def fold(self, node: c.Fold[Any], path: Path) -> Any:
         state = node.start
         for number, item in enumerate(node.items, 1):
@@ -150,10 +155,34 @@ class _Recorder(_Roller):
         self.steps: list[Drawn | Note] = []
         self._addresses: set[str] = set()
         self._thrown = 0
+        self._may_be_due = False
+
+    def due(self, node: c.Due[Any], path: Path) -> Any:
+        outer, thrown, steps = self._may_be_due, self._thrown, len(self.steps)
+        self._may_be_due = True
+        try:
+            return self.follow(node.source, path)
+        except DiceNeeded as needed:
+            # A rule that the list has begun must be finished, and one who is asked roll by roll is simply asked.
+            if needed.field != "dice" or self._thrown - needed.draw.number != thrown:
+                raise
+            self._thrown, self.steps[steps:] = thrown, [Note((), IS_DUE(draw=needed.draw.label))]
+            return node.otherwise
+        finally:
+            self._may_be_due = outer
 
     def throw(self, node: c.Dice | c.Faces, path: Path) -> Throw:
         total_will_do = isinstance(node, c.Dice) and node.keep is None
-        draw = Draw((*path, node.purpose), node.count, node.sides, total_will_do, "", node.needs, node.by_target)
+        draw = Draw(
+            (*path, node.purpose),
+            node.count,
+            node.sides,
+            total_will_do,
+            "",
+            node.needs,
+            node.by_target,
+            self._may_be_due,
+        )
         # Keyed dice would give both draws the same faces.
         if draw.address in self._addresses:
             raise RuntimeError(f"the rules draw {draw.address} twice; tell the two apart with `at`")
@@ -191,6 +220,7 @@ _FOLLOWERS: dict[type, Callable[[_Roller, Any, Path], Any]] = {
     c.Joint: lambda roller, node, path: node.rule(*[roller.follow(part, path) for part in node.parts]),
     c.Placed: lambda roller, node, path: roller.follow(node.source, path + node.steps),
     c.Noted: _Roller.noted,
+    c.Due: lambda roller, node, path: roller.due(node, path),
     c.Fold: _Roller.fold,
     c.Times: _Roller.times,
     c.SumOf: _Roller.sum_of,

@@ -54,6 +54,8 @@ class Draw(NamedTuple):
     """In a fight, the unit that rolls."""
     needs: Needs | None = None
     by_target: bool = False
+    may_be_due: bool = False
+    """Whether a list of typed dice may leave it out. See `Chance.due`."""
 
     @property
     def address(self) -> str:

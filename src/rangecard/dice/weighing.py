@@ -18,7 +18,7 @@ T = TypeVar("T")
 _MOST_MULTIPLIED_OUT = 256
 # Calling a rule, and keeping the record that it gives, costs about this many plain steps.
 _STEPS_A_RULE = 8
-_ONLY_FOR_A_ROLL = (c.Noted, c.Placed)
+_ONLY_FOR_A_ROLL = (c.Noted, c.Placed, c.Due)
 
 WEIGHTS = "weights"
 """The key of a chance's weights in its `working`."""

@@ -203,7 +203,9 @@ class Turn:
             self.events += [] if unasked else [Told(shooter.id, cannot), Deed(shooter.id, (error.problem,))]
             return
         slot = f"{self._slot}{slot}" if unasked else slot
-        rolled = self._dice.roll(attack.outcome, self.fight.round, shooter, slot, target)
+        rolled = self._dice.roll(
+            attack.outcome.due(None) if unasked else attack.outcome, self.fight.round, shooter, slot, target
+        )
         range = self.fight.length(engaged.between.straight)
         shot = partial(self._shot, engaged, dict(self._combatants), shooter, target)
         spot = target.name if target.is_a_spot else None

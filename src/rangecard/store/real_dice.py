@@ -65,8 +65,8 @@ class RealDiceAt:
     def _given(self, draw: Draw) -> Throw | None:
         try:
             return self.real.given.throw(draw) if self.real.given is not None else None
-        except DiceNeeded:
-            if self.real.uses_real_dice:
+        except DiceNeeded as needed:
+            if self.real.uses_real_dice or (draw.may_be_due and needed.field == "dice"):
                 return None
             raise
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from rangecard.core.errors import Quoted, RangecardError
+from rangecard.core.errors import Malformed, Quoted, RangecardError
 from rangecard.core.forms import key_of
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message
@@ -23,6 +23,7 @@ from rangecard.store.records import Entry, Record, canonical, dice_in, plays_tur
 from rangecard.systems.rulebook import Ruleset
 
 WRONG_FIGURE = say("wrong_figure", "{path} is {shown}, and the replay gives {true}.")
+NO_DICE = say("no_dice_recorded", "The dice for {draw} are missing.")
 REFUSED = say("replay_refused", "the replay refuses it. {problem}")
 SECRET_UNIT = say(
     "secret_unit",
@@ -163,8 +164,9 @@ class _RecordedDice:
         die = self._dice.get((*self._place, draw.address))
         if die is None and self._asked:  # A turn that stopped to ask shows its dice only when it is finished.
             raise DefenceNeeded(self._asked[0], self._asked[1])
-        typed = [] if die is None else die["faces"] or [f"={die['total']}"]
-        return TypedDice(typed).throw(draw)._replace(typed=bool(die and die["typed"]))
+        if die is None:
+            raise Malformed(NO_DICE(draw=draw.label))
+        return TypedDice(die["faces"] or [f"={die['total']}"]).throw(draw)._replace(typed=bool(die["typed"]))
 
 
 def _answered_in(log: list[Entry]) -> set[int]:
