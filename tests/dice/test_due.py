@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rangecard.api.throws import Throws
-from rangecard.dice import Note, TypedDice, dice, joint, mean, odds, roll
+from rangecard.dice import Note, TypedDice, dice, joint, odds, roll
 from rangecard.dice.sources import DiceNeeded
 
 KNOCKBACK = joint(lambda *faces: sum(faces), dice(1, 6).at("first"), dice(1, 6).at("second")).due(0)
@@ -29,4 +29,4 @@ def test_otherwise_the_next_roll_is_asked_for(source):
 
 
 def test_its_odds_are_unchanged():
-    assert (mean(BLOW), odds(BLOW)[102]) == (257, Fraction(1, 4 * 36))
+    assert (odds(BLOW).mean(), odds(BLOW)[102]) == (257, Fraction(1, 4 * 36))
