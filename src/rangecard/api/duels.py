@@ -35,6 +35,8 @@ def duel(
     fight, names, footnotes = alone(everybody, (first, second)), (first.name, second.name), battle_footnotes(read)
     too_large = None
     needs_room = any(fight.play.needs_room(each.fighter, fight.rules) for each in (first, second))
+    if (reach := fight.play.melee_range(fight.rules)) is not None and fight.between(first, second).straight <= reach:
+        needs_room |= any(fight.play.is_watchful(each.fighter, fight.rules) for each in (first, second))
     if needs_room:
         footnotes |= Footnotes(asides=(THEY_MOVE(),))
     elif not asked.simulate:

@@ -71,8 +71,8 @@ def set_up(system: str | System, values: Mapping[str, Any], rules: RulesSource =
     sheets, given = split_sheets(values)
     filled, remarks, names = filled_in(game, sheets, given, ruleset)
     merged = filled | given
-    if "bonus" in filled and "bonus" in given:  # A bonus for this shot comes on top of the unit's own.
-        merged["bonus"] = [*filled["bonus"], *listed(given["bonus"])]
+    for name in filled.keys() & given.keys() & set(game.shot.cumulative):
+        merged[name] = [*filled[name], *listed(given[name])]
     return Setup(game, ruleset, game.shot.read(merged), remarks, names)
 
 

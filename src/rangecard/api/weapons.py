@@ -84,7 +84,7 @@ def armoury(system: System, ruleset: Ruleset, values: Mapping[str, Any], changes
     usable, faults = [armed(weapon) for weapon in named], {}
     if "sheet" in read and not named:
         with located(field="unit"):
-            carried = system.units.weapons(read["sheet"].unit(sheets.unit))
+            carried = system.units.weapons_for(read["sheet"].unit(sheets.unit), given)
         for weapon in carried:
             try:
                 usable.append(armed(weapon))

@@ -36,6 +36,11 @@ class Point(NamedTuple):
         """Rounded up to a hundredth, which leaves it on the right side of any band's edge."""
         return _in_units(self._grains_to(other))
 
+    def has_within(self, range: Exact, others: list["Point"]) -> bool:
+        """Whether any of them is no further than `range`."""
+        x, grains = self.x, range.numerator * _GRAIN // range.denominator
+        return any(self._grains_to(other) <= grains for other in others if -grains <= other.x - x <= grains)
+
     def height_above(self, other: "Point") -> Exact:
         return _in_units(self.z - other.z)
 

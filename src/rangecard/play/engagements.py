@@ -10,9 +10,21 @@ from rangecard.systems.turns import ASK, Bystander, Engagement, Sighting, Strike
 
 def engagement(fight: Fight, shooter: Combatant, target: Combatant, order: Any, strike: Strike) -> Engagement[Any, Any]:
     between, others = fight.between(shooter, target), partial(bystanders, fight, shooter, target)
-    defence = standing_answer(fight, target)
+    defence, reach = standing_answer(fight, target), fight.play.melee_range(fight.rules)
+    in_melee = reach is not None and any(
+        not each.is_a_spot and fight.has_enemy_within(each, reach) for each in (shooter, target)
+    )
     return Engagement(
-        strike, order, shooter.fighter, target.fighter, between, fight.scene, defence, others, target.is_a_spot
+        strike,
+        order,
+        shooter.fighter,
+        target.fighter,
+        between,
+        fight.scene,
+        defence,
+        others,
+        target.is_a_spot,
+        in_melee,
     )
 
 

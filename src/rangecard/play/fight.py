@@ -167,6 +167,13 @@ class Fight:
             return min(enemies, key=lambda enemy: here.remoteness(enemy.position or here), default=None)
         return min(enemies, key=lambda enemy: self.between(combatant, enemy).straight, default=None)
 
+    def has_enemy_within(self, combatant: Combatant, range: Exact) -> bool:
+        enemies = [other for other in self.combatants.values() if other.side != combatant.side and not other.out]
+        if here := combatant.position:
+            return here.has_within(range, [enemy.position for enemy in enemies if enemy.position])
+        ranges = (self.ranges.get(pair(combatant, enemy), self.usual_range) for enemy in enemies)
+        return any(each is not None and each <= range for each in ranges)
+
     def attack(self, exchange: Any) -> Attack:
         return (self.play.attack or self.system.attack)(exchange, self.rules)
 

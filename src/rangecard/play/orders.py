@@ -148,7 +148,12 @@ def _about_to_strike(fight: Fight, unit: int, order: Any) -> tuple[Fight, Plan[A
 def _likeliest_in_the_fight(fight: Fight, me: Combatant, state: Chance[Any]) -> Fight:
     """An order is given in the hope that the unit will be there to carry it out."""
     chances = odds(state)
-    likeliest = max(chances, key=lambda each: (not fight.settled(me._replace(state=each)).out, chances[each]))
+
+    def hope(state: Any) -> tuple[bool, bool, Any]:
+        after = fight.settled(me._replace(state=state))
+        return not after.out, not fight.play.loses_turn(after.fighter, fight.rules), chances[state]
+
+    likeliest = max(chances, key=hope)
     return fight.having(me._replace(state=likeliest))
 
 

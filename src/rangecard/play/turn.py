@@ -168,14 +168,15 @@ class Turn:
                 self._fire(unit, order, strike, slot, at_start)
 
     def _draw_fire(self, unit: int) -> None:
-        for watcher in self._watchers(unit):
+        for watcher in self._watchers(unit, attacks=True):
             if reaction := self._reaction(watcher.id, sighting(self.fight, self.fight, watcher, unit, attacks=True)):
                 self._fire(watcher.id, reaction.order, reaction.strike, f"reaction/{unit}/attack", unasked=True)
 
-    def _watchers(self, seen: int) -> list[Combatant]:
+    def _watchers(self, seen: int, *, attacks: bool = False) -> list[Combatant]:
         if not self._play.reacts:
             return []
-        return [it for it in self.fight.active() if it.id != seen and self._play.is_watchful(it.fighter, self._rules)]
+        watches = self._play.minds_attacks if attacks else self._play.is_watchful
+        return [it for it in self.fight.active() if it.id != seen and watches(it.fighter, self._rules)]
 
     def _reaction(self, watcher: int, sight: Sighting) -> Reaction | None:
         return self._play.reaction(self._combatants[watcher].fighter, sight, self._rules)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from rangecard.core.forms import Form
 from rangecard.core.messages import Message, Phrase
@@ -22,6 +22,9 @@ Bonuses = Annotated[
 
 class Shot(Form):
     """The base of a system's one model of a shot. It must have a `range`, and `bonus: Bonuses = ()`."""
+
+    cumulative: ClassVar[tuple[str, ...]] = ("bonus",)
+    """The repeatable flags that come on top of what a sheet gives, and do not replace it."""
 
 
 class Question(NamedTuple):

@@ -167,6 +167,8 @@ class Engagement(Generic[U, S]):
     """Everyone else, as `Play.spill` is given them, for a shot that depends on who is near its target."""
     at_a_spot: bool = False
     """Whether the target is `Play.spot`, which stands for a place on the map. Nothing lands on it."""
+    in_melee: bool = False
+    """Whether the shooter or the target has an enemy within `Play.melee_range`. If not, `others` need not be asked."""
 
     def place_of(self, other: "Bystander") -> tuple[float, float]:
         """How far it is beyond the target, and to the right of the line of fire."""
@@ -409,6 +411,10 @@ class Play(ABC, Generic[U, S]):
         """Whether it may have a `reaction` to anything just now. It is asked of every unit, so it must be quick."""
         return False
 
+    def minds_attacks(self, fighter: Fighter[U, S], rules: Any) -> bool:
+        """The same for a reaction to another unit's attack, where fewer react to that than to a move."""
+        return self.is_watchful(fighter, rules)
+
     def reaction(self, watcher: Fighter[U, S], sighting: Sighting, rules: Any) -> Reaction | None:
         """Its strike at a unit whose turn it is, where units take turns: overwatch, or a free attack."""
         return None
@@ -420,6 +426,14 @@ class Play(ABC, Generic[U, S]):
     def displaces(self, effect: Any, engagement: Engagement[U, S], rules: Any) -> Exact:
         """How far an attack moves its target straight away from the shooter: a retreat, knockback."""
         return 0
+
+    def melee_range(self, rules: Any) -> Exact | None:
+        """The distance within which enemies are in melee, in a system where that bears on every attack."""
+        return None
+
+    def loses_turn(self, fighter: Fighter[U, S], rules: Any) -> bool:
+        """Whether a test as its turn began has cost it the turn. An order is checked as if the test were passed."""
+        return False
 
     def needs_room(self, fighter: Fighter[U, S], rules: Any) -> bool:
         """Whether its fighting depends on moving, as a swordsman's does. Its duels are simulated, with movement."""

@@ -101,3 +101,7 @@ class Units(ABC):
         """For each weapon that can shoot, a text that chooses it and no other."""
         names = self.armament(unit)
         return [name if names.count(name) == 1 else f"#{place}" for place, name in enumerate(names, 1)]
+
+    def weapons_for(self, unit: Any, given: Mapping[str, Any]) -> Sequence[str]:
+        """`weapons`, for a system in which a flag such as `--melee` says which of them are meant."""
+        return self.weapons(unit)

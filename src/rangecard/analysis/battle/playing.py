@@ -76,7 +76,7 @@ class Battlefield:
         play, rules = self.battle.fight.play, self.battle.fight.rules
         views = play.shooter_view(engaged.shooter, rules), play.target_view(engaged.target, rules)
         units = id(engaged.shooter.unit), id(engaged.target.unit)
-        key = (units, engaged.strike, engaged.order, engaged.between, play.matchup(*views, rules))
+        key = (units, engaged.strike, engaged.order, engaged.between, engaged.in_melee, play.matchup(*views, rules))
         if (known := self._alike.get(key)) is None:
             asked_about_others = False
 
