@@ -90,8 +90,10 @@ def flipped(source, folder, chance, sound):
     path.write_bytes(data)
     try:
         return "played as the sound file does" if next_round(path) == sound else "PLAYED WRONGLY"
-    except RangecardError:
-        if path.read_bytes() != data:
+    except RangecardError as error:
+        if error.message.id == "newer_fight":
+            path.rename(folder / "taken for a newer format")
+        elif path.read_bytes() != data:
             return "WRITTEN TO, THEN REFUSED"
     if not any(folder.glob("*.backup")):
         return "refused, untouched"

@@ -227,3 +227,17 @@ def test_a_backup_that_cannot_be_written_costs_no_command(fight):
     Path(f"{fight.path}.backup").mkdir()
     assert "stored, but the fight's backup was not" in to_text(fight.resolve())
     assert fight.status().round == 2
+
+
+def test_restore_replaces_neither_a_newer_file_nor_another_fight(played, tmp_path):
+    query(played.path, "PRAGMA user_version = 3")
+    assert "Upgrade rangecard" in refusal("fight restore", played.path)
+    shutil.copy(FightFile.new(tmp_path / "other.fight", roster()).path, played.path)
+    query(played.path, "UPDATE rounds SET revealed = 1")
+    assert "backup of another fight" in refusal("fight restore", played.path)
+
+
+def test_a_fight_of_the_first_release_is_backed_up_at_its_first_change(tmp_path):
+    fight = FightFile(shutil.copy(FIRST_RELEASE, tmp_path))
+    fight.add_word("fox")
+    assert FightFile(f"{fight.path}.backup").export() == fight.export()

@@ -305,3 +305,13 @@ def test_a_redo_cannot_bring_a_command_back_after_another(fight):
     assert "redoes after command is 4" in str(
         verify(rehashed(export | {"log": [*export["log"], redo]})).verdict.difference
     )
+
+
+@pytest.mark.parametrize("place", [-2, -1])
+def test_an_entry_cannot_shed_its_format_to_escape_the_hash(fight, place):
+    fight.add_word("fox")
+    fight.undo()
+    fight.redo()
+    export = fight.export(players=True)
+    del export["log"][place]["format"]
+    assert "format is 1" in str(verify(rehashed(export)).verdict.difference)

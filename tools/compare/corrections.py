@@ -69,14 +69,14 @@ def _follows_an_unsafe_word(found: Difference) -> bool:
 
 
 def _is_withheld(found: Difference) -> bool:
-    """A side's odds lack what the answer says it withholds, and its shot lacks the defaults that stood for secrets."""
+    """A side's odds lack what the answer says it withholds, and its shot the defaults that stood for secrets."""
     withheld = found.beside("withheld")
-    if withheld is None or found.now is not MISSING or found.call.keywords.get("viewer") is None:
+    if withheld is None or found.call.keywords.get("viewer") is None:
         return False
+    if found.at("**.odds.shot.damage_taken", "**.odds.shot.sealed", "**.odds.shot.wounds"):
+        return found.now is None
     figure = found.path.rpartition(".")[2]
-    if found.at("**.odds.shot.*"):
-        return bool(withheld) or any("secret" in str(each.arguments) for each in found.calls)
-    return found.at("**.odds.*", "**.odds.chance.*") and figure in withheld
+    return found.now is MISSING and found.at("**.odds.*", "**.odds.chance.*") and figure in withheld
 
 
 def _rests_on_secret_fate(found: Difference) -> bool:

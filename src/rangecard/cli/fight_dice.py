@@ -13,7 +13,7 @@ from rangecard.dice import AskedDice
 from rangecard.play.secrecy import Viewer
 
 HOW_TO_TYPE = say(
-    "how_to_type", "Roll for {draw}. Then type it with `fight dice FILE FACES`, or `fight dice FILE ask`."
+    "how_to_type", "Now roll: {draw}. Then type it with `fight dice FILE FACES`, or `fight dice FILE ask`."
 )
 
 

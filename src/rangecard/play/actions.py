@@ -137,5 +137,6 @@ _PERFORMERS: dict[str, Callable[..., Played]] = {
 }
 ACTION_KINDS = frozenset(_PERFORMERS)
 TURN_KINDS = frozenset({"turn", "answer", "round"})
-PLAYING_KINDS = TURN_KINDS | {"hit", "heal", "test", "roll"}
+RULING_KINDS = frozenset({"hit", "heal", "test", "roll"})
+PLAYING_KINDS = TURN_KINDS | RULING_KINDS
 """These roll dice under the round's key, and carry the players' `words` that went into it."""

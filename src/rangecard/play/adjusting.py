@@ -184,16 +184,11 @@ def _place(table: Any, step: str, *, must_exist: bool) -> Any:
 
 def _renamed(fight: Fight, old: str, new: str) -> Fight:
     """Standing orders, and an aim that is kept, go on meaning the same unit."""
-    changed, ways = [], ("toward", "away", *fight.play.order.patients)
+    changed = []
     for other in fight.combatants.values() if old != new else ():
         kept = {attribute: new for attribute in fight.play.naming if getattr(other.state, attribute) == old}
         other = other._replace(state=other.state.but(**kept))
-        if other.order is not None:
-            names: dict[str, Any] = {way: new for way in ways if getattr(other.order, way) == old}
-            if old in other.order.at:
-                names["at"] = tuple(new if name == old else name for name in other.order.at)
-            other = other._replace(order=other.order.but(**names))
-        changed.append(other)
+        changed.append(other._replace(order=other.order and other.order.renaming({old: new})))
     return fight.having(*changed)
 
 

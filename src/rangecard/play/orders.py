@@ -201,5 +201,5 @@ def _as_an_enemy_sees_it(fight: Fight, foreseen: Foreseen, attack: Attack, engag
         amounts=tuple(each for each in attack.amounts if each.id not in withheld),
         remarks=tuple(remarks),
     )
-    shot = foreseen.shot.without_defaults() if secrets and foreseen.shot else foreseen.shot
+    shot = foreseen.shot and foreseen.shot.but(**{name: None for secret in secrets for name in secret.in_shot})
     return foreseen._replace(shot=shot, attack=seen, withheld=withheld)

@@ -53,7 +53,7 @@ def test(
 
 def roll(fight: Fight, dice: FightDice, unit: int, expression: str, reason: str | None, words: Any) -> Played:
     """Unit 0 is the game master."""
-    with located(field="dice"):
+    with located(field="expression"):
         read = read_dice(expression)
     told = ROLLS(unit=fight.combatants[unit].name, dice=str(read)) if unit else GAME_MASTER_ROLLS(dice=str(read))
     return _ruled(fight, dice, unit, read.chance().note(lambda total: TOTAL(total=total)), told, reason)

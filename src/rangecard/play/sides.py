@@ -1,6 +1,6 @@
 """The sides of a fight. A side has a name, which may change, and a key, which a player's link can hold on to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from rangecard.core.errors import Malformed
@@ -19,17 +19,17 @@ _MOST_COMPARED = 20
 """A fight with more sides than this is a free-for-all."""
 
 
-def side_key(fight: Fight, side: str) -> str:
-    """Its first name, unless a side that had that name before it has kept it as its key."""
-    key = fight.side_keys.get(side, side)
-    while side not in fight.side_keys and key in fight.side_keys.values():
+def side_key(renamed: Mapping[str, str], side: str) -> str:
+    """A side's key is the name that it began with. If a renamed side has that key already, a `+` is added."""
+    key = renamed.get(side, side)
+    while side not in renamed and key in renamed.values():
         key += "+"
     return key
 
 
 def sides_by_key(fight: Fight) -> dict[str, str]:
-    """It has those too that were renamed and have no unit left, so that their keys open no other side."""
-    return {side_key(fight, side): side for side in (*fight.side_keys, *fight.sides())}
+    """Each side's name by its key. A renamed side is listed even when it has no unit left."""
+    return {side_key(fight.side_keys, side): side for side in (*fight.side_keys, *fight.sides())}
 
 
 def spelled_as_before(written: str, sides: Iterable[str]) -> str:
@@ -74,7 +74,7 @@ def side_doubts(before: Fight, after: Fight) -> Iterator[Message]:
 
 def _keeping_key(fight: Fight, old: str, new: str) -> Fight:
     others = {side: key for side, key in fight.side_keys.items() if side != old}
-    return replace(fight, side_keys=others | {new: side_key(fight, old)})
+    return replace(fight, side_keys=others | {new: side_key(fight.side_keys, old)})
 
 
 def _letters(side: str) -> list[str]:

@@ -10,7 +10,7 @@ from rangecard.core.errors import Forbidden, RangecardError
 from rangecard.dice import Chance
 from rangecard.dice.chance import Certain
 from rangecard.play import say
-from rangecard.play.engagements import bystanders, engagement, sighting
+from rangecard.play.engagements import bystanders, engagement, sighting, standing_answer
 from rangecard.play.events import Deed, Event, FightDice, Fired, Told
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.movement import Move, distance_gone, move_for, moved, pushed, reach
@@ -194,7 +194,7 @@ class Turn:
         engaged = engagement(self.fight, shooter, target, order, strike)
         try:
             attack = self._allowed(engaged, at_start.combatants.get(target.id, target) if at_start else target)
-            if target.defence == ASK and not strike.aids and (answer := self._defence(engaged, shooter, target)):
+            if self._wants_asking(target) and not strike.aids and (answer := self._defence(engaged, shooter, target)):
                 engaged = replace(engaged, defence=answer)
                 attack = self._allowed(engaged, target)
         except RangecardError as error:
@@ -255,10 +255,11 @@ class Turn:
 
         caught, answers = spilled({}), {}
         for unit, other, _ in caught if self.fight.edition > 1 else ():
-            can_escape = unit.defence == ASK and self._play.can_escape(effect, engaged, other, self._rules)
-            choices = self._play.escapes(effect, engaged, other, self._rules) if can_escape else ()
-            if unit.defence == ASK and (answer := self._ask(shooter, unit, choices)):
-                answers[unit.id] = answer
+            if self._wants_asking(unit):
+                can_escape = self._play.can_escape(effect, engaged, other, self._rules)
+                choices = self._play.escapes(effect, engaged, other, self._rules) if can_escape else ()
+                if answer := self._ask(shooter, unit, choices):
+                    answers[unit.id] = answer
         for unit, _, chance in spilled(answers) if answers else caught:
             rolled = self._dice.roll(chance, self.fight.round, shooter, f"{slot}/spill/{unit.id}", unit)
             self.events.append(Deed(unit.id, (), f"{slot}/spill/{unit.id}", rolled.steps, by=shooter.id))
@@ -267,7 +268,12 @@ class Turn:
     def _whose(self, bystander: Bystander) -> Combatant:
         return next(other for other in self._combatants.values() if other.unit is bystander.fighter.unit)
 
+    def _wants_asking(self, unit: Combatant) -> bool:
+        """An answer that has been given counts, even if the unit's standing answer has changed since it was asked."""
+        return unit.defence == ASK or (self.fight.edition > 1 and any(id == unit.id for id, _ in self._answers))
+
     def _defence(self, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant) -> str | None:
+        engaged = replace(engaged, defence=standing_answer(self.fight, target._replace(defence=ASK)))
         has_a_choice = self._play.can_defend(engaged, self._rules)
         return self._ask(shooter, target, self._play.answers(engaged, self._rules) if has_a_choice else ())
 

@@ -15,11 +15,12 @@ from rangecard.core.errors import Forbidden, RangecardError, Unavailable
 from rangecard.core.files import CANNOT_WRITE
 from rangecard.store import say
 from rangecard.store.database import NEWER, FightPath, backup_of, creation, is_unreadable, transaction
-from rangecard.store.ledger import Ledger, opened
+from rangecard.store.ledger import Header, Ledger, opened
 from rangecard.store.records import steps_over
 from rangecard.store.tables import Damaged, FightRow, LogRow, RoundRow, Tables, unpacked
 
-NO_BACKUP = say("no_backup", "This fight has no backup. One is kept beside it from the end of its first round.")
+NO_BACKUP = say("no_backup", "This fight has no backup. One is kept beside it as each round ends.")
+OTHER_FIGHT = say("backup_of_other", "This is the backup of another fight that once had the same name.")
 NOT_DAMAGED = say("not_damaged", "The fight is not damaged, so it was left as it is. To step back, use `fight undo`.")
 
 
@@ -75,6 +76,8 @@ def restore(path: FightPath) -> Restored:
         raise Unavailable(NO_BACKUP, file=str(path))
     with opened(backup) as kept:
         kept.check_whole()
+        if _header_in(fight) not in (None, kept.header):
+            raise Forbidden(OTHER_FIGHT, file=str(backup))
     up_to_date = False
     with suppress(RangecardError, _OtherFight):
         with transaction(fight, writes=False, whole=False) as damaged, opened(backup, writes=True) as kept:
@@ -91,10 +94,18 @@ def _is_sound(path: Path) -> bool:
         with opened(path) as ledger:
             ledger.check_whole()
     except RangecardError as error:
-        if not is_unreadable(error):
+        if not is_unreadable(error) or error.message.phrase is NEWER:
             raise
         return False
     return True
+
+
+def _header_in(path: Path) -> Header | None:
+    """If it can still be read."""
+    with suppress(RangecardError), transaction(path, writes=False, whole=False) as damaged:
+        header: Header = unpacked(damaged.row(FightRow).header)
+        return header
+    return None
 
 
 def _catch_up(fight: Tables, backup: Ledger) -> None:

@@ -3,12 +3,21 @@
 None of it is a command, so none of it is hashed, shown in a players' export, or stepped over by an undo.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 DiceInUse = Literal["computer", "real", "players"]
-Texts = Annotated[dict[str, str], Field(min_length=1)]
+_RULING_KEYS = {"hit": {"blow"}, "heal": {"amount"}, "test": {"skill", "bonus"}, "roll": {"expression"}}
+
+
+def _with_english(texts: dict[str, str]) -> dict[str, str]:
+    if "en" not in texts:
+        raise ValueError("no English")
+    return texts
+
+
+Texts = Annotated[dict[str, str], AfterValidator(_with_english)]
 """A message as it was worded, by language."""
 
 
@@ -51,6 +60,16 @@ class Playing(_Part):
     def logged_as(self) -> str:
         return "act" if self.command == "defend" else self.command
 
+    def replaces(self, waiting: "Playing") -> bool:
+        """Any command that plays turns takes over from another. A ruling is a matter of its own."""
+        return self == waiting or (self.ruling is None and waiting.ruling is None)
+
+    @model_validator(mode="after")
+    def _fits_its_command(self) -> Self:
+        if set(self.ruling or ()) - {"reason"} != _RULING_KEYS.get(self.command, set()):
+            raise ValueError("the ruling is not this command's")
+        return self
+
 
 class Waiting(_Part):
     """A command that cannot finish until a roll is typed."""
@@ -67,11 +86,23 @@ class Given(_Part):
     unit: int | None = None
     name: str = ""
     side: str = ""
+    """The key of the side that gave it."""
+    named: dict[str, int] = {}
+    """The number of each unit that the order names, so that it follows one that is renamed."""
     order: dict[str, Any] | None = None
     defence: str | None = None
     word: str | None = None
     problem: Texts | None = None
     """Why it could not be given again."""
+
+    @property
+    def slot(self) -> tuple[object, ...]:
+        """Of two with the same slot the later replaces the earlier: a unit's order for a round, or its defence."""
+        return (
+            (self.round, self.word)
+            if self.unit is None
+            else (self.unit, self.round if self.order is not None else None)
+        )
 
 
 class Undo(_Part):
@@ -81,8 +112,9 @@ class Undo(_Part):
     """The undo's entries in the log, one for each command that it took back."""
     gave_again: bool
     """Whether a command followed them, which gave kept orders again."""
+    # The rest is as it was before the undo.
     rolls: list[Roll]
-    """These three are as they were before the undo."""
+    waiting: Waiting | None = None
     kept: list[Given]
     lapsed: list[Given]
 
@@ -92,6 +124,8 @@ class Desk(_Part):
     rolls: list[Roll] = []
     """Typed, and not yet used in a command that stands."""
     waiting: Waiting | None = None
+    is_stopped: bool = False
+    """Whether a waiting command was stopped by another change, and has not been given again."""
     kept: list[Given] = []
     """To be given again when their round opens."""
     lapsed: list[Given] = []

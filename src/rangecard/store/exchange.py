@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from rangecard.core import limits
-from rangecard.core.errors import Malformed, RangecardError
+from rangecard.core.errors import Malformed, RangecardError, located
 from rangecard.core.files import SQLITE_MARK, FileSource, UserFile
+from rangecard.play.orders import read_defence
 from rangecard.store import say
 from rangecard.store.database import NEWER, FightPath, creation
 from rangecard.store.disclosure import disclosed_log
@@ -78,6 +79,29 @@ def import_into(path: FightPath, export: Export) -> None:
         ledger.check_whole()
         ledger.check_agreement()
         ledger.fight_at_opening(ledger.fight.round)
+        _check_desk(ledger)
+
+
+def _check_desk(ledger: Ledger) -> None:
+    """No hash covers the desk, so all that it refers to must be there."""
+    desk, fight = ledger.desk, ledger.fight
+    units = [
+        id
+        for roll in (*desk.rolls, *([desk.waiting.roll] if desk.waiting else ()))
+        for id in (roll.whose, roll.unit, roll.target)
+    ]
+    for id in (*units, desk.waiting and desk.waiting.playing.unit):
+        fight.combatant(id or 0)
+    for given in (*desk.kept, *desk.lapsed, *(each for undo in desk.undos for each in (*undo.kept, *undo.lapsed))):
+        with located(field="desk"):
+            fight.play.order.read(given.order or {})
+            if given.defence is not None:
+                read_defence(fight, given.defence)
+    if any(given.unit not in (None, *fight.combatants) for given in desk.kept):
+        raise Damaged
+    undos = {row.number for row in ledger.log() if not row.stands and "undoes" in unpacked(row.entry)}
+    if not all(undos.issuperset(undo.entries) for undo in desk.undos):
+        raise Damaged
 
 
 @contextmanager

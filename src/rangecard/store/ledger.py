@@ -78,6 +78,7 @@ class Ledger:
             raise Damaged
         self._length_at_first = self.length
         self.ended_a_round = False
+        self.was_format_1 = tables.version == 1
 
     @classmethod
     def begin(cls, tables: Tables, header: Header, state: Saved, desk: Mapping[str, Any]) -> "Ledger":

@@ -12,7 +12,17 @@ from rangecard.play.fight import Fight
 from rangecard.store import say
 from rangecard.store.commitments import closing_text, commitment_text
 from rangecard.store.exchange import Export, reading_export
-from rangecard.store.records import Entry, Record, dice_in, first_head, head_after, sha256, undone_in
+from rangecard.store.records import (
+    CHAINED_SINCE_FORMAT_2,
+    Entry,
+    Record,
+    dice_in,
+    first_head,
+    head_after,
+    sha256,
+    steps_over,
+    undone_in,
+)
 from rangecard.store.replay import Difference, Replay, compare
 from rangecard.store.round_dice import committed_text, keyed_dice
 
@@ -86,6 +96,7 @@ class _Audit:
         self.taken_back: dict[int, tuple[int, _Moment]] = {}
         """For each command that is undone just now: the command that it followed, and how things stood after it."""
         self.key_words: dict[int, list[str]] = {}
+        self.format = 1
         self.ended: set[int] = set()
         self.marked: dict[Phrase, set[int]] = {TYPED: set(), AGAIN: set(), UNDONE: set()}
 
@@ -93,6 +104,7 @@ class _Audit:
         head = first_head(self.export)
         for entry in self.export["log"]:
             try:
+                self._check_format(entry)
                 (self._undo if "undoes" in entry else self._redo if "redoes" in entry else self._command)(entry)
                 head = head_after(head, entry)
                 self._check_hashes(entry, head)
@@ -121,6 +133,14 @@ class _Audit:
                 (self.verdict.commitments if text in saved_commitments else unsaved).append(round)
         if unsaved:
             self.verdict.cautions.append(UNSAVED(rounds=tuple(unsaved)))
+
+    def _check_format(self, entry: Entry) -> None:
+        """The format says which keys are hashed, so it can neither fall nor be left off an entry that needs it."""
+        least = 2 if entry.keys() & set(CHAINED_SINCE_FORMAT_2) else self.format
+        self.format = entry.get("format", 1)
+        compare("format", self.format, max(least, self.format))
+        if not (entry["records"] or steps_over(entry)):
+            raise Difference(WITHHELD())
 
     def _undo(self, entry: Entry) -> None:
         undone = self.moments.pop()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from rangecard.core.errors import Forbidden, Malformed
 from rangecard.core.forms import Form
@@ -72,6 +72,20 @@ class Order(Form):
     @property
     def moves(self) -> bool:
         return any(way is not None for way in (self.toward, self.away, self.keep, self.to))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every unit that it names."""
+        others = (getattr(self, field) for field in ("toward", "away", *self.patients))
+        return (*self.at, *filter(None, others))
+
+    def renaming(self, names: Mapping[str, str]) -> Self:
+        """The same order, with a new name for each unit that has one in `names`."""
+        fields = (field for field in ("toward", "away", *self.patients) if getattr(self, field) in names)
+        changes: dict[str, Any] = {field: names[getattr(self, field)] for field in fields}
+        if names.keys() & set(self.at):
+            changes["at"] = tuple(names.get(name, name) for name in self.at)
+        return self.but(**changes)
 
     def opens_fire(self) -> bool:
         """For a system in which a weapon is named only to be fired. Raises an error if there is no target."""
@@ -258,6 +272,8 @@ class Secret(NamedTuple):
     state: tuple[str, ...] = ()
     spares: tuple[str, ...] = ("hit",)
     """With `Tells.HARM`: the ids of the questions and amounts whose odds never depend on it. Others are withheld."""
+    in_shot: tuple[str, ...] = ()
+    """The attributes of a shot at the unit in which a default stands in for it. A player is shown `None` there."""
 
 
 class Play(ABC, Generic[U, S]):

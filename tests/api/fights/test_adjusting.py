@@ -27,9 +27,9 @@ def test_a_player_is_shown_no_odds_that_rest_on_a_secret_shield(start):
 def test_each_number_that_a_player_is_shown_is_the_game_masters(start, system, secret):
     wounded = {
         "space": {"shield": 30, "hull": 20},
-        "ground": {"wounds": 1, "state": {"models": 1}},
+        "ground": {"wounds": 2, "state": {"models": 1}},
         "gurps": {"dr": 2, "sm": 1, "state": {"hp": 3}},
-        "d100": {"armour": 3, "fate": 1, "state": {"damage": 38}},
+        "d100": {"armour": 3, "sealed": True, "fate": 1, "state": {"damage": 38}},
     }
     fight = start(system, Cedar={"secret": [secret], **wounded[system]})
     seen, true = (to_json(fight.order("Ash", viewer=it, at="Cedar"))["shots"] for it in (Viewer("Blue"), GAME_MASTER))
@@ -39,6 +39,8 @@ def test_each_number_that_a_player_is_shown_is_the_game_masters(start, system, s
             key: value for key, value in (shown["odds"] or {}).items() if key == "target" or "mean" in str(value)
         }
         assert numbers.items() <= whole["odds"].items()
+        for key, value in shown["odds"]["shot"].items() if shown["odds"] else ():
+            assert value in (None, whole["odds"]["shot"].get(key)), key
         assert not shown["odds"] or shown["odds"]["chance"].items() <= whole["odds"]["chance"].items()
 
 

@@ -5,6 +5,7 @@ from rangecard.api.fights.seat import Seat
 from rangecard.core.errors import Denied
 from tests.support.command_line import printed, refusal
 from tests.support.command_line import rangecard as run
+from tests.support.parties import NAMES, fighter
 
 BLUE, RED = Viewer("Blue"), Viewer("Red")
 
@@ -191,7 +192,78 @@ def test_the_terminal_prompts_stores_each_answer_and_goes_on_later(duel):
     assert cut_short.status == 2
     assert "99 cannot be the total" in cut_short.err
     assert "Roll for Dale, dodge (3d6, 7 or less)" in cut_short.err
-    assert "Roll for Ash, hit 1, damage (1d6)" in run("fight dice", duel.path, "4", "4", "4").err
+    assert "Now roll: Ash, hit 1, damage (1d6)" in run("fight dice", duel.path, "4", "4", "4").err
     assert "Ash → Dale" in run("fight dice", duel.path, "ask", stdin="2\n").out
     assert [total for _, _, total, _ in dice(duel)] == [10, 12, 2]
     assert "No roll is awaited" in refusal("fight dice", duel.path, "3")
+
+
+def test_a_mistyped_roll_tells_a_player_no_secret(start):
+    fight = start("space", Cedar={"secret": True})
+    fight.use_dice("players")
+    fight.resolve()
+    with pytest.raises(Malformed, match="cannot come up") as refused:
+        Seat(fight, BLUE).type_roll("101")
+    assert "or less" not in str(refused.value)
+
+
+def test_a_ruling_does_not_push_out_a_turn_that_is_waiting(duel):
+    duel.act("Ash")
+    duel.defend("Cedar", "none")
+    duel.type_roll("9")
+    with pytest.raises(Forbidden, match="Finish that first"):
+        duel.roll("1d6")
+    assert "damage" in awaited(duel)["label"]
+
+
+def test_a_unit_that_takes_anothers_number_does_not_get_its_rolls(start):
+    fight = start("space", **{name: {"order": {"hold": True}} for name in NAMES})
+    fight.use_dice("real")
+    for name in ("Ghost", "Tug"):
+        fight.join({"system": "space", "unit": [fighter(name, "Red", 5, order={"at": "Ash"})]})
+        assert to_json(fight.resolve())["awaited_roll"]["label"].startswith(f"{name}, to hit")
+        fight.type_roll("1")
+        fight.undo()
+        assert fight.undo().pending.typed == ()
+
+
+def test_everybody_is_told_when_a_waiting_command_is_stopped_by_a_change(duel):
+    duel.act("Ash", at="Dale")
+    duel.use_dice("computer")
+    assert "Give it again" in to_text(duel.status(viewer=BLUE))
+    assert "Give it again" not in to_text(duel.act("Ash"))
+
+
+def test_redo_brings_back_a_waiting_command(duel):
+    duel.act("Ash", at="Dale")
+    duel.type_roll("10")
+    due = awaited(duel)
+    duel.undo()
+    assert to_json(duel.redo())["awaited_roll"] == due
+
+
+def test_an_answer_counts_though_the_standing_one_was_changed_meanwhile(duel):
+    duel.act("Ash")
+    duel.order("Cedar", defence="none")
+    duel.defend("Cedar", "dodge")
+    duel.type_roll("10")
+    assert awaited(duel)["label"].startswith("Cedar, dodge")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda desk: desk["waiting"]["roll"].update(whose=9),
+        lambda desk: desk["waiting"]["roll"].update(label={"xx": "?"}),
+        lambda desk: desk["waiting"]["playing"].update(ruling={"blow": 1}),
+        lambda desk: desk.update(kept=[{"round": 2, "unit": 1, "order": {"zz": 1}}]),
+        lambda desk: desk.update(undos=[{"entries": [2], "gave_again": False, "rolls": [], "kept": [], "lapsed": []}]),
+    ],
+)
+def test_an_export_whose_desk_was_edited_is_refused(duel, edit, tmp_path):
+    duel.act("Ash", at="Dale")
+    export = duel.export()
+    assert FightFile.from_export(tmp_path / "whole.fight", export).status().pending == duel.status().pending
+    edit(export["desk"])
+    with pytest.raises(Malformed):
+        FightFile.from_export(tmp_path / "edited.fight", export)

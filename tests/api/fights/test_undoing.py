@@ -155,3 +155,30 @@ def test_an_undo_or_redo_from_a_stale_view_does_nothing(in_round_4):
         with pytest.raises(Forbidden, match="changed since"):
             step(revision=seen)
     assert list(orders(in_round_4)) == ["Ash"]
+
+
+def test_a_kept_defence_gives_way_to_a_newer_one(start):
+    fight = start("gurps")
+    fight.resolve()
+    fight.defend("Dale", "none")
+    fight.undo(1)
+    fight.defend("Dale", "dodge_and_drop")
+    fight.resolve()
+    assert fight.status().units[3]["defence"] == "dodge_and_drop"
+
+
+def test_kept_orders_follow_renamed_units_and_sides(in_round_4):
+    in_round_4.adjust("Birch", {"name": "Beech"}, reason="undone with the round")
+    in_round_4.order("Dale", at="Beech")
+    in_round_4.undo(3)
+    in_round_4.adjust("Ash", {"name": "Hawk"}, reason="renamed")
+    in_round_4.adjust("Dale", {"name": "Doe"}, reason="renamed")
+    in_round_4.adjust(None, {"side.Blue": "Navy", "side.Red": "Blue"}, reason="new colours")
+    assert "evasion" in str(to_json(in_round_4.status(viewer=Viewer("Navy")))["kept_orders"])
+    assert "evasion" not in str(to_json(in_round_4.status(viewer=BLUE))["kept_orders"])
+    in_round_4.resolve()
+    assert {name: order["at"] for name, order in orders(in_round_4).items()} == {
+        "Hawk": ["Doe"],
+        "Cedar": ["Birch"],
+        "Doe": ["Birch"],
+    }

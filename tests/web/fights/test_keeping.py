@@ -131,3 +131,13 @@ def test_a_long_fights_exports_download_and_its_file_uploads(start):
     assert verify(export).verdict.shots == 1000
     sent = {"name": "long.fight", "base64": base64.b64encode(table.send("file").content).decode()}
     assert start(**{"from": sent}).ask()["round"] == 101
+
+
+def test_a_link_whose_side_was_undone_does_not_open_one_that_is_renamed_to_its_name(start):
+    table = start(roster=ships())
+    table.ask("join", {"roster": {"system": "space", "unit": [ship("Jay", "Pirates")]}})
+    pirates = table.player("Pirates")
+    table.ask("undo", {})
+    assert "order" not in pirates.unit("Crow")
+    table.ask("adjust", {"changes": {"side.Red": "Pirates"}, "reason": "Unmasked"})
+    assert refused(pirates.send(), 403)["id"] == "no_entry"

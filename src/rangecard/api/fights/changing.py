@@ -52,9 +52,7 @@ class Change:
             ledger.desk.undos = []
             report = report_of(ledger, round, shown_to)
             return replace(report, events=[], again=False, footnotes=replace(report.footnotes, warnings=()))
-        waiting = ledger.desk.waiting
-        # A ruling that needs no dice leaves a turn that is being rolled as it is.
-        if waiting and draft.has_actions and (playing.ruling is None or playing == waiting.playing):
+        if ledger.desk.waiting and draft.has_actions and playing.replaces(ledger.desk.waiting.playing):
             ledger.desk.waiting = None
         since = ledger.length if playing.ruling else None
         is_stored = self._store(draft)
@@ -70,7 +68,7 @@ class Change:
         if (entry := draft.store()) is None:
             return False
         ledger.desk.undos = []
-        undoing.forget_lapsed(ledger, entry, before)
+        undoing.forget_superseded(ledger, entry, before)
         undoing.give_kept(ledger, afresh=True)
         real_dice.ask_again(ledger)
         return True

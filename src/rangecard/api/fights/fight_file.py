@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeVar, cast
 from rangecard.api.fights import real_dice, say, undoing
 from rangecard.api.fights.changing import Change
 from rangecard.api.fights.ordering import OrderAnswer, PostedOrders
-from rangecard.api.fights.pending import DICE_IN_USE, KEPT, given_line
+from rangecard.api.fights.pending import DICE_IN_USE, kept_line
 from rangecard.api.fights.posting import give_order, post_lines
 from rangecard.api.fights.report import UNDONE, Report, latest_round, report_of
 from rangecard.api.fights.resolving import check_turn
@@ -320,12 +320,14 @@ class FightFile:
         def undo(ledger: Ledger) -> Status:
             _check_seen(ledger, revision)
             plan = undoing.planned(ledger, number)
-            kept = [KEPT(round=it.round, order=it.word or given_line(it, ledger.fight)) for it in plan.kept]
+            kept = [kept_line(given, ledger.fight, GAME_MASTER) for given in plan.kept]
             if not dry_run:
                 undoing.undo(ledger, plan)
             told = [(WOULD_UNDO if dry_run else UNDONE)(command=name) for name in plan.taken_back]
             values = {"undone": plan.command, "taken_back": plan.taken_back, "kept": kept, "dry_run": dry_run}
-            return status_of(ledger, GAME_MASTER).noting(Footnotes(values, warnings=(*told, *kept * dry_run)))
+            return status_of(ledger, GAME_MASTER).noting(
+                Footnotes(values, warnings=(*told, *kept) if dry_run else tuple(told))
+            )
 
         if dry_run:
             with opened(self.path) as ledger:
@@ -395,7 +397,7 @@ class FightFile:
         with opened(self.path, writes=True) as ledger:
             answer = command(Change(ledger))
         try:
-            if ledger.ended_a_round:
+            if ledger.ended_a_round or (ledger.was_format_1 and ledger.tables.version > 1):
                 backups.keep_backup(self.path)
         except RangecardError as error:
             if isinstance(answer, Footnoted):

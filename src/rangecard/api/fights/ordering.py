@@ -50,7 +50,7 @@ class OrderAnswer:
     @property
     def warnings(self) -> list[Message]:
         me = self.fight.named(self.unit)._replace(defence=self.defence)
-        return [*never_asked(self.fight, me), *[NO_STRIKE()] * self._fires_at_nobody]
+        return [*never_asked(self.fight, me), *([NO_STRIKE()] if self._fires_at_nobody else [])]
 
     def data(self) -> OrderData:
         shots: list[ForeseenShot] = [

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from rangecard.api.fights import say
 from rangecard.api.fights.shapes import GivenData, PendingData, RollData
 from rangecard.core.document import Block, Heading, Items, Paragraph
-from rangecard.core.messages import Message, Worded
+from rangecard.core.messages import Message, Phrase, Worded
 from rangecard.play.fight import Fight
 from rangecard.play.order_writing import order_line
 from rangecard.play.orders import defence_name
 from rangecard.play.secrecy import Viewer, keeps_secrets
+from rangecard.play.sides import side_key
 from rangecard.store.desk import Desk, Given, Roll
 
 DICE_IN_USE = say.terms(
@@ -23,6 +24,7 @@ DICE_IN_USE = say.terms(
 )
 USING = say("using_dice", "Dice: {dice}.")
 AWAITED = say("roll_awaited", "Waiting for a roll: {roll}")
+STOPPED = say("waiting_stopped", "The command that was waiting for a roll needs none now. Give it again to play it.")
 AT = say("roll_at", "{roll}, at {target}")
 TYPED_SO_FAR = say("typed_so_far", "Rolls typed so far")
 TYPED = say("roll_typed", "{number}. {roll}: {faces}")
@@ -43,6 +45,7 @@ class Pending:
     typed: tuple[RollData, ...]
     kept: tuple[GivenData, ...]
     lapsed: tuple[GivenData, ...]
+    stopped: Phrase | None
 
     @classmethod
     def seen(cls, desk: Desk, fight: Fight, viewer: Viewer) -> "Pending":
@@ -50,8 +53,9 @@ class Pending:
             desk.dice,
             _roll(desk.waiting.roll, desk, fight, viewer) if desk.waiting else None,
             rolls_seen(desk.rolls, desk, fight, viewer),
-            tuple(_given(given, KEPT(round=given.round, order=_what(given, fight, viewer))) for given in desk.kept),
+            tuple(_given(given, kept_line(given, fight, viewer)) for given in desk.kept),
             tuple(_given(given, _lapse(given, fight, viewer)) for given in desk.lapsed),
+            STOPPED if desk.is_stopped else None,
         )
 
     def data(self) -> PendingData:
@@ -61,6 +65,7 @@ class Pending:
             "typed_rolls": self.typed,
             "kept_orders": self.kept,
             "lapsed_orders": self.lapsed,
+            "stopped": self.stopped,
         }
 
     def blocks(self) -> Iterator[Block]:
@@ -70,6 +75,8 @@ class Pending:
             yield Heading(TYPED_SO_FAR, level=2)
             numbered = enumerate(self.typed, 1)
             yield Items([TYPED(number=number, roll=roll["label"], faces=roll["typed"]) for number, roll in numbered])
+        if self.stopped:
+            yield Paragraph(self.stopped, "warning")
         if self.awaited:
             yield Paragraph(AWAITED(roll=self.awaited["label"]), "strong")
 
@@ -79,9 +86,8 @@ def may_type(roll: Roll, desk: Desk, fight: Fight, viewer: Viewer) -> bool:
 
 
 def rolls_seen(rolls: Iterable[Roll], desk: Desk, fight: Fight, viewer: Viewer) -> tuple[RollData, ...]:
-    """The typed rolls that the viewer may read. Those of a unit whose joining was undone are passed over."""
-    present = (roll for roll in rolls if {roll.unit, roll.target} <= {0, *fight.combatants})
-    return tuple(seen for roll in present if (seen := _roll(roll, desk, fight, viewer))["typed"])
+    """The typed rolls that the viewer may read."""
+    return tuple(seen for roll in rolls if (seen := _roll(roll, desk, fight, viewer))["typed"])
 
 
 def _roll(roll: Roll, desk: Desk, fight: Fight, viewer: Viewer) -> RollData:
@@ -107,16 +113,20 @@ def _given(given: Given, text: Message) -> GivenData:
     return {"round": given.round, "unit": given.name or None, "text": text}
 
 
+def kept_line(given: Given, fight: Fight, viewer: Viewer) -> Message:
+    return KEPT(round=given.round, order=_what(given, fight, viewer))
+
+
 def _lapse(given: Given, fight: Fight, viewer: Viewer) -> Message:
     told = (LAPSED if given.problem else WAS_UNDONE)(round=given.round, order=_what(given, fight, viewer))
-    problem = given.problem if _is_own(given, viewer) else None
+    problem = given.problem if _is_own(given, fight, viewer) else None
     return WITH_PROBLEM(lapsed=told, problem=Worded(problem)) if problem else told
 
 
 def _what(given: Given, fight: Fight, viewer: Viewer) -> Message:
     if given.word is not None:
         return WORD(word=given.word)
-    return given_line(given, fight) if _is_own(given, viewer) else ORDER_OF(unit=given.name)
+    return given_line(given, fight) if _is_own(given, fight, viewer) else ORDER_OF(unit=given.name)
 
 
 def given_line(given: Given, fight: Fight) -> Message:
@@ -124,6 +134,6 @@ def given_line(given: Given, fight: Fight) -> Message:
     return order_line(given.name, order, defence_name(fight, given.defence))
 
 
-def _is_own(given: Given, viewer: Viewer) -> bool:
+def _is_own(given: Given, fight: Fight, viewer: Viewer) -> bool:
     """The side that gave an order may read it."""
-    return viewer.is_game_master or given.side == viewer.side
+    return viewer.is_game_master or (viewer.side is not None and given.side == side_key(fight.side_keys, viewer.side))

@@ -29,6 +29,7 @@ TYPED_ALREADY = say(
     "Some rolls have been typed already, so it is not clear where a list of dice would start."
     " Leave the list out, or first take them back with `fight dice --take-back all`.",
 )
+ONE_AT_A_TIME = say("one_at_a_time", "Another command is waiting for a roll. Finish that first, or stop it with undo.")
 NONE_TYPED = say("none_typed", "No typed roll is waiting to be used, so there is none to take back.")
 NO_SUCH_ROLL = say("no_such_roll", "That roll has been used or taken back already.")
 TAKEN_BACK = say("roll_taken_back", "Taken back: {roll}: {faces}")
@@ -47,6 +48,7 @@ def attempt(
 ) -> Attempt:
     """Plays the command into a draft or, if a roll is missing, leaves it waiting. `first` adds an order to it."""
     desk = ledger.desk
+    desk.is_stopped = False
     real = RealDice(desk.rolls, given, uses_real_dice=desk.dice != "computer")
     draft = Draft(ledger, playing.logged_as, real)
     if first:
@@ -54,16 +56,22 @@ def attempt(
     try:
         return Attempt(draft, add_turns(draft, playing))
     except RollAwaited as awaited:
+        if desk.waiting and not playing.replaces(desk.waiting.playing):
+            raise Forbidden(ONE_AT_A_TIME) from None
         desk.rolls, desk.waiting = list(real.rolls.values()), Waiting(playing=playing, roll=awaited.roll)
         return Attempt(None)
 
 
 def ask_again(ledger: Ledger) -> None:
-    """After any other change, finds which roll a waiting command lacks now. It is never finished unasked."""
+    """After any other change, finds which roll a waiting command lacks now.
+
+    One that lacks none is stopped, and not played: whoever gave it has not seen the change.
+    """
     waiting, ledger.desk.waiting = ledger.desk.waiting, None
     if waiting and waiting.roll.round == ledger.fight.round:
         with suppress(RangecardError):
             attempt(ledger, waiting.playing, None)
+        ledger.desk.is_stopped = ledger.desk.waiting is None
 
 
 def awaited_by(ledger: Ledger, roll: str | None, viewer: Viewer) -> Playing:
@@ -88,7 +96,7 @@ class OneRoll:
     def throw(self, draw: Draw) -> Throw:
         if self._typed is None:
             raise DiceNeeded.for_draw(draw, field="dice")
-        return AskedDice(self._answer).throw(draw)
+        return AskedDice(self._answer).throw(draw._replace(needs=None))  # An error must not tell a secret.
 
     def _answer(self, draw: Draw, problem: Message | None) -> str:
         typed, self._typed = self._typed, None
@@ -108,7 +116,8 @@ def check_not_rolling(ledger: Ledger, me: Combatant, viewer: Viewer) -> None:
     desk = ledger.desk
     if desk.waiting and not viewer.is_game_master:
         rolls = (*desk.rolls, desk.waiting.roll)
-        if me.id in (each.id for each in next_up(ledger.fight)) or any(me.id in (it.unit, it.target) for it in rolls):
+        in_the_turn = desk.waiting.playing.ruling is None and me.id in (each.id for each in next_up(ledger.fight))
+        if in_the_turn or any(me.id in (it.unit, it.target) for it in rolls):
             raise Forbidden(BEING_ROLLED(unit=me.name))
 
 

@@ -190,7 +190,7 @@ def report_of(
             ledger.desk if then.round == present.round else Desk(dice=ledger.desk.dice), present, viewer
         ),
     )
-    return report.noting(fight_footnotes(ledger))
+    return report.noting(fight_footnotes(ledger, then))
 
 
 def latest_round(ledger: Ledger) -> int:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rangecard.api.fights import say
-from rangecard.api.fights.fight_file import FightFile
+from rangecard.api.fights.fight_file import MOVED_ON, FightFile
 from rangecard.api.fights.ordering import OrderAnswer, PostedOrders
 from rangecard.api.fights.report import Report
 from rangecard.api.fights.resolving import OTHER_UNIT
@@ -110,10 +110,15 @@ class Seat:
         return _noted(self._file.act(unit, dice=dice, viewer=self.viewer, shown_to=reader, **keywords), dice)
 
     def defend(
-        self, unit: str, answer: str, *, dice: DiceGiven = None, shown_to: Viewer | None = None
+        self, unit: str, answer: str, *, dice: DiceGiven = None, shown_to: Viewer | None = None, seen: int | None = None
     ) -> Report | OrderAnswer:
-        """An answer that comes twice is refused, where `FightFile` would make it the unit's standing one."""
+        """An answer that comes twice is refused, where `FightFile` would make it the unit's standing one.
+
+        With the revision that was last `seen`, it cannot pass for the answer to the turn's next attack either.
+        """
         self._check_dice(dice)
+        if seen not in (None, self.revision()):
+            raise Forbidden(MOVED_ON)
         reader, fight = self._reader(shown_to), self._known()
         me = commanded(fight, unit, self.viewer)
         if fight.asked is None or fight.asked.defender != me.id:

@@ -64,6 +64,7 @@ class PendingData(TypedDict):
     typed_rolls: Annotated[Sequence[RollData], About("Typed, and not yet used.")]
     kept_orders: Annotated[Sequence[GivenData], About("They are given again when their round opens.")]
     lapsed_orders: Annotated[Sequence[GivenData], About("They no longer stand.")]
+    stopped: Annotated[Text | None, About("Says so if another change has stopped a waiting command.")]
 
 
 class FightData(TurnData, PendingData):

@@ -129,12 +129,13 @@ def status_of(ledger: Ledger, viewer: Viewer) -> Status:
         words=fight.words if frozen_words is None else tuple(frozen_words),
         can_redo=bool(desk.undos),
     )
-    return status.noting(fight_footnotes(ledger))
+    return status.noting(fight_footnotes(ledger, fight))
 
 
-def fight_footnotes(ledger: Ledger) -> Footnotes:
-    fight = ledger.fight
-    known = SECRET_IS_OUT(round=fight.round) if ledger.round(fight.round).revealed else None
+def fight_footnotes(ledger: Ledger, fight: Fight) -> Footnotes:
+    """`fight` has the rules that the answer was played under."""
+    now = ledger.fight.round
+    known = SECRET_IS_OUT(round=now) if ledger.round(now).revealed else None
     dated = fight.ruleset.dated
     older = Footnotes({"dated_rules": dated}, asides=(DATED(settings=dated),) if dated else ())
     return rules_in_force(fight.system, fight.ruleset) | older | remarked(known)

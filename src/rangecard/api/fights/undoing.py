@@ -8,19 +8,20 @@ from pydantic import ValidationError
 
 from rangecard.api.fights import say
 from rangecard.api.fights.pending import WORD, given_line
+from rangecard.api.fights.real_dice import ask_again
 from rangecard.api.fights.report import THE_SCENE
 from rangecard.core.errors import Forbidden, RangecardError
 from rangecard.core.messages import Message
-from rangecard.core.spelling import unknown
-from rangecard.play.actions import Action, ordering
+from rangecard.play.actions import RULING_KINDS, Action, ordering
 from rangecard.play.fight import Fight
 from rangecard.play.orders import checked, commanded, read_order
 from rangecard.play.saving import Saved
 from rangecard.play.secrecy import Viewer, redacted
+from rangecard.play.sides import side_key
 from rangecard.store.desk import Given, Roll, Undo
 from rangecard.store.draft import Draft
 from rangecard.store.ledger import Ledger
-from rangecard.store.records import Entry, plays_turns
+from rangecard.store.records import Entry, is_played, plays_turns
 from rangecard.store.tables import Damaged
 from rangecard.store.wording import in_every_language, thawed
 
@@ -60,36 +61,38 @@ class Undoing:
 
 
 def planned(ledger: Ledger, round: int | None) -> Undoing:
-    """With a round, it goes back to just before that round's first turn, and keeps the orders given since."""
+    """With a round, it goes back to just before that round's first dice, and keeps the orders given since."""
     waiting = ledger.desk.waiting
+    stops = [WAITING()] if waiting else []
     if waiting and round is None:
-        return Undoing(waiting.playing.logged_as, [], [WAITING()], [], [])
+        return Undoing(waiting.playing.logged_as, [], stops, [], [])
     steps = list(_last_command(ledger) if round is None else _back_to(ledger, round))
-    kept, lost = (
-        [given for step in reversed(steps) if step.keeps == keeps for given in _given_in(step)]
-        for keeps in (True, False)
-    )
-    latest = {(it.round, it.unit, it.order is None, place if it.word else 0): it for place, it in enumerate(kept)}
+    earliest = steps[-1]
+    kept: dict[object, Given] = {}
+    lost: list[Given] = []
+    for step in reversed(steps):
+        for given in _given_in(step, ledger.fight):
+            # A unit whose joining is undone may leave its number to another, so nothing is kept under that number.
+            named = {name: id for name, id in given.named.items() if f"unit/{id}" in earliest.before}
+            if step.keeps and (given.unit is None or f"unit/{given.unit}" in earliest.before):
+                kept[given.slot] = given.model_copy(update={"named": named})
+            elif given.unit is not None:
+                lost.append(given)
     told = [name for step in steps for name in _named(step, ledger)]
-    orders_lost = [given for given in lost if given.word is None]
-    return Undoing(
-        steps[-1].entry["command"], steps, [WAITING()] * bool(waiting) + told, [*latest.values()], orders_lost
-    )
+    return Undoing(earliest.entry["command"], steps, stops + told, list(kept.values()), lost)
 
 
 def undo(ledger: Ledger, undoing: Undoing) -> None:
     desk = ledger.desk
-    desk.waiting = None
-    if not undoing.steps:
-        return
-    was = Undo(entries=[], gave_again=False, rolls=desk.rolls, kept=desk.kept, lapsed=desk.lapsed)
+    was = Undo(entries=[], gave_again=False, rolls=desk.rolls, waiting=desk.waiting, kept=desk.kept, lapsed=desk.lapsed)
+    desk.waiting, desk.is_stopped = None, False
     for entry, _, keeps in undoing.steps:
         about = {"kept": True} if keeps and _only_gives(entry) else {"units": _units_in(entry, ledger.fight)}
         was.entries.append(ledger.undo(entry["number"], **about)["number"])
-    real = desk.dice != "computer"
-    rolls = [*(roll for step in reversed(undoing.steps) for roll in _rolls_of(step.entry)), *desk.rolls]
-    desk.rolls = [roll.model_copy(update={"undone": real}) for roll in rolls if real or ledger.fight.asked]
-    desk.kept, desk.lapsed = [*undoing.kept, *desk.kept], [*desk.lapsed, *undoing.lost]
+    desk.rolls = _rolls_after(undoing.steps, ledger)
+    present = {None, *ledger.fight.combatants}
+    desk.kept = [given for given in (*undoing.kept, *desk.kept) if given.unit in present]
+    desk.lapsed = [*desk.lapsed, *undoing.lost, *(given for given in was.kept if given.unit not in present)]
     was.gave_again = give_kept(ledger, afresh=False)
     desk.undos = [*desk.undos, was]
 
@@ -106,8 +109,12 @@ def redo(ledger: Ledger) -> tuple[str, list[Message]]:
     for number in reversed(last.entries):
         before = ledger.state
         steps.append(Step(ledger.redo(number), before, keeps=False))
-    desk.rolls, desk.kept, desk.lapsed, desk.waiting = last.rolls, last.kept, last.lapsed, None
-    return steps[0].entry["command"], [name for step in steps for name in _named(step, ledger)]
+    desk.rolls, desk.waiting, desk.kept, desk.lapsed = last.rolls, last.waiting, last.kept, last.lapsed
+    ask_again(ledger)
+    names = [name for step in steps for name in _named(step, ledger)]
+    if last.waiting:
+        return last.waiting.playing.logged_as, [*names, WAITING()]
+    return steps[0].entry["command"], names
 
 
 def give_kept(ledger: Ledger, *, afresh: bool) -> bool:
@@ -131,17 +138,17 @@ def give_kept(ledger: Ledger, *, afresh: bool) -> bool:
     return draft.store(gives_again=True) is not None
 
 
-def forget_lapsed(ledger: Ledger, entry: Entry, before: Saved) -> None:
-    """A player is told until the unit has another order for that round, or the round is over."""
+def forget_superseded(ledger: Ledger, entry: Entry, before: Saved) -> None:
+    """A new order or defence replaces a kept one. A player is told of a lapsed one until then, or the round's end."""
     fight, desk = ledger.fight, ledger.desk
-    if desk.lapsed:
-        given = {(it.round, it.unit, it.order is None) for it in _given_in(Step(entry, before, keeps=False))}
-        still = (it for it in desk.lapsed if it.round >= fight.round)
-        desk.lapsed = [it for it in still if (it.round, it.unit, it.order is None) not in given]
+    if desk.lapsed or desk.kept:
+        slots = {given.slot for given in _given_in(Step(entry, before, keeps=False), fight)}
+        desk.kept = [given for given in desk.kept if given.slot not in slots]
+        desk.lapsed = [given for given in desk.lapsed if given.slot not in slots and given.round >= fight.round]
 
 
 def _last_command(ledger: Ledger) -> Iterator[Step]:
-    """Orders that were given again by themselves are nobody's last command, so the undo reaches past them."""
+    """The last command that somebody gave, after any that only gave kept orders again."""
     for entry, before in ledger.standing():
         yield Step(entry, before, keeps := bool(entry.get("gives_again")))
         if not keeps:
@@ -158,34 +165,50 @@ def _back_to(ledger: Ledger, round: int) -> Iterator[Step]:
             return
 
 
-def _given_in(step: Step) -> Iterator[Given]:
+def _given_in(step: Step, fight: Fight) -> Iterator[Given]:
     """An order that a unit is given after its turn is for the next round. A roster's orders go with its units."""
-    entry, done = step.entry, () if plays_turns(step.entry) else step.before["fight"]["done"]
+    entry, before = step.entry, step.before
+    done = () if plays_turns(entry) else before["fight"]["done"]
+    ids = {part["name"]: int(key.partition("/")[2]) for key, part in before.items() if key.startswith("profile/")}
     for record in entry["records"] if entry["command"] != "join" else ():
         if record["kind"] == "word":
             yield Given(round=entry["round"], word=record["public"]["word"])
         elif record["kind"] == "order":
-            id, order, defence = record["public"]["unit"], record["private"]["order"], record["private"]["defence"]
-            name, side = step.before[f"profile/{id}"]["name"], step.before[f"unit/{id}"]["side"]
-            round = entry["round"] + (order is not None and id in done)
-            yield Given(round=round, unit=id, name=name, side=side, order=order, defence=defence)
+            id, order = record["public"]["unit"], record["private"]["order"]
+            yield Given(
+                round=entry["round"] + (order is not None and id in done),
+                unit=id,
+                name=before[f"profile/{id}"]["name"],
+                side=side_key(before["fight"].get("side_keys", {}), before[f"unit/{id}"]["side"]),
+                named={name: ids[name] for name in fight.play.order.read(order or {}).names if name in ids},
+                order=order,
+                defence=record["private"]["defence"],
+            )
 
 
 def _actions_for(given: Given, fight: Fight, afresh: bool) -> list[Action]:
     if given.unit is None:
         return [Action("word", {"word": given.word}, {})]
-    me = fight.combatants.get(given.unit)
-    # A unit that joined and was undone may have left its number to another.
-    if me is None or me.name != given.name:
-        raise unknown(given.name, (each.name for each in fight.combatants.values()))
+    me = fight.combatants[given.unit]
     if given.order is None:
         return ordering(me.id, None, given.defence)
+    names = {name: fight.combatants[id].name for name, id in given.named.items() if id in fight.combatants}
+    order = fight.play.order.read(given.order).renaming(names).written()
     if not afresh:
-        return ordering(me.id, read_order(fight, me, given.order), None)
-    if me.ordered:  # It has been given a newer one.
-        return []
+        return ordering(me.id, read_order(fight, me, order), None)
     known = redacted(fight, player := Viewer(me.side))
-    return ordering(me.id, checked(known, commanded(known, me.name, player), given.order, player).order, None)
+    return ordering(me.id, checked(known, commanded(known, me.name, player), order, player).order, None)
+
+
+def _rolls_after(steps: list[Step], ledger: Ledger) -> list[Roll]:
+    """The typed rolls that an undo leaves on the desk. With the computer's dice, an undone turn's go with it."""
+    desk, fight = ledger.desk, ledger.fight
+    real, undoes_dice = desk.dice != "computer", any(is_played(step.entry) for step in steps)
+    if undoes_dice and not (real or fight.asked):
+        return []
+    rolls = [*(roll for step in reversed(steps) for roll in _rolls_of(step.entry)), *desk.rolls]
+    present = [roll for roll in rolls if {roll.unit, roll.target} <= {0, *fight.combatants}]
+    return [roll.model_copy(update={"undone": real}) for roll in present]
 
 
 def _named(step: Step, ledger: Ledger) -> Iterator[Message]:
@@ -201,11 +224,11 @@ def _named(step: Step, ledger: Ledger) -> Iterator[Message]:
         case "adjust":
             changes = tuple(f"{key}={value}" for key, value in first["private"]["changes"])
             yield ADJUSTMENT(units=units or THE_SCENE, changes=changes)
-        case "hit" | "heal" | "test" | "roll":
+        case command if command in RULING_KINDS:
             yield RULING(ruling=thawed(entry["records"][1]["public"]["text"]))
         case "join":
             yield JOINING(units=units)
-    for given in () if step.keeps else _given_in(step):
+    for given in () if step.keeps else _given_in(step, fight):
         if given.word is None:
             yield AN_ORDER(order=given_line(given, fight))
         else:
@@ -217,7 +240,7 @@ def _units_in(entry: Entry, fight: Fight) -> list[str]:
     """Those whom a command was given to."""
     ids: list[int] = []
     for record in entry["records"]:
-        if record["kind"] in ("turn", "order", "answer", "adjust", "join", "hit", "heal", "test", "roll"):
+        if record["kind"] in ("turn", "order", "answer", "adjust", "join", *RULING_KINDS):
             ids += record["public"].get("units") or [record["public"]["unit"]]
     return [fight.combatants[id].name for id in dict.fromkeys(ids) if id in fight.combatants]
 

@@ -170,7 +170,7 @@ def act(seat: Seat, asked: keys.Readers, sent: keys.Acting) -> Report:
 @route("/{name}/defend", shapes.ReportData)
 def defend(seat: Seat, asked: keys.Readers, sent: keys.Defending) -> Report | OrderAnswer:
     """Answer the attack that a turn is waiting on"""
-    return seat.defend(sent.unit, sent.answer, dice=sent.typed(), shown_to=asked.viewer(seat))
+    return seat.defend(sent.unit, sent.answer, dice=sent.typed(), shown_to=asked.viewer(seat), seen=sent.revision)
 
 
 @route("/{name}/adjust", shapes.StatusData)

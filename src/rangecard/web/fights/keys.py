@@ -164,6 +164,9 @@ class Defending(RealDice):
 
     unit: Unit
     answer: Annotated[str, TEXT, _about("One of the status's `asked.answers`.")]
+    revision: Annotated[
+        int | None, whole(0), _about("The revision that was last seen. With it, sending twice answers one attack.")
+    ] = None
 
 
 class Adjusting(Form):

@@ -37,7 +37,10 @@ class Link(BaseModel):
     def seat(self, folder: Folder) -> Seat:
         with suppress(NotFound):
             if folder.fight_id(self.fight) == self.fight_id:
-                return folder.seat(self.fight, Viewer(folder.side_keys(self.fight).get(self.side, self.side)))
+                sides = folder.side_keys(self.fight)
+                # If its own side is gone it only watches, unless another side has taken that name.
+                if self.side in sides or self.side not in sides.values():
+                    return folder.seat(self.fight, Viewer(sides.get(self.side, self.side)))
         raise Denied(NO_ENTRY)
 
 

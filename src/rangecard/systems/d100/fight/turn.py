@@ -65,8 +65,12 @@ class D100Fight(Play[Character, State]):
         "weapons": Secret(
             (Tells.OWN_SHOTS,), ("weapon", "grenades"), ("ready", "ammo", "jammed", "cooling", "reloading")
         ),
-        "wounds": Secret((Tells.HARM,), unit=("wounds",), state=("damage",), spares=_BEFORE_WOUNDS),
-        "armour": Secret((Tells.HARM,), unit=("armour", "sealed"), state=("armour_lost",), spares=_BEFORE_ARMOUR),
+        "wounds": Secret(
+            (Tells.HARM,), unit=("wounds",), state=("damage",), spares=_BEFORE_WOUNDS, in_shot=("damage_taken",)
+        ),
+        "armour": Secret(
+            (Tells.HARM,), unit=("armour", "sealed"), state=("armour_lost",), spares=_BEFORE_ARMOUR, in_shot=("sealed",)
+        ),
         "size": Secret((Tells.SHOTS_AT,), unit=("size",)),
         # A dodge is rerolled only while there is a fate point left.
         "fate": Secret((Tells.HARM,), unit=("fate",), state=("fate",), spares=_BEFORE_THE_DODGE),

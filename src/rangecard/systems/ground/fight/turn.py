@@ -68,6 +68,7 @@ class GroundFight(Play[GroundUnit, State]):
             unit=("wounds", "hull_points"),
             state=("wounded", "hull_points"),
             spares=_WOUNDS_AND_PENETRATIONS,
+            in_shot=("wounds",),
         ),
     }
 

@@ -24,6 +24,7 @@ export interface Board {
   typed_rolls: Roll[];
   kept_orders: Given[];
   lapsed_orders: Given[];
+  stopped: string | null;
   units: { name: string; own: boolean }[];
 }
 

@@ -61,7 +61,7 @@ export class Turn {
     if (over || awaited_roll) return [];
     if (asked) {
       const answers = units.some(({ name, own }) => own && name === asked.defender) ? asked.answers : [];
-      return answers.map(({ id, name }) => [name, play("/defend", { unit: asked.defender, answer: id })]);
+      return answers.map(({ id, name }) => [name, () => play("/defend", { unit: asked.defender, answer: id, revision: this.fight.board.revision })()]);
     }
     const next = units.find(({ due }) => due);
     if (pace === "by_unit") {

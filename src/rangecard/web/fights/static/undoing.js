@@ -77,12 +77,12 @@ export class Undoing {
   }
 
   /** @param {Board} board */
-  show({ can_redo, game_master, kept_orders, lapsed_orders, units }) {
+  show({ can_redo, game_master, kept_orders, lapsed_orders, stopped, units }) {
     byId("redo", HTMLElement).hidden = !(can_redo && game_master);
     const others = new Set(units.filter(({ own }) => !own).map(({ name }) => name));
     /** @param {Given[]} given */
     const ours = (given) => given.filter(({ unit }) => !others.has(unit ?? "")).map(({ text }) => text);
-    const [lapsed, kept] = [ours(lapsed_orders), ours(kept_orders)];
+    const [lapsed, kept] = [[...ours(lapsed_orders), ...(stopped ? [stopped] : [])], ours(kept_orders)];
     if (JSON.stringify([lapsed, kept]) === this.shown) return;
     this.shown = JSON.stringify([lapsed, kept]);
     byId("after-undo", HTMLElement).replaceChildren(
