@@ -81,6 +81,7 @@ def _of_a_fight(system, units, folder):
         f"order {me} --at {enemy}",
         f"order --text {me}': fire at '{enemy}",
         "word luck",
+        "roll 2d6",
         *([f"defend {enemy} {next(iter(play.defences))}"] if play.defences else []),
         "status",
         "resolve",

@@ -128,7 +128,8 @@ def _copy(source: Tables, copy: Tables, after: LogRow | None = None) -> None:
     for round in source.rows(RoundRow, "WHERE number >= ?", earliest):
         copy.put(round)
     copy.put(source.row(FightRow))
-    Ledger(copy).fight  # noqa: B018 - a copy that lacks its last command or its open round raises here
+    copied = Ledger(copy)  # This and the next raise if the copy lacks its last command or its open round.
+    copied.round(copied.state["fight"]["round"])
 
 
 def _set_aside(path: Path, why: str) -> Path:

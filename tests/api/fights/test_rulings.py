@@ -79,11 +79,10 @@ def test_a_setting_is_changed_in_the_log_and_undone_with_it(start, secret):
         return next(each["target"] for each in to_json(fight.resolve(viewer=GAME_MASTER))["events"] if each.get("at"))
 
     usual = needed()
+    fight.undo()
     changed = answer("fight adjust", fight.path, "Rules.Movement.normal=+7", "--reason", "A tail wind")
     assert changed["house_rules"]["settings"] == ["movement.normal"]
-    assert (
-        needed() == usual + 7 + 2
-    )  # The shooter's counts in full, and the target's at a quarter of its value, rounded.
+    assert needed() == usual + 7 + 7  # It counts for the shooter and for the target.
     assert tomllib.loads(printed("fight export --survivors", fight.path))["rules"] == {"movement": {"normal": 7}}
     assert verify(fight.export(players=True)).ok
     fight.undo()
