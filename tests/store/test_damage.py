@@ -49,6 +49,10 @@ def change_the_open_rounds_secret(path):
     query(path, "UPDATE rounds SET secret = ? WHERE number = ?", f"{int(secret[0], 16) ^ 1:x}{secret[1:]}", number)
 
 
+def change_a_past_rounds_secret(path):
+    query(path, "UPDATE rounds SET secret = 'f' || secret WHERE number = 1")
+
+
 def put_words_in_the_open_rounds_key(path):
     query(path, """UPDATE rounds SET words = '["fox"]' WHERE NOT revealed""")
 
@@ -66,6 +70,7 @@ SPOILS = [
     add_100_bytes,
     flip_a_bit_in_an_old_entry,
     change_the_open_rounds_secret,
+    change_a_past_rounds_secret,
     put_words_in_the_open_rounds_key,
     mark_a_command_as_undone,
     drop_a_command,

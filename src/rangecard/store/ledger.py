@@ -191,7 +191,8 @@ class Ledger:
         return entry
 
     def fight_at_opening(self, round: int) -> Fight:
-        return self.restored(unpacked(self._opening(round).after or b""))
+        state = unpacked(self._opening(round).after or b"")
+        return self.fight if state == self.state else self.restored(state)
 
     def first_played(self, round: int) -> int | None:
         """The number of the round's first standing command that played a turn."""
@@ -205,7 +206,6 @@ class Ledger:
 
     def check_agreement(self) -> None:
         """For rows that came with no checksum: whatever is stored twice, or was committed to, must agree."""
-        rounds, now = {round.number: round for round in self.rounds()}, self.fight.round
         steps, fallen, ended = [], set(), set()
         words: dict[int, list[str]] = {}
         for row in self.log():
@@ -220,11 +220,11 @@ class Ledger:
                 words[row.round] = next(it["public"]["words"] for it in entry["records"] if it["kind"] in PLAYING_KINDS)
             if row.opens:
                 ended.add(row.opens - 1)
-                promised = entry["commitment"]["sha256"]
-                # A past round's secret decides nothing any more, and is for `verify` to judge.
-                if row.opens >= now and promised != self._commitment(self.round(row.opens), row.head):
+                if entry["commitment"]["sha256"] != self._commitment(self.round(row.opens), row.head):
                     raise Damaged
-        kept = ((round.words, round.revealed) == (words.get(at), at in ended) for at, round in rounds.items())
+        kept = (
+            (round.words, round.revealed) == (words.get(round.number), round.number in ended) for round in self.rounds()
+        )
         if fallen != undone_in(steps) or not all(kept):
             raise Damaged
 
