@@ -213,6 +213,20 @@ CORRECTIONS = [
         " weapons, and hull points that `adjust` first gives it start full.",
     ),
     Correction(
+        "In ground combat, a range with a minimum (`12-48`) or with no limit is read, and is no longer kept as text.",
+    ),
+    Correction(
+        "In ground duels and simulations, a unit fires each weapon in its best mode, and goes to the range at which"
+        " its mean damage is best.",
+    ),
+    Correction(
+        "In space simulations, a ship closes while that would double a weapon's mean damage, and not otherwise.",
+    ),
+    Correction(
+        "In ground and space fights, a secret `skill` hides a weapon's own skill and bonuses. A ground weapon that is"
+        " called by its profile leaves its BS out of that name.",
+    ),
+    Correction(
         "In space, `readings` lists `broken_shield` for a piercing weapon where the rules switch piercing off.",
     ),
     Correction(

@@ -142,6 +142,7 @@ class _Line:
         self.edges = sorted(set(edges))
         self._system, self._rules, self._shot, self._unit = system, rules, shot, unit
         self._known: dict[tuple[int, bool], Attack] = {}
+        self._stops = bool(self.edges) and not system.choices.has_no_limit(shot, rules)
 
     def attack(self, range: Exact) -> Attack | None:
         place = bisect_left(self.edges, range)
@@ -151,7 +152,7 @@ class _Line:
             self._known[stretch] = self._system.attack(self._shot.but(range=Length(range, self._unit)), self._rules)
         attack = self._known[stretch]
         # Past its last edge a system promises nothing, unless that is where the weapon's reach ends.
-        return None if beyond and self.edges and not attack.forbidden else attack
+        return None if beyond and self._stops and not attack.forbidden else attack
 
 
 def _check_size(cells: int) -> None:

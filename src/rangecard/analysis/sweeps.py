@@ -146,6 +146,8 @@ def _run(item: str, field: Field) -> Iterable[str]:
         raise Malformed(NOT_A_RUN(value=Quoted(item)))
     rest = parts[0][2]
     if field.reader.kind in ("length", "speed"):
+        if not all(isinstance(field.reader.read(text), Length | Speed) for text in texts):
+            raise Malformed(NOT_A_RUN(value=Quoted(item)))
         one = _size(field.reader.read(f"1{rest}"))
         first, last, step = (Fraction(_size(field.reader.read(text)), one) for text in texts)
     elif {part[2].strip() for part in parts} == {rest.strip()}:

@@ -113,6 +113,7 @@ def checked(fight: Fight, me: Combatant, values: Mapping[str, Any], viewer: View
     for name in order.at:
         if (target := fight.aimed_at(name)).out:
             raise Forbidden(TARGET_OUT(target=name, reason=target.out), field="at")
+    fight.play.check_order(order, [fight.aimed_at(name).fighter for name in order.at], fight.rules)
     fight, plan = _about_to_strike(fight, me.id, order)
     shots = tuple(shot for strike in plan.strikes for shot in _foreseen(fight, me.id, order, strike, viewer))
     refusals = [shot.attack.forbidden for shot in shots if shot.attack and shot.attack.forbidden]

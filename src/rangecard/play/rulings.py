@@ -10,9 +10,10 @@ from rangecard.core.modifiers import BONUSES
 from rangecard.dice import Chance, read_dice
 from rangecard.play import say
 from rangecard.play.events import Deed, Event, FightDice, Told
-from rangecard.play.fight import Fight
+from rangecard.play.fight import Combatant, Fight
 from rangecard.play.rounds import Played, after_a_change
-from rangecard.systems.blows import Blow
+from rangecard.play.turn import IS_OUT
+from rangecard.systems.blows import Blast, Blow
 
 IS_HIT = say("is_hit", "{unit} is hit: {blow}.")
 IS_HEALED = say("is_healed", "{unit} is healed: {amount}.")
@@ -81,6 +82,22 @@ def _ruled(
     fight = replace(before, rulings={**before.rulings, unit: number})
     events: list[Event] = [Told(unit, WITH_REASON(ruling=told, reason=reason) if reason else told)]
     events += [Deed(unit, (), slot, rolled.steps)] if rolled.steps else []
-    fight = fight.having(me._replace(state=rolled.outcome)) if is_state else fight
+    if isinstance(blast := rolled.outcome, Blast):
+        fight, caught = _blown_up(fight.having(me._replace(state=blast.state)), dice, me, blast, slot)
+        events += caught
+    elif is_state:
+        fight = fight.having(me._replace(state=rolled.outcome))
     fight, more = after_a_change(before, fight, unit)
     return Played(fight, events + more)
+
+
+def _blown_up(fight: Fight, dice: FightDice, me: Combatant, blast: Blast, slot: str) -> Played:
+    events: list[Event] = []
+    for other in [each for each in fight.active() if fight.between(each, me).straight <= blast.radius]:
+        spill = f"{slot}/spill/{other.id}"
+        rolled = dice.roll(blast.catches(other.fighter, fight.rules), fight.round, me, spill, other)
+        fight = fight.having(other._replace(state=rolled.outcome))
+        events.append(Deed(other.id, (), spill, rolled.steps, by=me.id))
+        if reason := fight.combatants[other.id].out:
+            events.append(Told(other.id, IS_OUT(unit=other.name, reason=reason)))
+    return Played(fight, events)

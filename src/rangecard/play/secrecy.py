@@ -48,6 +48,8 @@ def redacted(fight: Fight, viewer: Viewer) -> Fight:
 def _redacted(fight: Fight, combatant: Combatant) -> Combatant:
     secrets = [fight.play.secrets[name] for name in combatant.secret]
     blanked = combatant.unit.but(**{attribute: None for secret in secrets for attribute in secret.unit})
+    if blanked.weapon and (of_weapons := {attribute: None for secret in secrets for attribute in secret.weapon}):
+        blanked = blanked.but(weapon=tuple(weapon.but(**of_weapons) for weapon in blanked.weapon))
     return combatant._replace(
         unit=fight.play.in_plain_sight(combatant.unit, blanked),
         state=combatant.state.but(**{attribute: None for secret in secrets for attribute in secret.state}),

@@ -1,12 +1,14 @@
 """What a shooter can choose, and where a shot's answer changes: what cards and advice need from a system."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from rangecard.core.measures import Length
+from rangecard.core.numerals import Exact
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Choices(ABC):
         The answer must be the same everywhere strictly between two edges. An edge may go with either side.
         """
 
+    def has_no_limit(self, shot: Any, rules: Any) -> bool:
+        """Whether the shot can be made at any range past its last edge, with the same answer."""
+        return False
+
     @abstractmethod
     def options(self, shot: Any, rules: Any) -> Iterable[Option]:
         """Every legal choice with this weapon: fire mode, shots, aim, location, manoeuvre, evasion."""
@@ -43,3 +49,12 @@ class Choices(ABC):
     def return_fire(self, shot: Any, rules: Any) -> Any | None:
         """The target's shot back, in a system where the shooter's choice changes it."""
         return None
+
+
+def like_range(range: Exact, edges: Sequence[Exact]) -> Exact:
+    """The one range that stands for all those between the same two of these sorted edges. An edge stands for itself."""
+    place = bisect_left(edges, range)
+    nearer = edges[place - 1] if place else 0
+    if place == len(edges):
+        return nearer + 1
+    return range if range == edges[place] else Fraction(nearer + edges[place], 2)

@@ -22,7 +22,7 @@ from rangecard.core.points import POINT, Point
 from rangecard.core.readers import SWITCH, TEXT, choice, length, many
 from rangecard.dice import Chance, certain
 from rangecard.systems.attack import Attack, Bonuses, Fact
-from rangecard.systems.blows import Blow
+from rangecard.systems.blows import Blast, Blow
 from rangecard.systems.phrases import MOVEMENT, flag, say
 
 U = TypeVar("U")
@@ -272,6 +272,8 @@ class Secret(NamedTuple):
     state: tuple[str, ...] = ()
     spares: tuple[str, ...] = ("hit",)
     """With `Tells.HARM`: the ids of the questions and amounts whose odds never depend on it. Others are withheld."""
+    weapon: tuple[str, ...] = ()
+    """Attributes of each of the unit's weapons."""
     in_shot: tuple[str, ...] = ()
     """The attributes of a shot at the unit in which a default stands in for it. A player is shown `None` there."""
 
@@ -378,6 +380,10 @@ class Play(ABC, Generic[U, S]):
         """Raises an error for a scene or a state that names something these rules do not have."""
         return
 
+    def check_order(self, order: Any, targets: Sequence[Fighter[U, S]], rules: Any) -> None:
+        """Raises an error for a new order that names something its targets, as its giver knows them, do not have."""
+        return
+
     def initiative(self, fighter: Fighter[U, S], rules: Any) -> Chance[tuple[Exact, ...]]:
         """Rolled once, where units go one at a time. The highest goes first."""
         return certain(())
@@ -455,7 +461,7 @@ class Play(ABC, Generic[U, S]):
         """Whether its fighting depends on moving, as a swordsman's does. Its duels are simulated, with movement."""
         return False
 
-    def hit(self, fighter: Fighter[U, S], blow: Any, rules: Any) -> Chance[S]:
+    def hit(self, fighter: Fighter[U, S], blow: Any, rules: Any) -> Chance[S | Blast]:
         """The state once a `blow` has gone through armour, injury and all that follows. Its notes give the working."""
         raise Forbidden(NOT_IN_THIS_SYSTEM)
 

@@ -362,4 +362,4 @@ def test_the_tactic_knows_what_each_special_rule_can_harm(gun, armour, harms):
     armed = squad(weapon=[f"Long gun: 36in {gun}", "1x Pistol: 6in S30"])
     fight = fight_of(armed, tank(armour=armour), rules="7e")
     fighters = fight.named("Squad").fighter, fight.named("Tank").fighter
-    assert fight.play.tactic(*fighters, Between(30, 30), fight.rules).get("move") == (None if harms else "run")
+    assert fight.play.tactic(*fighters, Between(18, 18), fight.rules).get("move") == (None if harms else "run")

@@ -1,9 +1,9 @@
 """Turns a unit's order into a move and one strike at each target, and each strike into an exchange."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rangecard.core.errors import Forbidden, Malformed
+from rangecard.core.errors import Forbidden, Malformed, RangecardError, located
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message
 from rangecard.dice import certain
@@ -14,7 +14,8 @@ from rangecard.systems.ground.model.settings import Rules
 from rangecard.systems.ground.model.state import GroundOrder, State, UnitInFight
 from rangecard.systems.ground.model.unit import GroundUnit, chosen
 from rangecard.systems.ground.model.weapon import Weapon
-from rangecard.systems.ground.rules.losses import as_it_stands, weapons_left
+from rangecard.systems.ground.rules.armament import mount_named, weapons_left
+from rangecard.systems.ground.rules.losses import as_it_stands
 from rangecard.systems.ground.rules.movement import can_move, pace, run_of
 from rangecard.systems.ground.rules.shooting import MELEE, RAN, cannot_fire, is_area, shared_out, skill_with
 from rangecard.systems.turns import Engagement, Plan, Strike
@@ -35,6 +36,7 @@ NO_SKILL = say("no_skill", "{name} has no skill to shoot with.")
 WEAPON_IS_DESTROYED = say("weapon_is_destroyed", "{weapon} is destroyed.")
 ONE_MODE = say("one_mode", "{weapon} fires in only one mode a turn.")
 TOO_MANY = say("too_many", "{name} has only {number} of {weapon}.")
+NOTHING_TO_DESTROY = say("nothing_to_destroy", "This is for a target that is a vehicle or a structure with weapons.")
 
 
 class Firing(NamedTuple):
@@ -74,16 +76,44 @@ def exchange(engagement: Engagement[GroundUnit, State], rules: Rules) -> Exchang
     attacker = unit.as_attacker()._replace(
         models=state.models, condition=state.acting, move=state.move, bonus=unit.bonus + order.bonus
     )
-    counts = zip(unit.weapon, engagement.strike.detail.counts, strict=True)
-    weapons = tuple(weapon.but(count=count, unread=(), mode_of=None) for weapon, count in counts)
-    profiles = (profile for weapon in weapons if weapon.count != 0 for profile in (weapon, *weapon.further))
-    scatters = any(is_area(qualities.applied(profile.quality, rules)) for profile in profiles)
     return Exchange(
         attacker,
-        Shoot(weapons, rules.play.blast_hits if order.hits is None and scatters else order.hits),
-        as_it_stands(target.unit, target.state, rules),
+        shoot(unit.weapon, engagement.strike.detail.counts, order.hits, rules),
+        as_it_stands(target.unit, target.state, order.destroy, rules),
         Situation(Length(engagement.between.straight, "in"), order.facing, target.state.cover),
     )
+
+
+def shoot(carried: Sequence[Weapon], counts: Sequence[int | None], hits: int | None, rules: Rules) -> Shoot:
+    """So many of each weapon. With no `hits` given, a blast or a template scores what the rules say."""
+    numbered = zip(carried, counts, strict=True)
+    weapons = tuple(weapon.but(count=count, unread=(), mode_of=None) for weapon, count in numbered)
+    profiles = (profile for weapon in weapons if weapon.count != 0 for profile in (weapon, *weapon.further))
+    scatters = any(is_area(qualities.applied(profile.quality, rules)) for profile in profiles)
+    return Shoot(weapons, rules.play.blast_hits if hits is None and scatters else hits)
+
+
+def check_destroy(names: Sequence[str], targets: Sequence[UnitInFight], rules: Rules) -> None:
+    """Each name must be of a weapon that a vehicle among the targets still has. Any guess at a secret is taken."""
+    units = [target.unit for target in targets]
+    if not names or any(unit.weapon is None or not (unit.armour or unit.toughness) for unit in units):
+        return
+    vehicles = [target for target in targets if target.unit.armour and target.unit.weapon]
+    if not vehicles:
+        raise Malformed(NOTHING_TO_DESTROY, field="destroy")
+    with located(field="destroy"):
+        for name in names:
+            if all(faults := [_cannot_lose(vehicle, name, rules) for vehicle in vehicles]) and faults[0]:
+                raise faults[0]
+
+
+def _cannot_lose(vehicle: UnitInFight, name: str, rules: Rules) -> RangecardError | None:
+    try:
+        place = mount_named(vehicle.unit, name)
+    except RangecardError as error:
+        return error
+    is_gone = weapons_left(vehicle, rules)[place] == 0
+    return Forbidden(WEAPON_IS_DESTROYED(weapon=vehicle.unit.weapon[place].name)) if is_gone else None
 
 
 def _move_told(unit: GroundUnit, move: str, rules: Rules) -> Message:

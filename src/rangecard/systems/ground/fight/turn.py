@@ -1,34 +1,36 @@
 """A ground fight: a side moves all its units, then shoots, and then the next side does."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from rangecard.core.errors import Malformed
+from rangecard.core.errors import Forbidden, Malformed
 from rangecard.core.messages import Message, Phrase
+from rangecard.core.modifiers import Bonus
 from rangecard.core.numerals import Exact
 from rangecard.dice import Chance, certain
 from rangecard.systems.attack import Fact
+from rangecard.systems.blows import Blast
 from rangecard.systems.ground import say
-from rangecard.systems.ground.fight import actions
+from rangecard.systems.ground.fight import actions, rulings
+from rangecard.systems.ground.fight.adjusting import adjusted
 from rangecard.systems.ground.fight.tactics import TACTICS, tactic
 from rangecard.systems.ground.forms.shot import GroundShot, shot_of
-from rangecard.systems.ground.model.exchange import Attacker, Exchange, Shoot, Situation
+from rangecard.systems.ground.model.exchange import Exchange
 from rangecard.systems.ground.model.outcome import Outcome, of_volley
 from rangecard.systems.ground.model.settings import Rules
-from rangecard.systems.ground.model.state import FATES, GroundOrder, State, UnitInFight
+from rangecard.systems.ground.model.state import FATES, GroundBlow, GroundOrder, State, UnitInFight
 from rangecard.systems.ground.model.unit import GroundUnit
-from rangecard.systems.ground.model.weapon import Weapon
 from rangecard.systems.ground.report.attack import attack_of
 from rangecard.systems.ground.report.unit import state_doubts, status
-from rangecard.systems.ground.rules.attack import volley
-from rangecard.systems.ground.rules.losses import after_volley, as_it_stands, in_order_of_loss
+from rangecard.systems.ground.rules.armament import destroyed, with_destroyed
+from rangecard.systems.ground.rules.checks import test
+from rangecard.systems.ground.rules.losses import after_volley
 from rangecard.systems.ground.rules.movement import run_of
 from rangecard.systems.ground.rules.saves import cover_save
-from rangecard.systems.notes import Notes
-from rangecard.systems.turns import Between, Bystander, Engagement, Fighter, Pace, Plan, Play, Secret, Tells
+from rangecard.systems.turns import Between, Bystander, Engagement, Pace, Plan, Play, Secret, Tells
 
 WIPED_OUT = say("out_wiped_out", "wiped out")
+PAST_HEALING = say("past_healing", "{name} is destroyed. To bring it back, use `fight adjust`.")
 NO_DEFENCE = say(
     "unit_without_defence", "{name} needs a toughness or an armour value to be in a fight. Add one to its entry."
 )
@@ -42,6 +44,7 @@ _WOUNDS_AND_PENETRATIONS = (*_HITS, "wound", "wounds", "glance", "penetrate", "p
 class GroundFight(Play[GroundUnit, State]):
     state = State
     order = GroundOrder
+    blow = GroundBlow
     attack = staticmethod(attack_of)
     unit_of_length = "in"
     tactics = TACTICS
@@ -51,11 +54,12 @@ class GroundFight(Play[GroundUnit, State]):
     )
     shooter_fields = ("explodes", "blast")
     secrets: Mapping[str, Secret] = {
-        "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "crew", "bonus")),
+        "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "crew", "bonus"), weapon=("skill", "bonus")),
         # What a critical result does depends on the weapons that are left.
         "weapons": Secret(
             (Tells.OWN_SHOTS, Tells.HARM),
             unit=("weapon",),
+            state=("weapons_destroyed",),
             spares=(*_WOUNDS_AND_PENETRATIONS, "kill", "models_lost", "hull_lost"),
         ),
         "armour": Secret(
@@ -86,8 +90,11 @@ class GroundFight(Play[GroundUnit, State]):
         if isinstance(form, State):
             cover_save(form.cover, rules)
 
+    def check_order(self, order: GroundOrder, targets: Sequence[UnitInFight], rules: Rules) -> None:
+        actions.check_destroy(order.destroy, targets, rules)
+
     def adjusted(self, before: UnitInFight, after: UnitInFight, rules: Rules) -> State:
-        return _adjusted(before, after, rules)
+        return adjusted(before, after, rules)
 
     def doubts(self, fighter: UnitInFight, rules: Rules) -> Iterable[Message]:
         return state_doubts(fighter, rules)
@@ -99,7 +106,7 @@ class GroundFight(Play[GroundUnit, State]):
         return WIPED_OUT if state.models == 0 else None
 
     def status(self, fighter: UnitInFight, rules: Rules) -> list[Fact]:
-        return status(fighter.state)
+        return status(fighter, rules)
 
     def plan(self, fighter: UnitInFight, order: GroundOrder, rules: Rules) -> Plan[State]:
         return actions.plan(fighter, order, rules)
@@ -118,7 +125,7 @@ class GroundFight(Play[GroundUnit, State]):
         return shot_of(actions.exchange(engagement, rules))
 
     def land(self, effect: Outcome, engagement: Engaged, state: State, rules: Rules) -> State:
-        return after_volley(effect, engagement.target.unit, state, rules)
+        return after_volley(effect, engagement.target.unit, state, engagement.order.destroy, rules)
 
     def spill(
         self, effect: Outcome, engagement: Engaged, bystanders: Iterable[Bystander], rules: Rules
@@ -128,11 +135,11 @@ class GroundFight(Play[GroundUnit, State]):
             lead = actions.exchange(engagement, rules).action.lead_weapon
             for bystander in bystanders:
                 if bystander.from_target.straight <= effect.blast:
-                    yield bystander, of_volley(_caught(bystander.fighter, rules), lead)
+                    yield bystander, of_volley(rulings.caught(bystander.fighter, rules), lead)
 
     def shooter_view(self, fighter: UnitInFight, rules: Rules) -> Hashable:
         state = fighter.state
-        return state.models, state.weapons_lost, state.lost_first, state.move, state.acting
+        return state.models, state.weapons_lost, state.weapons_destroyed, state.move, state.acting
 
     def target_view(self, fighter: UnitInFight, rules: Rules) -> Hashable:
         """A squad's losses change what a wound costs only where instant death can take the rest of a model."""
@@ -145,45 +152,25 @@ class GroundFight(Play[GroundUnit, State]):
     def end_turn(self, fighter: UnitInFight, rules: Rules) -> Chance[State]:
         return certain(fighter.state.but(move="stand", run=0, acting="ready"))
 
+    def hit(self, fighter: UnitInFight, blow: GroundBlow, rules: Rules) -> Chance[State | Blast]:
+        return rulings.hit(fighter, blow, rules)
+
+    def heal(self, fighter: UnitInFight, amount: int, rules: Rules) -> Chance[State]:
+        if self.out(fighter, rules):
+            raise Forbidden(PAST_HEALING(name=fighter.unit.name))
+        return rulings.heal(fighter, amount)
+
+    def test(self, fighter: UnitInFight, skill: str, bonuses: Sequence[Bonus], rules: Rules) -> Chance[bool]:
+        return test(fighter, skill, bonuses, rules)
+
+    def lasting(self, fighter: UnitInFight, rules: Rules) -> State | None:
+        if self.out(fighter, rules):
+            return None
+        rested = fighter.state.but(condition="ready", cover=None, move="stand", run=0, acting="ready")
+        return with_destroyed(fighter.unit, rested, destroyed(fighter, rules))
+
     def tactic(self, fighter: UnitInFight, enemy: UnitInFight, between: Between, rules: Rules) -> dict[str, Any]:
-        return tactic(fighter, enemy.unit, between.straight, rules)
-
-
-def _caught(fighter: UnitInFight, rules: Rules) -> Chance[State]:
-    """The state of a unit that an explosion reaches."""
-    unit, state = fighter.unit, fighter.state
-    blast = Shoot((Weapon.of(strength=rules.explosion.strength, hits=state.models or 1),))
-    exchange = Exchange(Attacker(), blast, as_it_stands(unit, state, rules), Situation(cover=state.cover))
-    return volley(exchange, rules, Notes(rules)).outcome.map(lambda outcome: after_volley(outcome, unit, state, rules))
-
-
-def _adjusted(before: UnitInFight, after: UnitInFight, rules: Rules) -> State:
-    """The weapons that were destroyed stay the destroyed ones, and hull points that are first given start full."""
-    state = after.state
-    if before.unit.hull_points is None and state.hull_points is None and after.unit.hull_points:
-        state = state.but(hull_points=after.unit.hull_points) if rules.penetration.hull_points else state
-    if not before.state.weapons_lost or before.unit.weapon == after.unit.weapon:
-        return state
-    places = _new_places(before.unit.weapon, after.unit.weapon)
-    lost = [places[old] for old in in_order_of_loss(before, rules)[: before.state.weapons_lost] if old in places]
-    spare = in_order_of_loss(Fighter(after.unit, state.but(lost_first=tuple(lost))), rules)
-    lost = [place for place in dict.fromkeys(lost) for _ in range(min(lost.count(place), spare.count(place)))]
-    return state.but(lost_first=tuple(lost), weapons_lost=len(lost))
-
-
-def _new_places(before: Sequence[Weapon], after: Sequence[Weapon]) -> dict[int, int]:
-    """Where each weapon now is. One that is unchanged is found first, then one by its name, then one by its place."""
-    places: dict[int, int] = {}
-    tests: tuple[Callable[[int, int], bool], ...] = (
-        lambda old, new: before[old] == after[new],
-        lambda old, new: before[old].name == after[new].name,
-        lambda old, new: old == new and len(before) == len(after),
-    )
-    for is_same in tests:
-        for old, new in product(range(len(before)), range(len(after))):
-            if old not in places and new not in places.values() and is_same(old, new):
-                places[old] = new
-    return places
+        return tactic(fighter, enemy.unit, between, rules)
 
 
 PLAY = GroundFight()

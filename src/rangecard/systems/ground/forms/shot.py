@@ -19,10 +19,12 @@ from rangecard.systems.ground.model.notation import (
     SKILL,
     Cover,
     Crew,
+    Destroy,
     Facing,
     Save,
     Skill,
 )
+from rangecard.systems.ground.model.reach import RANGE, WeaponRange
 from rangecard.systems.ground.model.terms import CONDITIONS, VEHICLES
 from rangecard.systems.ground.model.weapon import Weapon, check_bands
 from rangecard.systems.phrases import SHOOTER, TARGET
@@ -38,7 +40,7 @@ ONLY_FOR_LIVING = say("only_for_living", "This is for a target with a toughness,
 WEAPON_FIELDS = ("count", "weapon_range", "strength", "ap", "type", "shots", "quality", "further")
 """The plain flags that describe one weapon."""
 
-_OF_A_VEHICLE = ("vehicle", "side_armour", "rear_armour", "hull_points", "target_weapons", "immobilised")
+_OF_A_VEHICLE = ("vehicle", "side_armour", "rear_armour", "hull_points", "target_weapons", "immobilised", "destroy")
 _NO_WEAPON = Weapon.of()
 
 
@@ -80,7 +82,7 @@ class GroundShot(Shot):
     mounted: Annotated[bool, SWITCH, flag("Mounted", "The shooter is a vehicle or a structure.", SHOOTER)] = False
     condition: Annotated[str, choice(CONDITIONS), flag("Crew", "The state of a vehicle's crew.", SHOOTER)] = "ready"
 
-    weapon_range: Annotated[Length | None, INCHES, arms.WEAPON_RANGE] = None
+    weapon_range: Annotated[WeaponRange | None, RANGE, arms.WEAPON_RANGE] = None
     type: arms.Type = None
     quality: arms.Quality = ()
     count: arms.Count = None
@@ -111,6 +113,7 @@ class GroundShot(Shot):
         int | None, whole(0, 10**6), flag("Target's weapons", "How many weapons it has left.", ARMOURED_TARGET)
     ] = None
     immobilised: Annotated[bool, SWITCH, flag("Immobilised", "It is immobilised already.", ARMOURED_TARGET)] = False
+    destroy: Destroy = ()
     fate: Annotated[str | None, one_of("wrecked", "explodes")] = None
     """With simultaneous fire, a vehicle that was destroyed earlier in the turn is still shot at."""
 
@@ -186,6 +189,7 @@ class GroundShot(Shot):
             hull_points=defender.hull_points,
             target_weapons=defender.weapons,
             immobilised=defender.immobilised,
+            destroy=defender.next_lost,
             fate=defender.fate,
         )
 
@@ -209,6 +213,7 @@ class GroundShot(Shot):
             quality=self.target_quality,
             immobilised=self.immobilised,
             fate=self.fate,
+            next_lost=self.destroy,
         )
 
     def _first_given(self, fields: tuple[str, ...]) -> str | None:

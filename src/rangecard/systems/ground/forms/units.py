@@ -8,10 +8,14 @@ from rangecard.core.errors import Malformed
 from rangecard.systems.ground import say
 from rangecard.systems.ground.forms.shot import WEAPON_FIELDS, GroundShot
 from rangecard.systems.ground.model import qualities
+from rangecard.systems.ground.model.exchange import Vehicle
 from rangecard.systems.ground.model.settings import Rules
+from rangecard.systems.ground.model.state import State
 from rangecard.systems.ground.model.unit import GroundUnit, chosen
 from rangecard.systems.ground.model.weapon import Weapon, counted_name
 from rangecard.systems.ground.report.unit import UNREAD, profile, profile_doubts
+from rangecard.systems.ground.rules.armament import next_lost
+from rangecard.systems.turns import Fighter
 from rangecard.systems.units import Filled, Units
 
 UNARMED_PROFILE = say(
@@ -55,7 +59,10 @@ class GroundUnits(Units):
 
     def target(self, unit: GroundUnit, given: Mapping[str, Any], rules: Rules) -> Filled:
         remarks = list(profile_doubts(unit, rules))
-        shot = GroundShot.of().with_defender(unit.as_defender(rules))
+        defender = unit.as_defender(rules)
+        if isinstance(defender, Vehicle):
+            defender = defender._replace(next_lost=next_lost(Fighter(unit, State.of()), (), rules))
+        shot = GroundShot.of().with_defender(defender)
         if "armour" in given:
             shot = shot.but(side_armour=None, rear_armour=None)
         elif not (unit.toughness or unit.armour or "toughness" in given):

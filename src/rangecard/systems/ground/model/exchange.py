@@ -28,6 +28,8 @@ class Shoot(NamedTuple):
     """One that does not fire keeps its place with a count of 0, as dice go by a weapon's place."""
     hits: int | None = None
     """What a blast or a template scores, if it has no figure of its own."""
+    is_sure: bool = False
+    """Whether each hit wounds or penetrates with no roll, as the game master may rule."""
 
     @property
     def lead_weapon(self) -> int:
@@ -61,6 +63,8 @@ class Vehicle(NamedTuple):
     immobilised: bool = False
     fate: str | None = None
     """With simultaneous fire, one that was wrecked or blown up earlier in the turn is still shot at."""
+    next_lost: tuple[str, ...] = ()
+    """The names of the weapons that it has left, in the order in which the attacker will destroy them."""
 
     def armour_at(self, facing: str) -> int:
         side = self.side_armour or self.armour

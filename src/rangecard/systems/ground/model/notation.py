@@ -7,7 +7,7 @@ from typing import Annotated
 from rangecard.core.errors import Malformed, Quoted
 from rangecard.core.measures import Length
 from rangecard.core.numerals import Exact
-from rangecard.core.readers import TEXT, Reader, choice, length, read_text, whole
+from rangecard.core.readers import TEXT, Reader, choice, length, many, read_text, whole
 from rangecard.core.spelling import normalise
 from rangecard.systems.ground import flag, say
 from rangecard.systems.ground.model.terms import COVERS, FACINGS, MOVES
@@ -99,6 +99,15 @@ ARMOURED_TARGET = say.label("Vehicle or structure")
 
 Crew = Annotated[Skill | None, SKILL, flag("Crew's skill", "A vehicle's crew shoots with this.", SHOOTER)]
 Facing = Annotated[str, FACING, flag("Facing", "Which armour of a vehicle is hit.", ARMOURED_TARGET)]
+Destroy = Annotated[
+    tuple[str, ...],
+    many(TEXT),
+    flag(
+        "Destroy",
+        "Which of a vehicle's weapons a critical result destroys. Repeat it for the next. The strongest, if not given.",
+        ARMOURED_TARGET,
+    ),
+]
 Cover = Annotated[
     str | None,
     TEXT,

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from rangecard.core.forms import Form
-from rangecard.core.readers import SWITCH, choice, many, whole
+from rangecard.core.readers import SWITCH, TEXT, choice, many, whole
+from rangecard.systems.blows import Blow
 from rangecard.systems.ground import flag, say
-from rangecard.systems.ground.model.notation import MOVE, Cover, Facing
+from rangecard.systems.ground.model.notation import MOVE, Cover, Destroy, Facing
 from rangecard.systems.ground.model.terms import CONDITIONS
 from rangecard.systems.ground.model.unit import GroundUnit
 from rangecard.systems.ground.model.weapon import Hits
@@ -20,8 +21,11 @@ class State(Form):
     wounded: Annotated[int, whole(0, 99), flag("Wounded", "The wounds that one model has lost already.")] = 0
     hull_points: Annotated[int | None, whole(0, 100), flag("Hull points", "The hull points that it has left.")] = None
     weapons_lost: Annotated[int, whole(0, 1000), flag("Weapons lost", "How many of its weapons are destroyed.")] = 0
-    lost_first: Annotated[tuple[int, ...], many(whole(0))] = ()
-    """The places of weapons that were lost before the game master changed the unit's weapons, once for each loss."""
+    weapons_destroyed: Annotated[
+        tuple[str, ...],
+        many(TEXT),
+        flag("Weapons destroyed", "Which of its weapons are the lost ones. Any others are as the rules choose."),
+    ] = ()
     immobilised: Annotated[bool, SWITCH, flag("Immobilised", "It cannot move again.")] = False
     condition: Annotated[str, choice(CONDITIONS), flag("Crew", "How the crew will be in its next turn.")] = "ready"
     fate: Annotated[str | None, choice(FATES), flag("Fate", "How a vehicle was destroyed.")] = None
@@ -39,6 +43,12 @@ class GroundOrder(Order):
     ] = None
     facing: Facing = "front"
     hits: Hits = None
+    destroy: Destroy = ()
+
+
+class GroundBlow(Blow):
+    facing: Facing = "front"
+    destroy: Destroy = ()
 
 
 UnitInFight = Fighter[GroundUnit, State]

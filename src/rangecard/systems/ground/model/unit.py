@@ -35,8 +35,9 @@ NOT_FOR_VEHICLES = say("not_for_vehicles", "This is for a unit with a toughness.
 
 
 def _read_carried(value: object) -> Weapon:
+    """One with no name is called by its profile. Everybody sees that name, so it leaves out the skill."""
     weapon = read_weapon(value)
-    return weapon if weapon.name else weapon.but(name=TEXT.read(weapon.title))
+    return weapon if weapon.name else weapon.but(name=TEXT.read(weapon.but(skill=None).title or weapon.title))
 
 
 Characteristic = Annotated[int | None, CHARACTERISTIC]

@@ -9,13 +9,13 @@ from typing import Annotated, Any
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, Quoted, RangecardError
 from rangecard.core.forms import Form
-from rangecard.core.measures import Length
 from rangecard.core.readers import TEXT, Reader, choice, counted, many, read_text, whole
 from rangecard.core.spelling import fold, normalise
 from rangecard.systems.attack import Bonuses
 from rangecard.systems.ground import flag, say
-from rangecard.systems.ground.model.notation import AP, CHARACTERISTIC, INCHES, SKILL, Skill, inches
+from rangecard.systems.ground.model.notation import AP, CHARACTERISTIC, SKILL, Skill, inches
 from rangecard.systems.ground.model.qualities import recognised
+from rangecard.systems.ground.model.reach import NO_LIMIT, RANGE, WeaponRange, reach_of
 from rangecard.systems.ground.model.terms import QUALITIES, TYPES
 from rangecard.systems.phrases import WEAPON
 
@@ -29,18 +29,24 @@ BAD_BAND = say(
 )
 
 _COUNT = re.compile(r"\s*([0-9]{1,6})\s*[x×*х](?:\s+|(?=[^\W\d]))", re.IGNORECASE)
+_NUMBER = r"[0-9]+(?:\.[0-9]+)?"
+_LENGTH = rf"""{_NUMBER} ?(?:in|inch|inches|"|''|cm|mm|m|ft|см|дюйм\w*|インチ)"""
+_TO = " ?[-~〜] ?"
+_ALONE = r"(?<![^\s,、]){}(?![^\s,、])"
 _FIGURES = {
-    key: re.compile(rf"(?<![^\s,、]){pattern}(?![^\s,、])", re.IGNORECASE)
+    key: re.compile(_ALONE.format(pattern), re.IGNORECASE)
     for key, pattern in {
         "count": r"(?:[x×х]([0-9]+)|([0-9]+)[x×х])",
         "skill": r"BS ?([0-9]+\+?)",
         "strength": r"S ?([0-9]+)",
         "ap": r"AP ?([0-9]+|-)",
-        "range": r"""([0-9]+(?:\.[0-9]+)? ?(?:in|inch|inches|"|''|cm|mm|m|ft|см|дюйм\w*|インチ))""",
+        "range": rf"({_LENGTH}{_TO}(?:{_LENGTH}|{_NUMBER}|{NO_LIMIT})|(?:{_NUMBER}{_TO})?{_LENGTH})",
         "shots": r"([0-9]+) shots?",
         "hits": r"([0-9]+) hits?",
     }.items()
 }
+_RANGE_WITH_NO_UNIT = re.compile(_ALONE.format(rf"({_NUMBER}{_TO}(?:{_NUMBER}|{NO_LIMIT})|{NO_LIMIT})"), re.IGNORECASE)
+"""In a line that has a range with a unit, this is part of a name or a special rule."""
 _COMMA_LEFT_OUT = re.compile(r"(?<=rapid.fire) (?=[^\W\d])|(?<=\w) (?=melta|twin.linked|rending)", re.IGNORECASE)
 _TYPE_AND_SHOTS = re.compile(r"([^\W\d][^\d(]*?) ?([0-9]{1,4})(?:(/[0-9]+)| (.+))?")
 
@@ -92,7 +98,7 @@ FROM_A_FILE = say.label("From an army file")
 Unread = Annotated[
     tuple[str, ...], many(TEXT), flag("Not read", "Values in its file that cannot be used.", FROM_A_FILE)
 ]
-WEAPON_RANGE = flag("Weapon's range", "How far the weapon reaches.", WEAPON)
+WEAPON_RANGE = flag("Weapon's range", "How far the weapon reaches: 24, 12-48 with a minimum, or unlimited.", WEAPON)
 FURTHER = flag("Further out", "The weapon's profile out to a longer range, like '36in S6 AP5'.", WEAPON)
 
 
@@ -100,7 +106,7 @@ class Weapon(Form):
     name: Annotated[str, TEXT, flag("Name", "What the weapon is called.")] = ""
     count: Count = None
     skill: Annotated[Skill | None, SKILL, flag("Skill", "Its bearer's skill, if not the unit's.")] = None
-    range: Annotated[Length | None, INCHES, replace(WEAPON_RANGE, group=None)] = None
+    range: Annotated[WeaponRange | None, RANGE, replace(WEAPON_RANGE, group=None)] = None
     strength: Strength = None
     ap: Ap = None
     type: Annotated[str | None, choice(TYPES), replace(TYPE, group=None)] = None
@@ -160,12 +166,16 @@ def _profile_of(weapon: Weapon) -> str:
 
 
 def check_bands(weapon: Weapon) -> None:
-    nearer = weapon.range
+    """A further profile's minimum, if it is written, is where the one before it ends."""
+    nearer = weapon.range and reach_of(weapon.range).most
     for band in weapon.further:
         changes_only_figures = band.but(name="", range=None, strength=None, ap=None, quality=()) == Weapon.of()
-        if not (nearer and band.range and inches(band.range) > inches(nearer) and changes_only_figures):
+        if not (nearer and band.range and changes_only_figures):
             raise Malformed(BAD_BAND, field="further")
-        nearer = band.range
+        own = reach_of(band.range)
+        if (own.most and inches(own.most) <= inches(nearer)) or inches(own.least or nearer) != inches(nearer):
+            raise Malformed(BAD_BAND, field="further")
+        nearer = own.most
 
 
 def counted_name(text: str) -> tuple[int | None, str]:
@@ -199,6 +209,8 @@ def _from_line(line: str) -> dict[str, Any]:
     values: dict[str, Any] = {} if count is None else {"count": count}
     for key, pattern in _FIGURES.items():
         text = pattern.sub(_taker(values, key, line), text)
+    if "range" not in values:
+        text = _RANGE_WITH_NO_UNIT.sub(_taker(values, "range", line), text)
     first, figure, rest = text.partition("\0")
     if not name and figure and not _is_rule(first.strip(" ,")):
         name, text = first.strip(" ,"), rest

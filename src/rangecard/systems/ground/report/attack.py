@@ -25,6 +25,7 @@ NO_ROLL_NEEDED = say("no_roll_needed", "No roll to hit is needed")
 LINES_ARE_FOR = say("lines_are_for", "The sum is for {weapon}. The other weapons' rolls are listed with them.")
 SILENT = say("silent", "{weapon} does not fire. {reason}")
 THE_TARGET = say("armoured_target", "Target: {vehicle}, {facing} armour {armour}, weapons left: {weapons}.")
+FIRST_LOST = say("first_lost", "{weapons} (the first to be destroyed: {weapon})")
 BCDICE_NO_REROLL = say("bcdice_no_reroll", "BCDice does not re-roll. Roll each miss again: it hits on {roll}+.")
 BCDICE_ONE_WEAPON = say("bcdice_one_weapon", "A BCDice command is for one kind of weapon. Choose one to get it.")
 
@@ -67,8 +68,9 @@ def _steps(fired: Volley, facing: str) -> Iterator[Message]:
     for battery in fired.silent:
         yield SILENT(weapon=battery.title, reason=battery.silent)
     if isinstance(effect := fired.effect, Penetrating):
-        vehicle = VEHICLES(effect.kind)
-        yield THE_TARGET(vehicle=vehicle, facing=FACINGS[facing], armour=effect.armour, weapons=effect.start.weapons)
+        left = effect.start.weapons
+        weapons = FIRST_LOST(weapons=left, weapon=effect.next_lost[0]) if left and effect.next_lost else left
+        yield THE_TARGET(vehicle=VEHICLES(effect.kind), facing=FACINGS[facing], armour=effect.armour, weapons=weapons)
 
 
 def _to_hit(salvo: Salvo) -> Iterator[Message]:

@@ -32,6 +32,7 @@ DAMAGING_HITS = say("damaging_hits", "Damaging hits")
 HULL_LOST = say("hull_lost", "Hull points lost")
 HULL_POINTS = say("hull_points", "Hull points left")
 WEAPONS_LOST = say("weapons_lost", "Weapons lost")
+WEAPONS_DESTROYED = say("weapons_destroyed", "Weapons destroyed")
 CRITICALS = say("criticals", "Critical results")
 BLAST = say("blast", "Explosion")
 BLAST_REACH = say("blast_reach", "one S{strength} hit on each model within {radius}")
@@ -106,6 +107,8 @@ def _vehicle_facts(outcome: Outcome, effect: Penetrating, rules: Rules) -> Itera
         yield Fact("hull_points", HULL_POINTS, effect.start.hull - outcome.hull_lost)
     yield Fact("criticals", CRITICALS, results, tuple(RESULTS[result] for result in results), shown=bool(results))
     yield Fact("weapons_lost", WEAPONS_LOST, outcome.weapons_lost, shown=False)
+    if named := effect.next_lost[: outcome.weapons_lost]:
+        yield Fact("weapons_destroyed", WEAPONS_DESTROYED, list(named), named)
     yield Fact("destroyed", DESTROYED, bool(outcome.destroyed), shown=outcome.destroyed)
     if outcome.explodes:
         reach = BLAST_REACH(strength=rules.explosion.strength, radius=Length(outcome.blast, "in"))

@@ -12,7 +12,8 @@ from rangecard.systems.ground.model.state import State, UnitInFight
 from rangecard.systems.ground.model.terms import CONDITIONS, COVERS, RESULTS, TYPES
 from rangecard.systems.ground.model.unit import GroundUnit
 from rangecard.systems.ground.model.weapon import Weapon
-from rangecard.systems.ground.report.questions import HULL_POINTS, HURT, MODELS_LEFT, WEAPONS_LOST
+from rangecard.systems.ground.report.questions import HULL_POINTS, HURT, MODELS_LEFT, WEAPONS_DESTROYED, WEAPONS_LOST
+from rangecard.systems.ground.rules.armament import destroyed
 from rangecard.systems.ground.rules.wounds import TOO_WOUNDED
 
 CREW = say("crew_condition", "Crew")
@@ -58,17 +59,20 @@ def profile_doubts(unit: GroundUnit, rules: Rules) -> Iterator[Message]:
         yield TYPE_UNKNOWN(type=Quoted(unit.type), kind=rules.criticals.otherwise)
 
 
-def status(state: State) -> list[Fact]:
+def status(fighter: UnitInFight, rules: Rules) -> list[Fact]:
+    state = fighter.state
     if state.models is not None:
         facts = [
             Fact("models", MODELS_LEFT, state.models),
             Fact("wounded", HURT, state.wounded, shown=bool(state.wounded)),
         ]
     else:
+        names = tuple(fighter.unit.weapon[place].name for place in destroyed(fighter, rules))
         facts = [
             Fact("hull_points", HULL_POINTS, state.hull_points),
             Fact("condition", CREW, state.condition, CONDITIONS[state.condition], shown=not state.fate),
-            Fact("weapons_lost", WEAPONS_LOST, state.weapons_lost, shown=state.weapons_lost > 0),
+            Fact("weapons_lost", WEAPONS_LOST, state.weapons_lost, shown=state.weapons_lost > len(names)),
+            Fact("weapons_destroyed", WEAPONS_DESTROYED, list(names) or None, names),
             Fact("immobilised", RESULTS["immobilised"], state.immobilised, shown=state.immobilised),
         ]
     facts.append(Fact("cover", COVER, state.cover, COVERS(state.cover or "")))

@@ -6,5 +6,5 @@
 4. `to_hit`.
 5. `wounds` against a living target, or `penetration` against an armour value. Either may allow one of the `saves`.
 6. `criticals`: a vehicle's critical table.
-7. `losses`: the models and weapons that a unit has left.
+7. `losses` and `armament`: the models and the weapons that a unit has left.
 """

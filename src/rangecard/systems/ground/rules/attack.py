@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rangecard.core.measures import Length
 from rangecard.core.messages import Message
-from rangecard.dice import Chance, certain, odds, shared, sum_of
+from rangecard.dice import Chance, certain, shared, sum_of
 from rangecard.systems.ground import say
 from rangecard.systems.ground.model import qualities
-from rangecard.systems.ground.model.exchange import Attacker, Defender, Exchange, Shoot, Situation, Vehicle
+from rangecard.systems.ground.model.exchange import Exchange, Vehicle
 from rangecard.systems.ground.model.outcome import Outcome
 from rangecard.systems.ground.model.settings import Rules
-from rangecard.systems.ground.model.weapon import Weapon
 from rangecard.systems.ground.rules.penetration import Penetrating
 from rangecard.systems.ground.rules.saves import protection
 from rangecard.systems.ground.rules.shooting import Battery, batteries
@@ -67,18 +65,10 @@ def volley(exchange: Exchange, rules: Rules, notes: Notes) -> Volley:
     )
 
 
-@shared
-def can_harm(weapon: Weapon, defender: Defender, rules: Rules) -> bool:
-    """Whether one hit at point-blank range, from in front, can wound the defender or damage it."""
-    one_hit = Exchange(Attacker(), Shoot((weapon.but(count=1, hits=1),)), defender, Situation(Length(0, "in")))
-    outcome = volley(one_hit, rules, Notes(rules)).outcome
-    return odds(outcome, "damaging" if isinstance(defender, Vehicle) else "wounds").above(0) > 0
-
-
 def _effect(exchange: Exchange, firing: Sequence[Battery], rules: Rules, notes: Notes) -> Wounding | Penetrating | None:
     defender = exchange.defender
     saves = protection(defender, exchange.situation.cover, rules, notes)
-    strengths = [battery.weapon.strength for battery in firing]
+    strengths = [battery.weapon.strength or exchange.action.is_sure for battery in firing]
     effect: Wounding | Penetrating | None
     if isinstance(defender, Vehicle):
         effect = Penetrating(defender, exchange, saves, rules, notes) if any(strengths) else None
@@ -99,7 +89,13 @@ def _salvo(
     battery: Battery, exchange: Exchange, effect: Wounding | Penetrating | None, rules: Rules, notes: Notes
 ) -> Salvo:
     to_hit, strength = hit_roll(battery, exchange.attacker, rules, notes), battery.weapon.strength
-    on_a_hit, steps = effect.on_a_hit(battery, strength) if effect and strength else (_BARE_HIT, [])
+    steps: Sequence[Message] = ()
+    if effect and exchange.action.is_sure:
+        on_a_hit = effect.on_a_sure_hit(battery)
+    elif effect and strength:
+        on_a_hit, steps = effect.on_a_hit(battery, strength)
+    else:
+        on_a_hit = _BARE_HIT
     one = on_a_hit if battery.scores else one_shot(to_hit.sum.whole, to_hit.second_roll, on_a_hit)
     place = battery.place if len(exchange.action.weapons) > 1 else None
     return Salvo(battery, to_hit, steps, _repeated(one, battery.shots, place))

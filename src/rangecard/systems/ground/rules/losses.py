@@ -1,20 +1,20 @@
-"""What a unit has left: its state once a volley has landed, and the weapons that it can still fire."""
+"""What a unit has left: how it stands before a volley, and its state once the volley has landed."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rangecard.systems.ground.model.exchange import Defender, Squad
 from rangecard.systems.ground.model.outcome import Outcome
 from rangecard.systems.ground.model.settings import Rules
-from rangecard.systems.ground.model.state import State, UnitInFight
+from rangecard.systems.ground.model.state import State
 from rangecard.systems.ground.model.unit import GroundUnit
+from rangecard.systems.ground.rules.armament import in_order_of_loss, next_lost, with_destroyed
 from rangecard.systems.ground.rules.criticals import VehicleState, lose_hull_point, suffer
 from rangecard.systems.ground.rules.movement import is_rooted
-from rangecard.systems.ground.rules.shooting import punch
 from rangecard.systems.ground.rules.wounds import casualties
+from rangecard.systems.turns import Fighter
 
 
-def as_it_stands(unit: GroundUnit, state: State, rules: Rules) -> Defender:
+def as_it_stands(unit: GroundUnit, state: State, destroy: Sequence[str], rules: Rules) -> Defender:
     """With simultaneous fire, a unit that has just fallen is still shot at, as if it had one model or hull point."""
     whole = unit.as_defender(rules)
     if isinstance(whole, Squad):
@@ -24,46 +24,21 @@ def as_it_stands(unit: GroundUnit, state: State, rules: Rules) -> Defender:
         weapons=max(0, (whole.weapons or 0) - state.weapons_lost),
         immobilised=state.immobilised,
         fate=state.fate,
+        next_lost=next_lost(Fighter(unit, state), destroy, rules),
     )
 
 
-def after_volley(outcome: Outcome, unit: GroundUnit, state: State, rules: Rules) -> State:
+def after_volley(outcome: Outcome, unit: GroundUnit, state: State, destroy: Sequence[str], rules: Rules) -> State:
+    """`destroy` names the weapons that the attacker wants destroyed."""
     if unit.armour is not None:
-        return _vehicle_after(outcome, unit, state, rules)
+        return _vehicle_after(outcome, unit, state, destroy, rules)
     if not (outcome.wounds_lost and state.models):
         return state
     fallen, wounded = casualties(state.models, unit.wounds, min(state.wounded, unit.wounds - 1), outcome.wounds_lost)
     return state.but(models=state.models - fallen, wounded=wounded)
 
 
-def weapons_left(fighter: UnitInFight, rules: Rules) -> list[int | None]:
-    """How many there are of each of the unit's weapons. `None` is one a model."""
-    weapons, lost = fighter.unit.weapon, fighter.state.weapons_lost
-    if not lost:
-        return [weapon.count for weapon in weapons]
-    kept = Counter(in_order_of_loss(fighter, rules)[lost:])
-    left = [kept[place] if weapon.is_mounted else weapon.count for place, weapon in enumerate(weapons)]
-    by_name = {weapon.name: count for weapon, count in zip(weapons, left, strict=True)}
-    return [by_name.get(weapon.mode_of or "", count) for weapon, count in zip(weapons, left, strict=True)]
-
-
-def in_order_of_loss(fighter: UnitInFight, rules: Rules) -> list[int]:
-    """The place of each weapon that the unit can lose, once for each of that kind."""
-    weapons, state = fighter.unit.weapon, fighter.state
-    places = [place for place, weapon in enumerate(weapons) if weapon.is_mounted]
-    if rules.play.weapon_lost == "strongest":
-        places.sort(key=lambda place: (weapons[place].type == "melee", -punch(weapons[place])))
-    elif rules.play.weapon_lost == "last":
-        places.reverse()
-    first, rest = [], [place for place in places for _ in range(weapons[place].count or state.models or 1)]
-    for place in state.lost_first:
-        if place in rest:
-            rest.remove(place)
-            first.append(place)
-    return first + rest
-
-
-def _vehicle_after(outcome: Outcome, unit: GroundUnit, state: State, rules: Rules) -> State:
+def _vehicle_after(outcome: Outcome, unit: GroundUnit, state: State, destroy: Sequence[str], rules: Rules) -> State:
     results = list(_results(outcome))
     if not (results or outcome.hull_lost):
         return state
@@ -76,9 +51,12 @@ def _vehicle_after(outcome: Outcome, unit: GroundUnit, state: State, rules: Rule
         vehicle = suffer(vehicle, result, rules)
     if vehicle.fate:
         return State.of(hull_points=vehicle.hull, fate=vehicle.fate)
+    lost = mounted - vehicle.weapons
+    if destroy and lost > state.weapons_lost:
+        state = with_destroyed(unit, state, in_order_of_loss(Fighter(unit, state), rules, destroy)[:lost])
     return state.but(
         hull_points=vehicle.hull,
-        weapons_lost=mounted - vehicle.weapons,
+        weapons_lost=lost,
         immobilised=state.immobilised or (vehicle.immobilised and not rooted),
         condition=vehicle.crew,
     )

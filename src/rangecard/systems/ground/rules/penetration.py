@@ -78,6 +78,7 @@ class Penetrating:
     def __init__(self, vehicle: Vehicle, exchange: Exchange, saves: Protection, rules: Rules, notes: Notes) -> None:
         self._saves, self._rules, self._notes, self._lead_weapon = saves, rules, notes, exchange.action.lead_weapon
         self.armour = vehicle.armour_at(exchange.situation.facing)
+        self.next_lost = vehicle.next_lost
         self.kind = _type_named(vehicle.type, rules)
         self.can_glance = notes.reading(rules.penetration).equal in ("table", "hull_point")
         hull = vehicle.hull_points
@@ -107,6 +108,9 @@ class Penetrating:
             steps.append(TABLE_MODIFIER(modifier=piercing.modifier))
         return _penetrating(piercing, self._saves, self._rules), steps
 
+    def on_a_sure_hit(self, battery: Battery) -> Chance[Outcome]:
+        return self._saves.against(battery.weapon.ap, _penetrated(self._table_modifier(battery.weapon.ap)))
+
     def built_up(self, hits: Chance[Outcome]) -> Chance[Outcome]:
         """Takes each damaging hit to the critical table in turn, and adds how the vehicle is left."""
 
@@ -130,9 +134,11 @@ class Penetrating:
             keeps_higher=higher,
             rends=qualities.get("rending"),
             ap=weapon.ap,
-            modifier=rules.penetration.ap_modifier.get(str(weapon.ap or "none"), 0)
-            + rules.vehicles[self.kind].modifier,
+            modifier=self._table_modifier(weapon.ap),
         )
+
+    def _table_modifier(self, ap: int | None) -> int:
+        return self._rules.penetration.ap_modifier.get(str(ap or "none"), 0) + self._rules.vehicles[self.kind].modifier
 
     def _left_as(self, end: VehicleState) -> Outcome:
         whole, fate = end.fate is None, None if end.fate == self.start.fate else end.fate
@@ -163,10 +169,9 @@ def _type_named(written: str | None, rules: Rules) -> str:
 def _penetrating(piercing: Piercing, saves: Protection, rules: Rules) -> Chance[Outcome]:
     strength, armour, equal = piercing.strength, piercing.armour, rules.penetration.equal
     glance = Blow(piercing.modifier + rules.penetration.glancing_modifier if equal == "table" else None)
-    penetrating = certain(Outcome(hits=1, penetrations=1, damaging=1, injuries=(Blow(piercing.modifier),)))
     glancing = certain(Outcome(hits=1, glances=1, damaging=1, injuries=(glance,)))
     results = {
-        PENETRATES: saves.against(piercing.ap, penetrating),
+        PENETRATES: saves.against(piercing.ap, _penetrated(piercing.modifier)),
         GLANCES: saves.against(piercing.ap, glancing),
         BOUNCES: certain(Outcome(hits=1)),
     }
@@ -179,6 +184,10 @@ def _penetrating(piercing: Piercing, saves: Protection, rules: Rules) -> Chance[
         .note(told)
         .then(lambda rolled: results[piercing.verdict(rolled, rules)])
     )
+
+
+def _penetrated(modifier: int) -> Chance[Outcome]:
+    return certain(Outcome(hits=1, penetrations=1, damaging=1, injuries=(Blow(modifier),)))
 
 
 def _dice_added(piercing: Piercing, needs: Needs) -> Chance[int]:

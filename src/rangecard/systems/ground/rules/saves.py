@@ -44,8 +44,11 @@ class Protection(NamedTuple):
         if (best := self.best(ap)) is None:
             return unsaved
         saved = certain(Outcome(hits=1, saved=1)).note(lambda _: SAVED(save=self.told(ap)))
-        roll = dice(1, 6, SAVE_ROLL, needs=Needs(best[0], or_more=True), by_target=True)
-        return roll.then(lambda face: saved if face >= best[0] else unsaved)
+        return save_roll(best[0]).then(lambda face: saved if face >= best[0] else unsaved)
+
+
+def save_roll(needs: int) -> Chance[int]:
+    return dice(1, 6, SAVE_ROLL, needs=Needs(needs, or_more=True), by_target=True)
 
 
 def protection(defender: Defender, cover: str | None, rules: Rules, notes: Notes) -> Protection:

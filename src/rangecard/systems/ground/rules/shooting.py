@@ -1,17 +1,18 @@
 """Which of a unit's weapons fire, and how many shots each has."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from rangecard.core import limits
 from rangecard.core.errors import Malformed, located
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message
+from rangecard.core.numerals import Exact
 from rangecard.systems.ground import say
 from rangecard.systems.ground.model import qualities
 from rangecard.systems.ground.model.exchange import Attacker, Exchange
 from rangecard.systems.ground.model.notation import Skill, inches
+from rangecard.systems.ground.model.reach import Reach, reach_of
 from rangecard.systems.ground.model.settings import Rules, Shooting
 from rangecard.systems.ground.model.weapon import Weapon
 from rangecard.systems.notes import Notes
@@ -26,6 +27,7 @@ MELEE = say("melee", "A melee weapon does not shoot.")
 UNSKILLED = say("unskilled", "A model with BS 0 cannot shoot.")
 NO_BEARER = say("no_bearer", "No model is left to fire it.")
 AT_FULL_RANGE = say("at_full_range", "The target must be nearer than the weapon's range of {most}.")
+TOO_NEAR = say("too_near", "The target is {range} away, inside the weapon's minimum range of {least}.")
 NEEDS_SKILL = say("needs_skill", "This is needed. Give the shooter's BS, like 4, or the roll itself, like 3+.")
 NEEDS_HITS = say(
     "needs_hits", "What a blast or a template hits depends on where the models stand. Give the number with --hits."
@@ -103,28 +105,42 @@ def punch(weapon: Weapon) -> int:
     return (weapon.strength or 0) * (limits.SHOTS.most + 1) + weapon.shots
 
 
-def reach(weapon: Weapon, shooting: Shooting) -> Length | None:
-    if weapon.range is None and qualities.has(weapon.quality, "template"):
-        return Length(shooting.template_range, "in")
-    furthest: Weapon = weapon.further[-1] if weapon.further else weapon
-    return furthest.range
+def reach(weapon: Weapon, shooting: Shooting) -> Reach | None:
+    """Over all of its profiles. `None` if it is not known."""
+    if weapon.range is None:
+        is_template = qualities.has(weapon.quality, "template")
+        return Reach(None, Length(shooting.template_range, "in")) if is_template else None
+    nearest = reach_of(weapon.range)
+    return Reach(nearest.least, reach_of(weapon.further[-1].range).most) if weapon.further else nearest
 
 
-def too_far(range: Length, furthest: Length | None, shooting: Shooting) -> Message | None:
-    """Why a weapon that reaches so far cannot fire at this range, if it cannot."""
-    if furthest is None or inches(range) < inches(furthest):
+def out_of_reach(range: Length, reach: Reach, shooting: Shooting) -> Message | None:
+    """Why a weapon cannot fire at this range, if it cannot. It can at exactly its minimum."""
+    if reach.least and inches(range) < inches(reach.least):
+        return TOO_NEAR(range=range, least=reach.least)
+    if reach.most is None or inches(range) < inches(reach.most):
         return None
-    if inches(range) > inches(furthest):
-        return OUT_OF_RANGE(range=range, most=furthest)
-    return None if shooting.at_full_range else AT_FULL_RANGE(most=furthest)
+    if inches(range) > inches(reach.most):
+        return OUT_OF_RANGE(range=range, most=reach.most)
+    return None if shooting.at_full_range else AT_FULL_RANGE(most=reach.most)
 
 
-def rapid_fire_range(weapon: Weapon, shooting: Shooting) -> Fraction | None:
-    """How near the target must be for more shots. `None` for another type of weapon, or if its range is not known."""
-    if weapon.type != "rapid_fire":
-        return None
-    furthest = reach(weapon, shooting)
-    return shooting.rapid_fire_within or (Fraction(inches(furthest), 2) if furthest else None)
+def range_edges(weapon: Weapon, rules: Rules) -> Iterator[Exact]:
+    """Each range in inches, past its minimum, at which the weapon's volley may change."""
+    profiles, whole = (weapon, *weapon.further), reach(weapon, rules.shooting)
+    most, half = (whole.most, whole.half) if whole else (None, None)
+    ends = (most, *(reach_of(band.range).most for band in profiles if band.range))
+    yield from (inches(end) for end in ends if end)
+    close = weapon.type == "rapid_fire" and (rules.shooting.rapid_fire_within or half)
+    if close and (most is None or close < inches(most)):
+        yield close
+    if half and any("melta" in qualities.applied(band.quality, rules) for band in profiles):
+        yield half
+
+
+def minimum_range(weapon: Weapon) -> Exact:
+    least = weapon.range and reach_of(weapon.range).least
+    return inches(least) if least else 0
 
 
 def is_area(applied: Mapping[str, int]) -> bool:
@@ -158,11 +174,10 @@ def _battery(place: int, carried: Weapon, exchange: Exchange, rules: Rules, note
         raise Malformed(NEEDS_SKILL, field="skill")
 
     assumed, within_half, out_of_range = [], None, None
-    if range:
-        furthest = reach(weapon, noted := notes.reading(shooting))
-        out_of_range = too_far(range, furthest, noted)
-        within_half = 2 * inches(range) <= inches(furthest) if furthest else None
-    elif weapon.further:
+    if range and (whole := reach(weapon, noted := notes.reading(shooting))):
+        out_of_range = out_of_reach(range, whole, noted)
+        within_half = whole.half is None or inches(range) <= whole.half
+    elif weapon.further and not range:
         assumed.append(NO_RANGE_FOR_BANDS())
 
     shots, hampered = weapon.shots, list(hindrances(attacker, shooting))
@@ -171,9 +186,10 @@ def _battery(place: int, carried: Weapon, exchange: Exchange, rules: Rules, note
         hampered.append((shooting.heavy_after_moving, HEAVY_MOVED()))
     elif weapon.type == "rapid_fire":
         at_long_range = shooting.long_rapid_fire_after_moving if moved_on_foot else "fires"
-        if range is None or (close := rapid_fire_range(weapon, shooting)) is None:
+        within = shooting.rapid_fire_within
+        if (is_close := inches(range) <= within if range and within else within_half) is None:
             assumed += [NO_RANGE()] if range or at_long_range == "fires" else [NO_RANGE(), RAPID_FIRE_MOVED()]
-        elif inches(range) <= close:
+        elif is_close:
             shots *= shooting.rapid_fire_shots
         else:
             hampered.append((at_long_range, RAPID_FIRE_MOVED()))
@@ -193,7 +209,10 @@ def _battery(place: int, carried: Weapon, exchange: Exchange, rules: Rules, note
 
 def _at_range(weapon: Weapon, range: Length | None) -> Weapon:
     """Beyond its last band a weapon keeps that band's profile, and is out of range."""
-    if not (weapon.further and weapon.range and range) or inches(range) <= inches(weapon.range):
+    if not (weapon.further and range):
         return weapon
-    band = next((band for band in weapon.further if inches(range) <= inches(band.range)), weapon.further[-1])
+    ends = ((band, band.range and reach_of(band.range).most) for band in (weapon, *weapon.further))
+    band = next((band for band, most in ends if not most or inches(range) <= inches(most)), weapon.further[-1])
+    if band is weapon:
+        return weapon
     return weapon.but(strength=band.strength or weapon.strength, ap=band.ap, quality=weapon.quality + band.quality)

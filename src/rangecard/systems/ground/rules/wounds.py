@@ -57,6 +57,9 @@ class Wounding:
             steps.append(SLAYS())
         return _wounding(needs, ap, rends, rending_ap, saves, _unsaved(cost, self._in_order)), steps
 
+    def on_a_sure_hit(self, battery: Battery) -> Chance[Outcome]:
+        return self._saves.against(battery.weapon.ap, _unsaved(self._cost(battery), self._in_order))
+
     def built_up(self, hits: Chance[Outcome]) -> Chance[Outcome]:
         """Adds the wounds lost, where they depend on the order of the hits."""
         if not self._in_order:

@@ -1,1 +1,5 @@
-"""A fight between ships: `turn` has the steps of a round, and `actions` what an order does."""
+"""A fight between ships.
+
+`turn` has the steps of a round, `actions` what an order does, `rulings` what the game master calls for, and `tactics`
+a simple pilot.
+"""

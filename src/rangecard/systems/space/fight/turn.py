@@ -1,34 +1,35 @@
 """A space fight: everybody orders, all weapons fire, all damage lands, and the survivors move."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import floor
 from typing import Any
 
 from rangecard.core.errors import located
-from rangecard.core.measures import Length
 from rangecard.core.messages import Message, Phrase
-from rangecard.dice import shared
+from rangecard.core.modifiers import Bonus
+from rangecard.dice import Chance, shared
 from rangecard.systems.attack import Fact
 from rangecard.systems.space import say
-from rangecard.systems.space.fight import actions
+from rangecard.systems.space.fight import actions, rulings
+from rangecard.systems.space.fight.tactics import TACTICS, tactic
 from rangecard.systems.space.forms.shot import SpaceShot, shot_of
 from rangecard.systems.space.model.exchange import Exchange
 from rangecard.systems.space.model.settings import Rules
-from rangecard.systems.space.model.ship import Ship, ShipInFight, ShipOrder, Space, State
+from rangecard.systems.space.model.ship import Ship, ShipBlow, ShipInFight, ShipOrder, Space, State
 from rangecard.systems.space.report.attack import attack_of
 from rangecard.systems.space.report.ship import doubts, status
-from rangecard.systems.space.rules.damage import Outcome, injury, top_speed
-from rangecard.systems.space.rules.to_hit import class_named, in_range, speed_modifier, terrain_named
+from rangecard.systems.space.rules.damage import Outcome, injury
+from rangecard.systems.space.rules.to_hit import class_named, speed_modifier, terrain_named
 from rangecard.systems.turns import Between, Engagement, Pace, Plan, Play, Secret, Tells
 
 DESTROYED = say("out_destroyed", "destroyed")
-TACTICS = say("tactics", "A ship flies normally at its present top speed, and fires every weapon that is in range.")
 
 
 class SpaceFight(Play[Ship, State]):
     state = State
     order = ShipOrder
     scene = Space
+    blow = ShipBlow
     attack = staticmethod(attack_of)
     moves_first = False
     flies = True
@@ -37,7 +38,7 @@ class SpaceFight(Play[Ship, State]):
     unknown_to_the_enemy = ("move",)
     tactics = TACTICS
     secrets: Mapping[str, Secret] = {
-        "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus")),
+        "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus"), weapon=("bonus",)),
         "weapons": Secret((Tells.OWN_SHOTS,), unit=("weapon",)),
         "class": Secret((Tells.OWN_SHOTS, Tells.SHOTS_AT), unit=("class_",)),
         "shield": Secret((Tells.HARM,), ("shield", "recharge"), ("shield",), spares=("hit", "lands", "hits")),
@@ -87,11 +88,29 @@ class SpaceFight(Play[Ship, State]):
         ship, state = fighter.unit, fighter.state
         recharge = rules.play.recharge if ship.recharge is None else ship.recharge
         shield = max(state.shield, min(ship.shield, state.shield + recharge))
-        return state.but(shield=shield, speed=min(state.speed, top_speed(ship.top_speed, state.hull, ship.hull, rules)))
+        return rulings.slowed(ship, state.but(shield=shield), rules)
+
+    def hit(self, fighter: ShipInFight, blow: ShipBlow, rules: Rules) -> Chance[State]:
+        return rulings.hit(fighter, blow, rules)
+
+    def heal(self, fighter: ShipInFight, amount: int, rules: Rules) -> Chance[State]:
+        return rulings.heal(fighter, amount)
+
+    def test(self, fighter: ShipInFight, skill: str, bonuses: Sequence[Bonus], rules: Rules) -> Chance[bool]:
+        return rulings.test(fighter.unit, skill, bonuses, rules)
+
+    def lasting(self, fighter: ShipInFight, rules: Rules) -> State | None:
+        ship, state = fighter.unit, fighter.state
+        damaged = self.fresh(ship, rules).but(shield=state.shield, hull=state.hull)
+        return rulings.slowed(ship, damaged, rules) if state.hull else None
 
     def tactic(self, fighter: ShipInFight, enemy: ShipInFight, between: Between, rules: Rules) -> dict[str, Any]:
-        reaches = [in_range(weapon, Length(between.straight, "m")) for weapon in fighter.unit.weapon]
-        return {"move": "normal", "hold": not reaches} | ({} if all(reaches) else {"toward": True})
+        return self.tactic_in(Space.of(), fighter, enemy, between, rules)
+
+    def tactic_in(
+        self, scene: Space, fighter: ShipInFight, enemy: ShipInFight, between: Between, rules: Rules
+    ) -> dict[str, Any]:
+        return tactic(fighter.unit, enemy.unit, between.straight, scene.terrain, rules)
 
     def shooter_view(self, fighter: ShipInFight, rules: Rules) -> Hashable:
         return fighter.state.speed, fighter.state.move

@@ -8,20 +8,17 @@ from rangecard.systems.choices import Choices, Option
 from rangecard.systems.space.forms.shot import SpaceShot
 from rangecard.systems.space.model.notation import MOVES
 from rangecard.systems.space.model.settings import Rules
-
-_MOST_SECONDS = 100
+from rangecard.systems.space.rules.to_hit import accuracy_edges, last_flight
 
 
 class PilotChoices(Choices):
     put_down = ("destroyed",)
 
     def range_edges(self, shot: SpaceShot, rules: Rules) -> Iterator[Length]:
-        edges = {band.high for band in rules.range_bands if band.high is not None}
-        reach = shot.weapon_range.metres if shot.weapon_range else max(edges, default=Fraction(4000)) * Fraction(3, 2)
-        if shot.projectile_speed and not shot.beam:
-            flights = [shot.projectile_speed.per_second.metres * seconds for seconds in range(1, _MOST_SECONDS + 1)]
-            edges.update(flights)
-            reach = min(reach, flights[-1])
+        bands = [band.high for band in rules.range_bands if band.high is not None]
+        reach = shot.weapon_range.metres if shot.weapon_range else max(bands, default=Fraction(4000)) * Fraction(3, 2)
+        reach = min(reach, last_flight(shot.armament) or reach)
+        edges = accuracy_edges(shot.armament, rules)
         return (Length(edge, "m") for edge in sorted({*edges, reach}) if edge <= reach)
 
     def options(self, shot: SpaceShot, rules: Rules) -> Iterator[Option]:

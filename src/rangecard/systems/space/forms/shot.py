@@ -76,11 +76,9 @@ class SpaceShot(Shot):
         flag("Target's projectile speed", "How fast the enemy's shots fly. As yours, if not given.", RETURN_FIRE),
     ] = None
 
-    def exchange(self) -> Exchange:
-        hull = self.target_full_hull if self.target_hull is None else self.target_hull
-        if hull and self.target_full_hull and hull > self.target_full_hull:
-            raise Malformed(HULL_OVER_FULL(hull=hull, full=self.target_full_hull), field="target_hull")
-        weapon = Weapon.of(
+    @property
+    def armament(self) -> Weapon:
+        return Weapon.of(
             name="",
             projectile_speed=self.projectile_speed,
             beam=self.beam,
@@ -89,6 +87,11 @@ class SpaceShot(Shot):
             hull_damage=self.hull_damage,
             pierces_shields=self.pierces_shields,
         )
+
+    def exchange(self) -> Exchange:
+        hull = self.target_full_hull if self.target_hull is None else self.target_hull
+        if hull and self.target_full_hull and hull > self.target_full_hull:
+            raise Malformed(HULL_OVER_FULL(hull=hull, full=self.target_full_hull), field="target_hull")
         defender = Defender(
             class_=self.target_class,
             speed=self.target_speed,
@@ -99,7 +102,7 @@ class SpaceShot(Shot):
             top_speed=self.target_top_speed,
         )
         attacker = Attacker(self.skill, self.bonus, self.class_, self.speed, self.move)
-        return Exchange(attacker, Shoot(weapon), defender, Situation(self.range, self.terrain))
+        return Exchange(attacker, Shoot(self.armament), defender, Situation(self.range, self.terrain))
 
 
 def shot_of(exchange: Exchange) -> SpaceShot:

@@ -6,9 +6,10 @@ from rangecard.core.forms import Form
 from rangecard.core.measures import Speed
 from rangecard.core.readers import TEXT, whole
 from rangecard.systems.attack import Bonuses
+from rangecard.systems.blows import Blow
 from rangecard.systems.space import flag, say
 from rangecard.systems.space.model.notation import SPEED, TERRAINS, Move, ShipClass, Skill, Terrain, known_terrains
-from rangecard.systems.space.model.weapon import Weapon
+from rangecard.systems.space.model.weapon import HullDamage, Weapon
 from rangecard.systems.turns import Fighter, Order, Scene
 from rangecard.systems.units import Unit
 
@@ -41,6 +42,10 @@ class State(Form):
 class ShipOrder(Order):
     move: Move = "normal"
     speed: Annotated[Speed | None, SPEED, flag("Speed", "How fast to fly. Top speed, if not given.")] = None
+
+
+class ShipBlow(Blow):
+    hull_damage: HullDamage = None
 
 
 class Space(Scene):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rangecard.core.messages import Message
+from rangecard.core.messages import Message, Phrase
 from rangecard.core.modifiers import Sum
 from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems import phrases
@@ -30,19 +30,25 @@ class Volley(NamedTuple):
 
 def volley(exchange: Exchange, rules: Rules, notes: Notes) -> Volley:
     weapon, range = exchange.action.weapon, exchange.situation.range
-    rolls_high = notes.reading(rules.readings).roll == "over"
-    total = accuracy(exchange, rules, notes)
-    if rolls_high:
-        total = total.times(ROLL_HIGH, -1).plus(ROLL_HIGH_FROM, 101)
-    needs = Needs(total.whole, or_more=rolls_high)
+    way = notes.reading(rules.readings).roll
+    total, needs = roll_needed(accuracy(exchange, rules, notes), way)
     on_a_hit = damage_of_a_hit(weapon, exchange.defender, rules, notes)
     outcome = _roll_to_hit(needs).then(lambda hit: on_a_hit if hit else _MISSED)
     allowed = in_range(weapon, range) or rules.readings.beyond_range == "allowed"
     return Volley(total, needs, outcome, None if allowed else phrases.OUT_OF_RANGE(range=range, most=weapon.range))
 
 
+def roll_needed(chance: Sum, way: str) -> tuple[Sum, Needs]:
+    """A chance in percent as the number to roll `under` or `over`."""
+    total = chance.times(ROLL_HIGH, -1).plus(ROLL_HIGH_FROM, 101) if way == "over" else chance
+    return total, Needs(total.whole, or_more=way == "over")
+
+
+def percentile(needs: Needs, purpose: Phrase) -> Chance[bool]:
+    roll = dice(1, 100, purpose, needs=needs)
+    return roll.map(lambda face: face >= needs.number if needs.or_more else face <= needs.number)
+
+
 @shared
 def _roll_to_hit(needs: Needs) -> Chance[bool]:
-    roll = dice(1, 100, phrases.TO_HIT, needs=needs)
-    hits = roll.map(lambda face: face >= needs.number if needs.or_more else face <= needs.number)
-    return hits.note(lambda hit: HIT() if hit else MISS())
+    return percentile(needs, phrases.TO_HIT).note(lambda hit: HIT() if hit else MISS())

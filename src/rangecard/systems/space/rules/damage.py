@@ -49,7 +49,7 @@ def damage_of_a_hit(weapon: Weapon, defender: Defender, rules: Rules, notes: Not
     # The heaviest hit meets every reading that any hit can, so working it out notes them.
     heaviest = weapon.damage.most if weapon.damage else 0
     injury(weapon, heaviest, heaviest, shield, hull, notes.reading(rules.readings))
-    return _rolled(weapon, shield, hull, rules)
+    return rolled_damage(weapon, shield, hull, rules)
 
 
 def injury(
@@ -73,7 +73,7 @@ def top_speed(unharmed: Speed, hull: int, full_hull: int, rules: Rules) -> int:
 
 
 @shared
-def _rolled(weapon: Weapon, shield: int, hull: int | None, rules: Rules) -> Chance[Outcome]:
+def rolled_damage(weapon: Weapon, shield: int, hull: int | None, rules: Rules) -> Chance[Outcome]:
     """A weapon with one figure uses it against shield and hull alike."""
 
     def outcome(shield_damage: int, hull_damage: int) -> Outcome:

@@ -45,6 +45,7 @@ ONE_SPEED = say("one_speed", "Only one ship's speed is given, so the speed diffe
 ONE_CLASS = say("one_class", "Only one ship's class is given, so the class factor is left out.")
 NO_PROJECTILE = say("no_projectile", "No projectile speed is given, so its modifier is left out.")
 
+_MOST_SECONDS = 100
 _ROUNDED: dict[str, Callable[[Exact], int]] = {
     "down": floor,
     "inward": floor,
@@ -80,12 +81,30 @@ def accuracy(exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
 
     if total.total.denominator != 1:
         total = total.becomes(ROUNDING, _ROUNDED[readings.rounding](total.total))
+    return within_bounds(total, rules)
+
+
+def within_bounds(total: Sum, rules: Rules) -> Sum:
     least, most = rules.readings.floor, rules.readings.ceiling
     return total.becomes(BOUNDS(floor=least, ceiling=most), min(max(total.total, least), most))
 
 
 def in_range(weapon: Weapon, range: Length) -> bool:
     return weapon.range is None or range.metres <= weapon.range.metres
+
+
+def accuracy_edges(weapon: Weapon, rules: Rules) -> set[Fraction]:
+    """The ranges in metres at which a weapon's accuracy changes, out to `last_flight`."""
+    edges = {band.high for band in rules.range_bands if band.high is not None}
+    if furthest := last_flight(weapon):
+        edges.update(furthest / _MOST_SECONDS * seconds for seconds in range(1, _MOST_SECONDS + 1))
+    return edges
+
+
+def last_flight(weapon: Weapon) -> Fraction | None:
+    """How far its projectile is worth following. Each second of flight costs accuracy, without end."""
+    speed = None if weapon.beam else weapon.projectile_speed
+    return speed.per_second.metres * _MOST_SECONDS if speed else None
 
 
 def _plus_speed_difference(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:

@@ -1,16 +1,17 @@
 """A profile's free-text values as a unit's or a weapon's figures. What cannot be read is kept as text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from rangecard.core import limits
 from rangecard.core.errors import RangecardError
-from rangecard.core.forms import Form, supplied
+from rangecard.core.readers import TEXT, Reader
 from rangecard.core.spelling import fold, normalise
-from rangecard.systems.ground.model.notation import NONE
+from rangecard.systems.ground.model.notation import AP, CHARACTERISTIC, INCHES, NONE, SAVE, SKILL
+from rangecard.systems.ground.model.reach import RANGE
 from rangecard.systems.ground.model.unit import GroundUnit
-from rangecard.systems.ground.model.weapon import Weapon, read_type_text, read_weapon
+from rangecard.systems.ground.model.weapon import Weapon, check_bands, read_type_text
 from rangecard.systems.ground.readers.battlescribe.document import Element
 
 _KINDS = (
@@ -18,13 +19,6 @@ _KINDS = (
     ("unit", ({"t"}, {"w"}, {"save", "sv"})),
     ("weapon", ({"range"}, {"strength", "s", "str"}, {"ap"}, {"type"})),
 )
-_OF_ANY_UNIT = {"unit type": "type", "type": "type", "bs": "skill", "move": "move", "m": "move"}
-_FIELDS = {
-    "unit": _OF_ANY_UNIT | {"t": "toughness", "w": "wounds", "save": "save", "sv": "save"},
-    "vehicle": _OF_ANY_UNIT | {"front": "armour", "side": "side_armour", "rear": "rear_armour", "hp": "hull_points"},
-    "weapon": {"range": "range", "strength": "strength", "s": "strength", "str": "strength", "ap": "ap"},
-}
-_MAY_BE_A_DASH = ("move", "skill", "hull_points")
 _LONGEST_NAME = limits.VALUE_LENGTH.most - 10
 
 
@@ -52,14 +46,68 @@ def name_of(element: Element) -> str:
     return (element["customName"] or element["name"] or element["id"] or element.tag)[:_LONGEST_NAME]
 
 
+class _Figures:
+    """A profile's values, each read when it is asked for."""
+
+    def __init__(self, written: Mapping[str, str]) -> None:
+        self._written = written
+        self._unread: set[str] = set()
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        """In the profile's order."""
+        return tuple(_kept(name, value) for name, value in self._written.items() if name in self._unread)
+
+    def read(self, reader: Reader, *names: str, may_be_a_dash: bool = False) -> Any:
+        """The last value under any of these names that can be read, or `None`."""
+        figure = None
+        for name, value in self._under(names):
+            if may_be_a_dash and normalise(value) in NONE:
+                continue
+            # A strength of +2 is added to its bearer's, and is not 2.
+            if normalise(value).startswith("+"):
+                self._unread.add(name)
+                continue
+            try:
+                figure = reader.read(value)
+            except RangecardError:
+                self._unread.add(name)
+        return figure
+
+    def give_up(self, *names: str) -> None:
+        self._unread.update(name for name, _ in self._under(names))
+
+    def _under(self, names: Sequence[str]) -> list[tuple[str, str]]:
+        return [(name, value) for name, value in self._written.items() if name.casefold() in names]
+
+
 def unit_of(profile: Profile, rules: Iterable[str] = ()) -> GroundUnit:
-    values, unread = _read(GroundUnit, profile, dict(profile.characteristics))
-    if profile.kind == "vehicle" and "armour" not in values:
-        lost = ("side_armour", "rear_armour", "hull_points")
-        unread += [_kept(name, value) for name, value in profile.characteristics if _field(profile, name) in lost]
-        values = {key: value for key, value in values.items() if key not in lost}
-    special = tuple(dict.fromkeys(rules))[: limits.LIST_LENGTH.most]
-    return GroundUnit.of(name=profile.name, **values, **_if_any(quality=special, unread=tuple(dict.fromkeys(unread))))
+    figures = _Figures(dict(profile.characteristics))
+    unit = GroundUnit.of(
+        name=profile.name,
+        type=figures.read(TEXT, "unit type", "type"),
+        skill=figures.read(SKILL, "bs", may_be_a_dash=True),
+        move=figures.read(INCHES, "move", "m", may_be_a_dash=True),
+    )
+    if profile.kind == "unit":
+        unit = unit.but(
+            toughness=figures.read(CHARACTERISTIC, "t"),
+            wounds=figures.read(CHARACTERISTIC, "w"),
+            save=figures.read(SAVE, "save", "sv"),
+        )
+    elif front := figures.read(CHARACTERISTIC, "front"):
+        unit = unit.but(
+            armour=front,
+            side_armour=figures.read(CHARACTERISTIC, "side"),
+            rear_armour=figures.read(CHARACTERISTIC, "rear"),
+            hull_points=figures.read(CHARACTERISTIC, "hp", may_be_a_dash=True),
+        )
+    else:
+        figures.give_up("side", "rear", "hp")
+    unit = unit.known()
+    if special := tuple(dict.fromkeys(rules))[: limits.LIST_LENGTH.most]:
+        unit = unit.but(quality=special)
+    return unit.but(unread=figures.unread) if figures.unread else unit
 
 
 def weapon_of(profile: Profile) -> Weapon:
@@ -95,60 +143,42 @@ def _band(profile: Profile, place: int, bands: int) -> dict[str, str]:
 
 def _banded(bands: list[Weapon]) -> Weapon:
     nearest, *others = bands
-    further = [
-        Weapon.write(
+    further = tuple(
+        Weapon.of(
             range=band.range,
             strength=band.strength,
             ap=band.ap,
             quality=tuple(name for name in band.quality if name not in nearest.quality),
-        )
+        ).without_defaults()
         for band in others
-    ]
-    return read_weapon(nearest.written() | {"further": further})
+    )
+    check_bands(banded := nearest.but(further=further))
+    return banded
 
 
 def _weapon(profile: Profile, written: dict[str, str]) -> Weapon:
     type_name, range_name = (next(name for name in written if name.casefold() == key) for key in ("type", "range"))
     type_text, reach = written.pop(type_name), fold(written[range_name])
+    unread: tuple[str, ...] = ()
     try:
-        typed, unread = vars(Weapon.read(read_type_text(normalise(type_text)))), []
-        values = {key: typed[key] for key in ("type", "shots", "quality") if typed[key]}
+        weapon = Weapon.read(read_type_text(normalise(type_text))).but(name=profile.name)
     except RangecardError:
-        values, unread = {}, [_kept(type_name, type_text)]
+        weapon, unread = Weapon.of(name=profile.name), (_kept(type_name, type_text),)
+    else:
+        weapon = weapon.but(shots=weapon.shots)  # A profile's shots are always written out, even if there is one.
     if reach == "template":
-        values["quality"] = (*values.get("quality", ()), written.pop(range_name))
+        weapon = weapon.but(quality=(*weapon.quality, written.pop(range_name)))
     elif reach == "melee" or normalise(written[range_name]) in NONE:
-        values["type"] = "melee"
+        weapon = weapon.but(type="melee")
         del written[range_name]
-    figures, more = _read(Weapon, profile, written)
-    return Weapon.of(name=profile.name, **values, **figures, **_if_any(unread=(*more, *unread)))
-
-
-def _read(form: type[Form], profile: Profile, written: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
-    readers = {field.attribute: field.reader for field in form.fields()}
-    values, unread = {}, []
-    for name, value in written.items():
-        key = _field(profile, name)
-        if key is None or (key in _MAY_BE_A_DASH and normalise(value) in NONE):
-            continue
-        try:
-            values[key] = readers[key].read(value)
-        except RangecardError:
-            unread.append(_kept(name, value))
-        # A strength of +2 is added to its bearer's, and is not 2.
-        if key in values and normalise(value).startswith("+"):
-            del values[key]
-            unread.append(_kept(name, value))
-    return supplied(values), unread
-
-
-def _field(profile: Profile, characteristic: str) -> str | None:
-    return _FIELDS[profile.kind].get(characteristic.casefold())
+    figures = _Figures(written)
+    weapon = weapon.but(
+        range=figures.read(RANGE, "range"),
+        strength=figures.read(CHARACTERISTIC, "strength", "s", "str"),
+        ap=figures.read(AP, "ap"),
+    ).known()
+    return weapon.but(unread=(*figures.unread, *unread)) if figures.unread or unread else weapon
 
 
 def _kept(name: str, value: str) -> str:
     return f'{name} = "{value[:150]}"'
-
-
-def _if_any(**lists: tuple[str, ...]) -> dict[str, Any]:
-    return {key: values for key, values in lists.items() if values}
