@@ -49,6 +49,12 @@ def _ground_command_is_split(found: Difference) -> bool:
     return roll == now and sum(counts) == int(dice) > 200 >= max(counts)
 
 
+def _names_a_destroyed_weapon(found: Difference) -> bool:
+    if found.system != "ground" or not found.at("**.facts"):
+        return False
+    return found.released == [fact for fact in found.now if fact[0] != "weapons_destroyed"]
+
+
 def _changes_given(found: Difference) -> set[str]:
     """The first words of the keys that the call adjusts, or that its roster's units start with."""
     asked = found.call
@@ -211,6 +217,10 @@ CORRECTIONS = [
     Correction(
         "In ground combat, a weapon that was destroyed stays the destroyed one when `adjust` changes a vehicle's"
         " weapons, and hull points that `adjust` first gives it start full.",
+    ),
+    Correction(
+        "In ground combat, a report names the weapon that is destroyed.",
+        _names_a_destroyed_weapon,
     ),
     Correction(
         "In ground combat, a range with a minimum (`12-48`) or with no limit is read, and is no longer kept as text.",

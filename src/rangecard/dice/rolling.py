@@ -202,6 +202,16 @@ class _Sampler(_Roller):
     def __init__(self, uniform: Callable[[], float]) -> None:
         self.uniform = uniform
 
+    def follow(self, chance: Chance[Any], path: Path) -> Any:
+        """Most of a simulation's steps are notes, known outcomes and single dice, which need no record made."""
+        while type(chance) is c.Noted:
+            chance = chance.source
+        if type(chance) is c.Certain:
+            return chance.outcome
+        if type(chance) is c.Dice and chance.count == 1:
+            return int(self.uniform() * chance.sides) + 1
+        return _FOLLOWERS[type(chance)](self, chance, path)
+
     def throw(self, node: c.Dice | c.Faces, path: Path) -> Throw:
         uniform, sides = self.uniform, node.sides
         faces = tuple([int(uniform() * sides) + 1 for _ in range(node.count)])

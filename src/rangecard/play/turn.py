@@ -30,6 +30,9 @@ NO_DEFENCE = say("no_defence", "None is possible against this attack.")
 
 Answers = Sequence[tuple[int, str]]
 """What defenders have answered in one turn, in the order in which they were asked."""
+_Escapes = dict[int, str]
+_Caught = list[tuple[Combatant, Bystander, Chance[Any]]]
+"""Named here, as the annotations of an inner function are worked out again for every strike."""
 
 
 class DefenceNeeded(Exception):
@@ -249,7 +252,7 @@ class Turn:
     def _spill(
         self, effect: Any, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant, slot: str
     ) -> None:
-        def spilled(answers: dict[int, str]) -> list[tuple[Combatant, Bystander, Chance[Any]]]:
+        def spilled(answers: _Escapes) -> _Caught:
             caught = self._play.spill(effect, engaged, bystanders(self.fight, shooter, target, answers), self._rules)
             return [(self._whose(other), other, chance) for other, chance in caught]
 

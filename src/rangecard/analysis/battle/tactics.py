@@ -1,6 +1,5 @@
 """How units choose their targets and their orders when nobody plays them. Duels and simulated battles share this."""
 
-from contextlib import suppress
 from typing import Any
 
 from rangecard.analysis.battle import say
@@ -42,17 +41,12 @@ def chosen_order(fight: Fight, me: Combatant, enemy: Combatant, *, holds_range: 
 
     The choice depends on where the enemy is, and not on its state.
     """
-    wanted = dict(fight.play.tactic_in(fight.scene, me.fighter, enemy.fighter, fight.between(me, enemy), fight.rules))
-    wanted |= {way: enemy.name for way in ("toward", "away") if wanted.pop(way, None)}
-    tactic = fight.play.order.of(**wanted, at=(enemy.name,))
-    for order in (tactic,) if me.order is None else (_kept_up(fight, me.order, enemy), tactic):
-        given = order.but(**_STANDING_STILL) if holds_range and order.moves else order
-        with suppress(RangecardError):
-            plan = fight.play.plan(me.fighter, given, fight.rules)
-            moves = order.moves or plan.closes_to is not None
-            if holds_range or moves or not tactic.moves or not _out_of_reach(fight, me, enemy, given, plan):
-                return given, plan
-    return no_order(fight, me)
+    if me.order is not None and (kept := _carried_out(fight, me, _kept_up(fight, me.order, enemy), holds_range)):
+        order, plan = kept
+        moves = order.moves or plan.closes_to is not None
+        if holds_range or moves or not (_tactic(fight, me, enemy).moves and _out_of_reach(fight, me, enemy, *kept)):
+            return kept
+    return _carried_out(fight, me, _tactic(fight, me, enemy), holds_range) or no_order(fight, me)
 
 
 def refusal(fight: Fight, me: Combatant, enemy: Combatant, order: Any, strike: Strike) -> Message | None:
@@ -80,6 +74,21 @@ def stated(fight: Fight) -> list[Message | Phrase]:
     if not ordered:
         return [fight.play.tactics, TO_THE_END]
     return [STANDING(units=ordered), OTHERWISE(tactics=fight.play.tactics), TO_THE_END]
+
+
+def _tactic(fight: Fight, me: Combatant, enemy: Combatant) -> Any:
+    wanted = dict(fight.play.tactic_in(fight.scene, me.fighter, enemy.fighter, fight.between(me, enemy), fight.rules))
+    wanted |= {way: enemy.name for way in ("toward", "away") if wanted.pop(way, None)}
+    return fight.play.order.of(**wanted, at=(enemy.name,))
+
+
+def _carried_out(fight: Fight, me: Combatant, order: Any, holds_range: bool) -> tuple[Any, Plan[Any]] | None:
+    """The order as it is given and its plan, if the unit can carry it out."""
+    given = order.but(**_STANDING_STILL) if holds_range and order.moves else order
+    try:
+        return given, fight.play.plan(me.fighter, given, fight.rules)
+    except RangecardError:
+        return None
 
 
 def _out_of_reach(fight: Fight, me: Combatant, enemy: Combatant, order: Any, plan: Plan[Any]) -> bool:

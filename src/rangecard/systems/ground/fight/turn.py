@@ -150,7 +150,7 @@ class GroundFight(Play[GroundUnit, State]):
         return (state.cover, state.models, state.wounded) if slaying else state.cover
 
     def end_turn(self, fighter: UnitInFight, rules: Rules) -> Chance[State]:
-        return certain(fighter.state.but(move="stand", run=0, acting="ready"))
+        return certain(_between_turns(fighter.state))
 
     def hit(self, fighter: UnitInFight, blow: GroundBlow, rules: Rules) -> Chance[State | Blast]:
         return rulings.hit(fighter, blow, rules)
@@ -166,11 +166,16 @@ class GroundFight(Play[GroundUnit, State]):
     def lasting(self, fighter: UnitInFight, rules: Rules) -> State | None:
         if self.out(fighter, rules):
             return None
-        rested = fighter.state.but(condition="ready", cover=None, move="stand", run=0, acting="ready")
+        rested = _between_turns(fighter.state).but(condition="ready", cover=None)
         return with_destroyed(fighter.unit, rested, destroyed(fighter, rules))
 
     def tactic(self, fighter: UnitInFight, enemy: UnitInFight, between: Between, rules: Rules) -> dict[str, Any]:
         return tactic(fighter, enemy.unit, between, rules)
+
+
+def _between_turns(state: State) -> State:
+    is_at_rest = state.move == "stand" and not state.run and state.acting == "ready"
+    return state if is_at_rest else state.but(move="stand", run=0, acting="ready")
 
 
 PLAY = GroundFight()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from rangecard.dice import Chance, Tally, any_hit, in_order, summed, worst
+from rangecard.dice import Chance, SparseTally, any_hit, in_order, summed, worst
 from rangecard.systems.ground import say
 
 VOLLEY = say("volley", "volley of weapon")
@@ -26,8 +26,7 @@ class Story:
         return Story((*self.results, result))
 
 
-@dataclass(frozen=True)
-class Outcome(Tally):
+class Outcome(SparseTally):
     hits: int = summed()
     saved: int = summed()
     wounds: int = summed()

@@ -52,4 +52,5 @@ def test(ship: Ship, skill: str, bonuses: Sequence[Bonus], rules: Rules) -> Chan
 
 def slowed(ship: Ship, state: State, rules: Rules) -> State:
     """Held to the top speed that its hull now allows."""
-    return state.but(speed=min(state.speed, top_speed(ship.top_speed, state.hull, ship.hull, rules)))
+    top = top_speed(ship.top_speed, state.hull, ship.hull, rules)
+    return state if state.speed <= top else state.but(speed=top)

@@ -87,8 +87,8 @@ class SpaceFight(Play[Ship, State]):
     def end_round(self, fighter: ShipInFight, rules: Rules) -> State:
         ship, state = fighter.unit, fighter.state
         recharge = rules.play.recharge if ship.recharge is None else ship.recharge
-        shield = max(state.shield, min(ship.shield, state.shield + recharge))
-        return rulings.slowed(ship, state.but(shield=shield), rules)
+        shield = min(ship.shield, state.shield + recharge)
+        return rulings.slowed(ship, state.but(shield=shield) if shield > state.shield else state, rules)
 
     def hit(self, fighter: ShipInFight, blow: ShipBlow, rules: Rules) -> Chance[State]:
         return rulings.hit(fighter, blow, rules)
