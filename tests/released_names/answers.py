@@ -97,6 +97,7 @@ def _of_a_fight(system, units, folder):
         "adjust Late secret=all --reason hidden",
         "status --players",
         "leave Late",
+        *([f"test {me} skill", f"heal {me} 1", f"hit {me} 1"] if system in ("ground", "space") else []),
         "verify",
     ]
     for line in lines:
