@@ -13,6 +13,9 @@ COMMANDS = {
     "the same with 2d10 against 40 Wounds": f"{_STORM} --armour 6 --dodge 40 --damage '2d10+2 R' --wounds 40",
     "a frag grenade among four": "odds d100 --skill 34 --range 12m --strength-bonus 3 --grenade frag --armour 4"
     " --toughness 35 --wounds 10 --other '2m left' --other '3m far' --other '4m right, armour 0'",
+    "a Lightning Attack against a parry, through to death": "odds d100 --melee --skill 63 --strength-bonus 4"
+    " --mode lightning --trait 'Lightning Attack' --trait 'Crushing Blow' --outnumber 3 --damage '1d10+2 R' --pen 2"
+    " --quality tearing --parry 45 --armour 'body 4, arms 2' --toughness 35 --wounds 14",
 }
 
 

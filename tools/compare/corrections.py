@@ -142,6 +142,43 @@ def _keeps_a_typed_roll(found: Difference) -> bool:
     )
 
 
+def _d100_given(found: Difference, *words: str) -> bool:
+    """Whether a d100 case has had any of these in its calls so far."""
+    typed = str([(each.arguments, each.keywords) for each in found.calls]).casefold()
+    return found.system == "d100" and any(word in typed for word in words)
+
+
+def _is_a_d100_fight(found: Difference) -> bool:
+    """One that was begun under today's rules. A stored fight goes on under its own."""
+    return found.case.split("/")[:2] in (["d100", "fights"], ["d100", "duels"])
+
+
+def _d100_fires_in_melee(found: Difference) -> bool:
+    if _is_a_d100_fight(found):
+        return _d100_given(found, "'in_melee': true") and _d100_has_line(found, "engaged", "pistol")
+    return found.system == "d100" and found.call.keywords.get("engaged") is True
+
+
+def _d100_has_line(found: Difference, *words: str) -> bool:
+    return any(word in str((found.answer, found.now)) for word in words) or found.at("events.**", "units.**")
+
+
+def _d100_fires_into_a_still_melee(found: Difference) -> bool:
+    if _is_a_d100_fight(found):
+        return _d100_given(found, "'in_melee': true") and _d100_given(found, "unaware", "stunned", "helpless", "snare")
+    states = set(found.call.keywords.get("target_state") or ()) if found.system == "d100" else set()
+    return "in_melee" in states and not states.isdisjoint(("unaware", "stunned", "helpless"))
+
+
+def _d100_size_moves(found: Difference) -> bool:
+    if _is_a_d100_fight(found):
+        return _d100_given(found, "'size':") and _d100_given(
+            found, "toward", "away", "keep", "'to'", "blast", "spray", "grenades"
+        )
+    leaves_an_area = _d100_given(found, "blast", "spray", "smoke", "'grenade': '") and _d100_given(found, "'agility'")
+    return leaves_an_area and _d100_given(found, "'size'", "size=") and _d100_given(found, "'dodge'")
+
+
 CORRECTIONS = [
     Correction(
         "`verify` accepts honest fights that it accused: one whose turn rolled dice before it stopped to ask, and a"
@@ -258,6 +295,41 @@ CORRECTIONS = [
         "In GURPS duels and simulations, a unit decides whether to aim or to move from its real effective skill: light,"
         " height, ST, a laser sight and the off hand now count. It backs out of its weapon's minimum range.",
         _gurps_duel_is_in_poor_light,
+    ),
+    Correction(
+        "In d100, one who is engaged in melee can fire only a pistol, with no modifier for range or sights.",
+        _d100_fires_in_melee,
+        changes_play=True,
+    ),
+    Correction(
+        "In d100, shooting into a melee has no penalty while someone in it is stunned, helpless or unaware.",
+        _d100_fires_into_a_still_melee,
+        changes_play=True,
+    ),
+    Correction(
+        "In d100, a half move is a metre longer for each size above average and shorter for each below. That counts"
+        " for moving, and for dodging out of an area.",
+        _d100_size_moves,
+        changes_play=True,
+    ),
+    Correction(
+        "In a new d100 fight, one who is on fire tests Willpower as its turn begins or loses the turn, and drops prone"
+        " to put the fire out. That test's die comes straight after the fire's.",
+        lambda found: _is_a_d100_fight(found) and _d100_given(found, "'burning': true", "flame", "fire bomb"),
+        changes_play=True,
+    ),
+    Correction(
+        "In a new d100 fight, Fatigue halves characteristics, knocks out and kills.",
+        lambda found: _is_a_d100_fight(found) and _d100_given(found, "'fatigue':", "shocking"),
+        changes_play=True,
+    ),
+    Correction(
+        "In d100, a character's talents and traits are applied. In a new fight, a unit with a Weapon Skill engages"
+        " enemies within 2 m, holds its melee weapon, and parries when that is likelier than its dodge."
+    ),
+    Correction(
+        "In d100, a defender whose own answers are not shown is listed with `best` and `parry` among them.",
+        lambda found: found.system == "d100" and found.at("asked.answers") and set(found.released) < set(found.now),
     ),
 ]
 

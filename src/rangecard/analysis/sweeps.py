@@ -12,13 +12,14 @@ from rangecard.analysis.spans import amount_in
 from rangecard.core import limits
 from rangecard.core.document import Cell
 from rangecard.core.errors import Ambiguous, Malformed, Quoted, located
-from rangecard.core.forms import Field, Form
+from rangecard.core.forms import Field
 from rangecard.core.measures import Length, Speed
 from rangecard.core.messages import Styled
 from rangecard.core.numbers import NUMBER, read_number
 from rangecard.core.numerals import Exact, lossless_text
 from rangecard.core.readers import listed
 from rangecard.core.spelling import look_up, normalise
+from rangecard.systems.attack import Shot
 
 NEEDS_VALUES = say("sweep_needs_values", "Say which values to try, like {name}=6..12, {name}=0..18:2 or {name}=3,5,8.")
 NOT_A_RUN = say("sweep_not_a_run", "“{value}” is not a run of values. Write one like 6..25, 0..18:2 or 100m..1km:100m.")
@@ -57,16 +58,21 @@ class Sweep:
     farthest: Length | None = None
 
 
-def read_sweeps(given: SweepsGiven, shot: type[Form], rules: Any, has_range: bool) -> tuple[Sweep, ...]:
+def read_sweeps(given: SweepsGiven, shot: type[Shot], rules: Any, flags: Mapping[str, Any]) -> tuple[Sweep, ...]:
     """One sweep or two: the rows, then the columns. Range is swept if nothing else is, or if the shot lacks one."""
     fields = {field.name.replace("_", "-"): field for field in shot.fields()}
     with located(field="sweep"):
-        sweeps = [_sweep(look_up(name, fields), values, rules) for name, values in _named(given)]
+        named = [(look_up(name, fields), values) for name, values in _named(given)]
+        sweeps = [
+            _sweep(field, shot.worth_sweeping(field.name, flags) if values is None else values, rules)
+            for field, values in named
+        ]
         names = [sweep.field.name for sweep in sweeps]
         if len(sweeps) > 2:
             raise Malformed(TOO_MANY(count=len(names), names=tuple(names)))
         if len(set(names)) < len(names):
             raise Malformed(SWEPT_TWICE(name=names[0]))
+    has_range = "range" in flags or not shot.needs_range(flags)
     if not sweeps or (len(sweeps) == 1 and names != ["range"] and fields["range"].required and not has_range):
         sweeps.append(Sweep(fields["range"]))
     return tuple(sorted(sweeps, key=lambda sweep: bool(sweep.points)))

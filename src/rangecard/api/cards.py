@@ -160,7 +160,7 @@ def card(
     _, flags = split_sheets(shot)
 
     def answered(ruleset: Ruleset) -> CardAnswer:
-        sweeps = read_sweeps(sweep, game.shot, ruleset.values, has_range="range" in flags)
+        sweeps = read_sweeps(sweep, game.shot, ruleset.values, flags)
         first = {one.field.name: one.points[0].written for one in sweeps if one.points}
         # Any range will do to start from. One that is given may tell the system which unit the player thinks in.
         bound = sweeps[0].farthest or sweeps[0].nearest

@@ -1,6 +1,6 @@
 """What a system makes of one shot: the itemised target, the chance that decides it, and what is worth asking."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, NamedTuple
@@ -25,6 +25,16 @@ class Shot(Form):
 
     cumulative: ClassVar[tuple[str, ...]] = ("bonus",)
     """The repeatable flags that come on top of what a sheet gives, and do not replace it."""
+
+    @classmethod
+    def needs_range(cls, given: Mapping[str, Any]) -> bool:
+        """Whether a shot with these flags must be given a range. A melee attack need not."""
+        return True
+
+    @classmethod
+    def worth_sweeping(cls, name: str, given: Mapping[str, Any]) -> Sequence[Any] | None:
+        """The values of a flag that fit a shot with these others, where that is not all of its choices."""
+        return None
 
 
 class Question(NamedTuple):

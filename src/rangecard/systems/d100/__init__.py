@@ -1,4 +1,4 @@
-"""Dark Heresy, 2nd edition: ranged attacks on a d100."""
+"""Dark Heresy, 2nd edition: shots, melee and psychic powers on a d100."""
 
 from rangecard.core.forms import Flags
 from rangecard.core.messages import Phrasebook

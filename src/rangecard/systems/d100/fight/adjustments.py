@@ -1,4 +1,4 @@
-"""What follows from the game master's changes to a character, and which of them are probably slips.
+"""A character's first state, what follows from the game master's changes, and which of them are probably slips.
 
 A state keeps rounds, jams and the weapon in hand under each weapon's name, so these follow a weapon that is renamed.
 """
@@ -10,6 +10,8 @@ from rangecard.core.errors import RangecardError, located
 from rangecard.core.messages import Message
 from rangecard.core.spelling import fold
 from rangecard.systems.d100 import say
+from rangecard.systems.d100.fight.effects import spare_reactions
+from rangecard.systems.d100.fight.weapons import other_hand_with
 from rangecard.systems.d100.model.carried import carried_by, carried_named
 from rangecard.systems.d100.model.character import Character, Weapon
 from rangecard.systems.d100.model.names import LOCATIONS
@@ -17,6 +19,7 @@ from rangecard.systems.d100.model.order import TurnOrder
 from rangecard.systems.d100.model.scores import NONE, Scores
 from rangecard.systems.d100.model.settings import Rules
 from rangecard.systems.d100.model.state import InFight, State
+from rangecard.systems.d100.rules.characteristics import as_it_stands
 
 OVER_CLIP = say("doubt_clip", "The rounds in {weapon}, {rounds}, are more than the {clip} that its clip holds.")
 UNCOUNTED = say("doubt_uncounted", "Nothing counts the ammunition of {weapon}. Adjust ammo to give it.")
@@ -41,6 +44,19 @@ def full_loads(unit: Character) -> Scores:
     return Scores((name, rounds) for name, rounds in loads if rounds is not None)
 
 
+def fresh(unit: Character, rules: Rules) -> State:
+    """It holds its first gun, or else its first melee weapon, and in the other hand whatever goes with that."""
+    weapons = [it for it in carried_by(unit) if it.weapon and (it.can_fire(rules) or it.is_for_melee(rules))]
+    first = next((it for it in weapons if it.can_fire(rules)), weapons[0] if weapons and rules.play.melee else None)
+    return State.of(
+        fate=unit.fate or 0,
+        ready=first and first.name,
+        other_hand=first and other_hand_with(first, weapons, as_it_stands(unit, 0, rules), rules),
+        ammo=full_loads(unit),
+        spare_reactions=spare_reactions(unit, rules),
+    )
+
+
 def adjusted(before: InFight, after: InFight, rules: Rules) -> State:
     state = _under_true_names(before, after.state, rules)
     return state if after.unit == before.unit else _rearmed(state, before.unit, after.unit)
@@ -50,9 +66,10 @@ def adjusted_order(order: TurnOrder, before: Character, after: Character, rules:
     """The order, naming the weapon that it meant. One that is gone keeps its name, so that no other is fired for it."""
     with suppress(RangecardError):
         if order.weapon and (before.weapon, before.grenades) != (after.weapon, after.grenades):
-            meant = carried_named(order.weapon[0], before, rules)
-            name = _successors(before, after)[meant.name] or (meant.weapon.name if meant.weapon else meant.name)
-            return order.but(weapon=(name,))
+            successors, meant = _successors(before, after), [carried_named(it, before, rules) for it in order.weapon]
+            return order.but(
+                weapon=tuple(successors[it.name] or (it.weapon.name if it.weapon else it.name) for it in meant)
+            )
     return order
 
 
@@ -75,7 +92,11 @@ def doubts(fighter: InFight, rules: Rules) -> Iterator[Message]:
 
 
 def _names_in(state: State) -> list[str]:
-    return list(dict.fromkeys([*state.ammo, *state.jammed, *state.cooling, *([state.ready] if state.ready else [])]))
+    return list(
+        dict.fromkeys(
+            [*state.ammo, *state.jammed, *state.broken, *state.cooling, *filter(None, (state.ready, state.other_hand))]
+        )
+    )
 
 
 def _under_true_names(before: InFight, state: State, rules: Rules) -> State:
@@ -100,9 +121,12 @@ def _under_true_names(before: InFight, state: State, rules: Rules) -> State:
     only_removed = state.ammo.items() <= was.ammo.items()
     kept = {} if only_removed else {name: was.ammo[name] for name, _ in carried_by(unit) if name in was.ammo}
     ready = state.ready and true_name(state.ready, "ready")
+    other_hand = state.other_hand and true_name(state.other_hand, "other_hand")
     puts_away = ready != (was.ready and true_name(was.ready, "ready")) and state.reloading == was.reloading
     return state.but(
         ready=ready,
+        other_hand=None if other_hand == ready else other_hand,
+        broken=tuple(dict.fromkeys(true_name(typed, "broken") for typed in state.broken)),
         ammo=Scores({**full_loads(unit), **kept, **table(state.ammo, was.ammo, "ammo")}),
         jammed=tuple(dict.fromkeys(true_name(typed, "jammed") for typed in state.jammed)),
         cooling=Scores(table(state.cooling, was.cooling, "cooling")),
@@ -130,6 +154,8 @@ def _rearmed(state: State, before: Character, after: Character) -> State:
         state = state.but(reloading=0, aim="none", braced=False)
     return state.but(
         ready=ready,
+        other_hand=state.other_hand and renamed.get(state.other_hand, state.other_hand),
+        broken=tuple(new for old in state.broken if (new := renamed.get(old, old))),
         ammo=Scores(ammo),
         jammed=tuple(new for old in state.jammed if (new := renamed.get(old, old))),
         cooling=Scores((new, ends) for old, ends in state.cooling.items() if (new := renamed.get(old, old))),

@@ -1,12 +1,14 @@
 """Turns the flat shot into the exchange that the rules take, and an exchange back into a flat shot."""
 
 from rangecard.core.errors import Malformed, located
+from rangecard.core.readers import choice
 from rangecard.core.spelling import unknown
 from rangecard.systems.attack import Attack
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.forms.other import Other
 from rangecard.systems.d100.forms.shot import D100Shot
 from rangecard.systems.d100.model.exchange import (
+    Action,
     Attacker,
     Body,
     Bystander,
@@ -14,20 +16,25 @@ from rangecard.systems.d100.model.exchange import (
     Defender,
     Dodge,
     Exchange,
+    Focus,
+    Parry,
     Place,
-    Shoot,
     Situation,
+    better_defence,
 )
-from rangecard.systems.d100.model.names import COVERS
+from rangecard.systems.d100.model.formulas import Formulas
+from rangecard.systems.d100.model.names import COVERS, ONLY_IN_MELEE, POWER_KINDS
 from rangecard.systems.d100.model.notation import FIGURE, SINGLE_SHOTS
 from rangecard.systems.d100.model.scores import read_armour
 from rangecard.systems.d100.model.settings import Rules, key_in
-from rangecard.systems.d100.model.weapon import Profile, grenade_profile
+from rangecard.systems.d100.model.weapon import Contender, Profile, grenade_profile, unarmed_profile
 from rangecard.systems.d100.report.questions import attack_of
 
 UNNATURAL_OVER_BONUS = say(
     "unnatural_over_bonus", "The Toughness bonus includes its Unnatural part, so it cannot be less than {unnatural}."
 )
+ONE_KIND = say("one_kind", "An attack is in melee or with a psychic power, and not both.")
+WHICH_POWER = say("which_power", "A power's figures are given, and no power. Say which, such as bolt.")
 
 
 def attack(shot: D100Shot, rules: Rules) -> Attack:
@@ -35,50 +42,97 @@ def attack(shot: D100Shot, rules: Rules) -> Attack:
 
 
 def exchange_of(shot: D100Shot, rules: Rules) -> Exchange:
-    attacker = Attacker(shot.skill, shot.unnatural, shot.strength_bonus, shot.minor, shot.shooter_state)
-    weapon = _weapon(shot, rules)
-    mode = shot.mode or (weapon.rof or SINGLE_SHOTS).first_mode
-    shoot = Shoot(weapon, mode, shot.aim, shot.location, shot.maximal, shot.indirect, shot.fate, shot.bonus)
-    defender = _defender(shot, rules)
-    defence = None if shot.dodge is None or shot.reaction_spent else Dodge(shot.dodge)
-    others = tuple(_bystander(other, defender) for other in shot.other)
-    return Exchange(
-        attacker, shoot, defender, defence, Situation(shot.range, shot.light, shot.engaged, others, shot.crowd)
+    attacker = Attacker(
+        shot.skill,
+        shot.unnatural,
+        shot.strength_bonus,
+        shot.minor,
+        shot.shooter_state,
+        talents=shot.trait,
+        stat_block=shot.stat_block,
+        fatigue=shot.fatigue,
+        half_move=shot.half_move,
+        psy_rating=shot.psy_rating,
+        psyker=shot.psyker,
+        willpower=shot.psyker_willpower,
     )
+    action, defender = _action(shot, attacker, rules), _defender(shot, rules)
+    dodge = None if shot.dodge is None else Dodge(shot.dodge)
+    parry = None if shot.parry is None else Parry(shot.parry, shot.power_field)
+    defence = None if shot.reaction_spent else better_defence(dodge, parry, action, shot.defence)
+    others = tuple(_bystander(other, defender) for other in shot.other)
+    situation = Situation(shot.range, shot.light, shot.engaged, others, shot.crowd, shot.outnumber, shot.spot)
+    return Exchange(attacker, action, defender, defence, situation)
 
 
 def shot_of(exchange: Exchange) -> D100Shot:
     """The flat form of an exchange between two characters, whose Toughness bonus follows from their Toughness."""
-    attacker, shoot, defender, defence, situation = exchange
-    shot = with_defender(with_attacker(D100Shot.of(), attacker, shoot), defender, defence).but(
-        mode=shoot.mode,
-        aim=shoot.aim,
-        location=shoot.called,
-        maximal=shoot.maximal,
-        indirect=shoot.indirect,
-        fate=shoot.fate,
+    attacker, action, defender, defence, situation = exchange
+    shot = with_defender(with_attacker(D100Shot.of(), attacker, action), defender, defence).but(
+        mode=action.mode,
+        aim=action.aim,
+        location=action.called,
+        maximal=action.maximal,
+        indirect=action.indirect,
+        fate=action.fate,
         range=situation.range,
         light=situation.light,
         engaged=situation.engaged,
     )
-    return shot.but(crowd=situation.crowd) if shoot.suppresses else shot
+    rare = D100Shot.of(
+        guarded=action.guarded,
+        two_weapons=action.two_weapons,
+        overwatch=action.overwatch,
+        counter=action.counter,
+        channel=action.channels,
+        outnumber=situation.outnumber,
+        spot=situation.at_a_spot,
+    )
+    return _with_any_of(shot.but(crowd=situation.crowd) if action.suppresses else shot, rare)
 
 
-def with_attacker(shot: D100Shot, attacker: Attacker, shoot: Shoot) -> D100Shot:
-    weapon = shoot.weapon
+def _with_any_of(shot: D100Shot, rare: D100Shot) -> D100Shot:
+    """With those of `rare`'s fields that are not at their defaults, so that a plain shot stays short."""
+    return shot.but(**{name: vars(rare)[name] for name in rare.without_defaults().model_fields_set})
+
+
+def with_attacker(shot: D100Shot, attacker: Attacker, action: Action) -> D100Shot:
+    weapon = action.weapon
     shot = shot.but(
-        skill=attacker.ballistic_skill,
+        skill=attacker.skill,
         unnatural=attacker.unnatural_skill,
         strength_bonus=attacker.strength_bonus,
         minor=attacker.minor,
         shooter_state=attacker.conditions,
-        bonus=shoot.bonuses,
+        bonus=action.bonuses,
         ammo=weapon.ammo,
     )
+    rare = D100Shot.of(
+        trait=attacker.talents,
+        stat_block=attacker.stat_block,
+        fatigue=attacker.fatigue,
+        half_move=attacker.half_move,
+        psy_rating=attacker.psy_rating,
+        psyker=attacker.psyker,
+        psyker_willpower=attacker.willpower,
+        melee=action.melee,
+        unarmed=weapon.unarmed,
+        blade=weapon.blade,
+        natural=weapon.natural and not weapon.unarmed,
+    )
+    if focus := action.focus:
+        rare = rare.but(
+            power_kind=focus.kind,
+            effective_rating=focus.rating,
+            difficulty=focus.difficulty,
+            sustaining=focus.sustained,
+            psy_focus=focus.has_focus,
+        )
+    shot = _with_any_of(shot, rare)
     if weapon.grenade:
         return shot.but(grenade=weapon.grenade)
     return shot.but(
-        class_=weapon.class_,
+        class_=None if action.focus else weapon.class_,
         weapon_range=weapon.range,
         rof=weapon.rof,
         damage=weapon.damage,
@@ -91,7 +145,16 @@ def with_attacker(shot: D100Shot, attacker: Attacker, shoot: Shoot) -> D100Shot:
 
 def with_defender(shot: D100Shot, defender: Defender, defence: Defence) -> D100Shot:
     body = defender.body
-    return shot.but(
+    rare = D100Shot.of(
+        target_skill=defender.weapon_skill,
+        target_unnatural=defender.unnatural_weapon_skill,
+        target_trait=defender.talents,
+        counted=defender.counted,
+        target_group=defender.groups,
+    )
+    if isinstance(defence, Parry):
+        rare = rare.but(parry=defence.skill, power_field=defence.power_field)
+    return _with_any_of(shot, rare).but(
         toughness=body.toughness,
         unnatural_toughness=body.unnatural_toughness,
         agility=body.agility,
@@ -107,14 +170,57 @@ def with_defender(shot: D100Shot, defender: Defender, defence: Defence) -> D100S
         wounds=defender.wounds,
         damage_taken=defender.damage_taken,
         target_fate=defender.spends_fate,
-        dodge=defence.skill if defence else None,
+        dodge=defence.skill if isinstance(defence, Dodge) else None,
     )
 
 
-def _weapon(shot: D100Shot, rules: Rules) -> Profile:
-    """A figure that is given overrides a grenade's own, and qualities are added to its own."""
-    if shot.grenade is None:
-        base = Profile(rules.assumed.class_)
+def _action(shot: D100Shot, attacker: Attacker, rules: Rules) -> Action:
+    is_melee = shot.melee or shot.unarmed or shot.mode in ONLY_IN_MELEE
+    weapon, focus = _weapon(shot, is_melee, rules), _focus(shot)
+    if focus and is_melee:
+        raise Malformed(ONE_KIND, field="power")
+    if focus:
+        will = attacker.tested if attacker.willpower is None else Contender(attacker.willpower)
+        formulas = Formulas(shot.power_damage, shot.power_pen, shot.power_range, shot.power_radius)
+        weapon = formulas.profile(weapon, focus.strength, will.bonus)
+    return Action(
+        weapon,
+        shot.mode or ("single" if is_melee else (weapon.rof or SINGLE_SHOTS).first_mode),
+        shot.aim,
+        shot.location,
+        shot.maximal,
+        shot.indirect,
+        shot.fate,
+        shot.bonus,
+        melee=is_melee,
+        focus=focus,
+        guarded=shot.guarded,
+        two_weapons=shot.two_weapons,
+        overwatch=shot.overwatch,
+        counter=shot.counter,
+        channels=shot.channel,
+    )
+
+
+def _focus(shot: D100Shot) -> Focus | None:
+    if not (shot.power or shot.power_kind):
+        formulas = (shot.power_damage, shot.power_pen, shot.power_range, shot.power_radius)
+        if any(formulas) or shot.effective_rating or shot.difficulty or shot.sustaining:
+            raise Malformed(WHICH_POWER, field="power")
+        return None
+    with located(field="power"):
+        kind = shot.power_kind or choice(POWER_KINDS).read(shot.power)
+    rating = shot.effective_rating or shot.psy_rating or 1
+    return Focus(kind, rating, shot.difficulty, shot.sustaining, shot.psy_focus)
+
+
+def _weapon(shot: D100Shot, is_melee: bool, rules: Rules) -> Profile:
+    """A figure that is given overrides a grenade's own, or a fist's, and qualities are added to its own."""
+    if shot.unarmed:
+        base = unarmed_profile(rules)
+    elif shot.grenade is None:
+        is_pistol = shot.engaged and rules.readings.engaged_fire == "pistols"
+        base = Profile("melee" if is_melee else "pistol" if is_pistol else rules.assumed.class_)
     else:
         with located(field="grenade"):
             base = grenade_profile(shot.grenade, rules)
@@ -129,6 +235,9 @@ def _weapon(shot: D100Shot, rules: Rules) -> Profile:
         sights=shot.sight,
         ammo=shot.ammo,
         grenade=shot.grenade,
+        blade=shot.blade,
+        natural=shot.natural or base.natural,
+        unarmed=base.unarmed,
     )
 
 
@@ -158,6 +267,11 @@ def _defender(shot: D100Shot, rules: Rules) -> Defender:
         wounds=shot.wounds,
         damage_taken=shot.damage_taken,
         spends_fate=shot.target_fate,
+        weapon_skill=shot.target_skill,
+        unnatural_weapon_skill=shot.target_unnatural,
+        talents=shot.target_trait,
+        counted=shot.counted,
+        groups=shot.target_group,
     )
 
 

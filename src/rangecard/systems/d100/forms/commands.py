@@ -16,6 +16,7 @@ from rangecard.systems.d100.forms.shot import Fate
 from rangecard.systems.d100.model.names import CHARACTERISTICS
 from rangecard.systems.d100.model.notation import FIGURE
 from rangecard.systems.d100.report.questions import OUTCOMES, bcdice
+from rangecard.systems.d100.rules.characteristics import as_it_stands
 from rangecard.systems.d100.rules.skills import Basis, basis_of
 from rangecard.systems.d100.rules.tests import Roll, d100_test, final_target, highest_success, with_fate
 
@@ -78,7 +79,7 @@ def _basis(form: Test, context: Context) -> Basis:
             return Basis(score, Sum().plus(BARE, score, even_zero=True))
         if context.unit is None:
             raise Malformed(NEEDS_SHEET(name=Quoted(form.name)))
-        return basis_of(form.name, context.unit, context.rules, form.uses)
+        return basis_of(form.name, as_it_stands(context.unit, 0, context.rules), context.rules, form.uses)
 
 
 COMMANDS = [

@@ -12,11 +12,11 @@ from rangecard.core.messages import LANGUAGES, word
 from rangecard.core.spelling import fold, pick
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.model.character import NO_CHARACTERISTIC, Character, Weapon
-from rangecard.systems.d100.model.exchange import Attacker, Shoot
+from rangecard.systems.d100.model.exchange import Action, Attacker
 from rangecard.systems.d100.model.names import CHARACTERISTICS, GRENADES
 from rangecard.systems.d100.model.notation import SINGLE_SHOTS
 from rangecard.systems.d100.model.settings import Rules, key_in
-from rangecard.systems.d100.model.weapon import Profile, grenade_profile
+from rangecard.systems.d100.model.weapon import Profile, grenade_profile, unarmed_profile
 
 UNARMED = say("unarmed", "{name} has no weapon.")
 ONE_WEAPON = say("one_weapon", "An attack is with one weapon. Name one.")
@@ -31,6 +31,8 @@ _CLASS_IN_NAME = {
     "heavy": "heavy|тяж[её]л|ヘビー",
     "grenade": r"grenades?\b(?![ -]?(?:launcher|rifle|gun))|гранат[аы]\b|手榴弾",
 }
+_BLADE = "sword|knife|blade|dagger|sabre|saber|rapier|axe|меч|нож|клинок|кинжал|сабля|топор|剣|刀|ナイフ|斧"
+_TWO_HANDED = "great|two.?handed|staff|eviscerator|halberd|двуруч|посох|両手"
 _HARMLESS = frozenset(("concussive", "hallucinogenic", "haywire", "smoke", "snare"))
 """Qualities that make a weapon worth firing with no damage."""
 
@@ -51,6 +53,16 @@ class Carried(NamedTuple):
             return key_in(self.name, rules.grenades) is not None
         return not lacks_damage(self.weapon) and class_of(self.weapon, rules) != "melee"
 
+    def is_for_melee(self, rules: Rules) -> bool:
+        return self.weapon is not None and class_of(self.weapon, rules) == "melee"
+
+    def is_one_handed(self, rules: Rules) -> bool:
+        if self.weapon is None or (class_ := class_of(self.weapon, rules)) != "melee":
+            return self.weapon is None or class_ not in ("basic", "heavy")
+        if self.weapon.two_handed is None:
+            return not re.search(_TWO_HANDED, self.weapon.name, re.IGNORECASE)
+        return not self.weapon.two_handed
+
 
 def carried_by(unit: Character) -> list[Carried]:
     """Weapons that share a name go by their places: `#2`."""
@@ -59,8 +71,11 @@ def carried_by(unit: Character) -> list[Carried]:
     return weapons + [Carried(id, None) for id in unit.grenades]
 
 
-def carried_named(text: str | None, unit: Character, rules: Rules) -> Carried:
-    """What a user means by any clear part of a name. With no text, the only one that can be fired."""
+def carried_named(text: str | None, unit: Character, rules: Rules, first: Sequence[Carried] = ()) -> Carried:
+    """What a user means by any clear part of a name. With no text, the only one that can be fired.
+
+    A name that fits one of `first` and something else means that one.
+    """
     if not (carried := carried_by(unit)):
         raise Malformed(UNARMED(name=unit.name))
     if text is None:
@@ -74,7 +89,8 @@ def carried_named(text: str | None, unit: Character, rules: Rules) -> Carried:
         spellings = [it.weapon.name] if it.weapon else grenade_spellings(it.name)
         return next((spelling for spelling in spellings if fold(text) in fold(spelling)), spellings[0])
 
-    return pick(text, carried, spelled)
+    likelier = [it for it in first if fold(text) in fold(spelled(it))]
+    return pick(text, likelier or carried, spelled)
 
 
 def grenade_spellings(grenade: str) -> Sequence[str]:
@@ -95,27 +111,51 @@ def lacks_damage(weapon: Weapon) -> bool:
     return weapon.damage is None and _HARMLESS.isdisjoint(quality.id for quality in weapon.qualities)
 
 
-def check_can_fire(
-    unit: Character, carried: Carried, rules: Rules, *, needs_damage: bool = True, needs_skill: bool = True
-) -> None:
+def check_can_fire(carried: Carried, rules: Rules, *, needs_damage: bool = True) -> None:
     """Raises an error if the sheet lacks a figure that an attack with this needs."""
     if carried.weapon is None and not carried.can_fire(rules):
         raise Malformed(UNKNOWN_GRENADE(grenade=carried.name), field="weapon")
     if carried.weapon and needs_damage and lacks_damage(carried.weapon):
         raise Malformed(NO_DAMAGE(weapon=carried.weapon.name), field="weapon")
-    if needs_skill and unit.score("BS") is None:
-        raise Malformed(NO_CHARACTERISTIC(name=unit.name, characteristic=CHARACTERISTICS("BS")), field="skill")
 
 
-def attacker_with(unit: Character, carried: Carried) -> Attacker:
-    conditions = ("untrained",) if carried.weapon and carried.weapon.untrained else ()
-    return Attacker(unit.score("BS") or 0, unit.unnatural_in("BS"), unit.bonus_of("S"), unit.minor, conditions)
+def skill_of(unit: Character, characteristic: str) -> int:
+    if (score := unit.score(characteristic)) is None:
+        raise Malformed(
+            NO_CHARACTERISTIC(name=unit.name, characteristic=CHARACTERISTICS(characteristic)), field="skill"
+        )
+    return score
 
 
-def shoot_with(unit: Character, carried: Carried, rules: Rules) -> Shoot:
+def attacker_with(unit: Character, carried: Carried | None, tests: str = "BS") -> Attacker:
+    """With no weapon, it attacks with its fists or its mind."""
+    conditions = ("untrained",) if carried and carried.weapon and carried.weapon.untrained else ()
+    skill, unnatural = unit.score(tests) or 0, unit.unnatural_in(tests)
+    return Attacker(skill, unnatural, unit.bonus_of("S"), unit.minor, conditions, unit.talents, unit.stat_block)
+
+
+def strike_with(unit: Character, carried: Carried | None, rules: Rules) -> Action:
+    """A Standard Attack with it, or unarmed."""
+    if carried is None:
+        return Action(unarmed_profile(rules), bonuses=unit.bonus, melee=True)
+    if (weapon := carried.weapon) is None:
+        return Action(Profile("grenade"), melee=True)
+    profile = Profile(
+        class_of(weapon, rules),
+        damage=weapon.damage,
+        pen=weapon.pen,
+        qualities=weapon.qualities,
+        craftsmanship=weapon.craftsmanship,
+        blade=bool(re.search(_BLADE, weapon.name, re.IGNORECASE)),
+        natural=weapon.natural,
+    )
+    return Action(profile, bonuses=(unit.bonus or ()) + weapon.bonus, melee=True)
+
+
+def action_with(unit: Character, carried: Carried, rules: Rules) -> Action:
     """The plainest attack with it: unaimed, in its first mode, with no count of rounds."""
     if (weapon := carried.weapon) is None:
-        return Shoot(grenade_profile(carried.name, rules), bonuses=unit.bonus)
+        return Action(grenade_profile(carried.name, rules), bonuses=unit.bonus)
     reach, rof = weapon.range, weapon.rof or SINGLE_SHOTS
     if reach is None and weapon.strength_range and (strength := unit.bonus_of("S")) is not None:
         reach = Length(weapon.strength_range * strength, "m")
@@ -123,7 +163,7 @@ def shoot_with(unit: Character, carried: Carried, rules: Rules) -> Shoot:
     profile = Profile(
         class_, reach, rof, weapon.damage, weapon.pen, weapon.qualities, weapon.craftsmanship, weapon.sights
     )
-    return Shoot(profile, rof.first_mode, bonuses=unit.bonus + weapon.bonus)
+    return Action(profile, rof.first_mode, bonuses=unit.bonus + weapon.bonus)
 
 
 @lru_cache(maxsize=256)

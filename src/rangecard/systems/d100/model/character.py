@@ -20,17 +20,19 @@ Any spelling in `names` will do, and `notation` reads each figure of a weapon. A
 not known is kept as it was written. `report.remarks.assumed` says what is taken for the figures left out.
 """
 
+import re
 from typing import Annotated
 
 from pydantic import Field
 
 from rangecard.core.forms import Form
 from rangecard.core.measures import Length
-from rangecard.core.readers import SWITCH, TEXT, length, many, whole
+from rangecard.core.readers import SWITCH, TEXT, choice, length, many, one_of, whole
 from rangecard.systems.attack import Bonuses
 from rangecard.systems.d100 import flag, say
 from rangecard.systems.d100.model import names, notation, scores
 from rangecard.systems.d100.model.exchange import Body, Defender
+from rangecard.systems.d100.model.formulas import DAMAGE_FORMULA, NUMBER_FORMULA
 from rangecard.systems.d100.model.notation import Damage, Quality, RateOfFire, Reload
 from rangecard.systems.d100.model.scores import NONE, Scores, Skill
 from rangecard.systems.units import Unit
@@ -68,9 +70,32 @@ class Weapon(Form):
     ] = "common"
     sights: Annotated[tuple[str, ...], many(names.SIGHTS.reader), flag("Sights", "What is fitted to it.", MORE)] = ()
     untrained: Annotated[bool, SWITCH, flag("Untrained", "The character has no training in it.", MORE)] = False
+    two_handed: Annotated[
+        bool | None, SWITCH, flag("Two-handed", "A melee weapon that needs both hands. Its name may say so.", MORE)
+    ] = None
+    natural: Annotated[bool, SWITCH, flag("Natural weapon", "Claws, teeth or a warp weapon.", MORE)] = False
     weight: Annotated[str | None, TEXT, flag("Weight", "As the sheet gives it.", MORE)] = None
     bonus: Bonuses = ()
     notes: Notes = ()
+
+
+class Power(Form):
+    """A psychic power. Its figures may be formulas."""
+
+    name: Annotated[str, TEXT, flag("Name", "What the power is called.")]
+    kind: Annotated[str, choice(names.POWER_KINDS), flag("Kind of power", "How it attacks, if it does.")] = "bolt"
+    action: Annotated[str, one_of("free", "half", "full"), flag("Action", "The action that it takes.")] = "half"
+    test: Annotated[str, names.CHARACTERISTICS.reader, flag("Characteristic", "What Focus Power tests.")] = "WP"
+    difficulty: Annotated[int, whole(-1000, 1000), flag("Difficulty", "The power's modifier to Focus Power.")] = 0
+    damage: Annotated[str | None, DAMAGE_FORMULA, flag("Power's damage", "Such as '1d10+2*PR E'.")] = None
+    pen: Annotated[str | None, NUMBER_FORMULA, flag("Power's penetration", "A number, or a formula like PR.")] = None
+    range: Annotated[str | None, NUMBER_FORMULA, flag("Power's range", "In metres, such as '10*PR'.")] = None
+    radius: Annotated[str | None, NUMBER_FORMULA, flag("Power's radius", "Of a blast, in metres.")] = None
+    qualities: Annotated[
+        tuple[Quality, ...],
+        notation.QUALITY_LIST,
+        flag("Qualities", "Such as Tearing or 'Felling(4)'. Give as many as it has."),
+    ] = ()
 
 
 class Character(Unit):
@@ -82,8 +107,9 @@ class Character(Unit):
     ] = NONE
     wounds: Annotated[int | None, COUNT, flag("Wounds", "Its Wounds when unhurt.")] = None
     fate: Annotated[int | None, COUNT, flag("Fate points", "Those that it starts with.")] = None
-    psy_rating: Annotated[int | None, COUNT, flag("Psy rating", "A psyker's strength. It changes no shot.", MORE)] = (
-        None
+    psy_rating: Annotated[int | None, COUNT, flag("Psy rating", "A psyker's strength.", MORE)] = None
+    psyker: Annotated[str, choice(names.PSYKERS), flag("Kind of psyker", "It sets how far it can push.", MORE)] = (
+        "bound"
     )
     size: Annotated[str, names.SIZES.reader, flag("Size", "A name, or 1 to 10.", MORE)] = "average"
     minor: Annotated[
@@ -96,12 +122,17 @@ class Character(Unit):
     skills: Annotated[
         tuple[Skill, ...], scores.SKILL_TABLE, flag("Skills", "With their ranks: 'Dodge II, Trade (Armourer) I'.")
     ] = ()
-    talents: Annotated[tuple[str, ...], NOTES, flag("Talents", "Kept as text, with no effect.", MORE)] = ()
-    gear: Annotated[tuple[str, ...], NOTES, flag("Gear", "Kept as text, with no effect.", MORE)] = ()
+    talents: Annotated[tuple[str, ...], NOTES, flag("Talents", "Its talents and traits.", MORE)] = ()
+    groups: Annotated[tuple[str, ...], many(TEXT), flag("Groups", "What it is, for a foe's Hatred.", MORE)] = ()
+    stat_block: Annotated[
+        bool, SWITCH, flag("Stat block", "Its damage includes its Strength bonus and talents already.", MORE)
+    ] = False
+    gear: Annotated[tuple[str, ...], NOTES, flag("Gear", "Kept as text. A medi-kit and a psy focus count.", MORE)] = ()
     notes: Notes = ()
     bonus: Bonuses = ()
     grenades: Annotated[Scores, scores.GRENADE_TABLE, flag("Grenades", "How many of each: 'frag 2, smoke 1'.")] = NONE
     weapon: tuple[Weapon, ...] = ()
+    power: tuple[Power, ...] = ()
 
     def score(self, characteristic: str) -> int | None:
         # A fight's copy for the players holds None for the tables that are secret.
@@ -116,6 +147,9 @@ class Character(Unit):
         score = self.score(characteristic)
         return None if score is None else score // 10 + self.unnatural_in(characteristic)
 
+    def carries(self, pattern: str) -> bool:
+        return any(re.search(pattern, item, re.IGNORECASE) for item in self.gear)
+
     def as_defender(self) -> Defender:
         """The character unhurt and in the open."""
         body = Body(
@@ -128,4 +162,4 @@ class Character(Unit):
             strength_bonus=self.bonus_of("S"),
             sealed=bool(self.sealed),
         )
-        return Defender(body, self.size or "average", armour=self.armour, wounds=self.wounds)
+        return Defender(body, self.size or "average", armour=self.armour, wounds=self.wounds, talents=self.talents)

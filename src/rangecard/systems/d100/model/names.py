@@ -221,6 +221,8 @@ SIZES = Words(
     },
 )
 
+STEPS_FROM_AVERAGE = {size: place - list(SIZES.terms).index("average") for place, size in enumerate(SIZES.terms)}
+
 MODES = say.terms(
     "mode",
     {
@@ -231,6 +233,29 @@ MODES = say.terms(
         "suppress_full": "suppressing full auto",
     },
 )
+MELEE_MODES = say.terms(
+    "melee_mode",
+    {
+        "single": "Standard Attack",
+        "charge": "Charge",
+        "all_out": "All Out Attack",
+        "swift": "Swift Attack",
+        "lightning": "Lightning Attack",
+        "feint": "Feint and attack",
+    },
+)
+ONLY_IN_MELEE = frozenset(MELEE_MODES.keys() - MODES.keys())
+POWER_KINDS = say.terms(
+    "power_kind",
+    {
+        "bolt": "psychic bolt",
+        "barrage": "psychic barrage",
+        "storm": "psychic storm",
+        "blast": "psychic blast",
+        "other": "power with no attack",
+    },
+)
+PSYKERS = say.terms("psyker", {"bound": "bound", "unbound": "unbound", "daemonic": "daemonic"})
 AIMS = say.terms("aim", {"none": "no aim", "half": "half aim", "full": "full aim"})
 AIM_HALVES = {"none": 0, "half": 1, "full": 2}
 LIGHTS = say.terms("light", {"darkness": "darkness", "shadow": "shadow", "fog": "fog", "smoke": "smoke"})
@@ -243,11 +268,25 @@ TARGET_STATES = say.terms(
         "running": "running",
         "in_melee": "in melee with another",
         "helpless": "helpless",
+        "charged": "has charged",
+        "all_out": "made an All Out Attack",
+        "defensive": "in a Defensive Stance",
+        "guarded": "on guard",
+        "unarmed": "has no weapon in hand",
     },
 )
+STILL = frozenset(("unaware", "stunned", "helpless"))
+"""The states in which a character neither fights nor evades."""
 SHOOTER_STATES = say.terms(
     "shooter_state",
-    {"pinned": "pinned", "unbraced": "heavy weapon not braced", "untrained": "untrained", "off_hand": "off hand"},
+    {
+        "pinned": "pinned",
+        "unbraced": "heavy weapon not braced",
+        "untrained": "untrained",
+        "off_hand": "off hand",
+        "prone": "lying down",
+        "higher_ground": "on higher ground",
+    },
 )
 FATES = say.terms("fate", {"reroll": "fate reroll", "bonus": "fate bonus", "degree": "fate degree"})
 COVERS = Words(

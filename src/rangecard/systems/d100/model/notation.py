@@ -10,7 +10,7 @@ from rangecard.core.readers import Reader, choice, many, read_text, whole
 from rangecard.core.spelling import fold, normalise
 from rangecard.dice import read_dice
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.model.names import AIMS, DAMAGE_TYPES, LOCATIONS, MODES, QUALITIES
+from rangecard.systems.d100.model.names import AIMS, DAMAGE_TYPES, LOCATIONS, MELEE_MODES, MODES, QUALITIES
 
 NOT_A_RATE = say("not_a_rate", "“{value}” is not a rate of fire. Write one like S/3/10, S/-/- or -/-/8.")
 NOT_DAMAGE = say(
@@ -178,8 +178,14 @@ QUALITY_LIST = many(Reader("text", read_quality, schema={"type": "string"}))
 RELOAD = Reader("text", read_reload, schema={"type": "string"})
 FIGURE = whole(0, 1000)
 MODE = choice(
-    MODES,
+    MODES | MELEE_MODES | MODES,  # `single` keeps a shot's name.
     {
+        "standard": "single",
+        "standard attack": "single",
+        "обычная атака": "single",
+        "通常攻撃": "single",
+        "финт": "feint",
+        "フェイント": "feint",
         "semi-auto": "semi",
         "full-auto": "full",
         "auto": "full",

@@ -62,12 +62,18 @@ class Outcome(SparseTally):
     leaves_hand: bool = any_hit()
     """The weapon was thrown or dropped."""
     backfire: int = summed()
+    rerolled: bool = any_hit()
+    """A talent's one reroll of the round was used."""
+    feint: bool = any_hit()
+    phenomena: bool = any_hit()
+    weapon_destroyed: bool = any_hit()
 
     # The hits, and the defence.
     struck: int = summed()
     """Hits before any dodge."""
     hits: int = summed()
     reacted: bool = any_hit()
+    parried: bool = any_hit()
     target_fate: bool = any_hit()
     locations: tuple[str, ...] = in_order()
     head: bool = any_hit()
@@ -79,6 +85,8 @@ class Outcome(SparseTally):
 
     # The defender's injury.
     injury: int = summed()
+    injury_with_grit: int = summed()
+    """What is left of it for a defender who has True Grit."""
     fury: bool = any_hit()
     injuries: tuple[Injury, ...] = in_order()
     wounds: tuple[Wound, ...] = in_order()
@@ -113,6 +121,10 @@ class Outcome(SparseTally):
     """Each hit on a bystander: who, counted from 1, and the injury."""
     dodgeable: tuple[tuple[int, int], ...] = in_order()
     """The same for hits on bystanders who may dodge, before they do."""
+
+    @property
+    def damage_taken(self) -> int:
+        return self.injury_with_grit or self.injury
 
     @property
     def conditions(self) -> dict[str, int]:

@@ -78,6 +78,22 @@ class Readings(Settings):
     overheat: Annotated[str, one_of("drop", "hold")]
     all_specialisations: Switch
     rank_covers_earlier: Switch
+    melee_hit_limit: Switch
+    power_hit_limit: Switch
+    four_to_one: Switch
+    helpless_bonus: Annotated[str, one_of("once", "twice")]
+    force_dice: Annotated[str, one_of("degrees", "margin")]
+    wild_push: Annotated[str, one_of("always", "not_doubles")]
+    unarmed_penalty: Switch
+    unarmed_fatigue: Switch
+    engaged_fire: Annotated[str, one_of("pistols", "any")]
+    still_melee: Switch
+    engagement_unpins: Switch
+    cover_in_melee: Switch
+    unpin_in_cover: Switch
+    overwatch: Annotated[str, one_of("ends", "continues")]
+    hard_target: Annotated[str, one_of("adds", "replaces")]
+    sheets_count_traits: Switch
 
 
 class Assumed(Settings):
@@ -94,11 +110,14 @@ class Tests(Settings):
     ranks: Annotated[tuple[int, ...], many(whole(-1000, 1000)), _listing(4)]
     fate: Points
     prone_dodge: Points
+    guarded_attack: Points
+    guarded_defence: Points
+    two_weapons: Points
 
 
 class Mode(Settings):
     to_hit: Points
-    jams_from: Roll
+    jams_from: Roll = 101
     halves: Annotated[int, whole(1, 2)]
     degrees: Small = 1
     arc: Annotated[int, whole(0, 360)] = 0
@@ -120,6 +139,46 @@ class Modifiers(Settings):
     target: Annotated[dict[str, Points], _keyed("unaware", "stunned", "prone", "running", "in_melee", "helpless")]
     shooter: Annotated[dict[str, Points], _keyed("pinned", "unbraced", "untrained", "off_hand")]
     sights: Annotated[dict[str, Points], _keyed("red_dot", "motion_predictor")]
+
+
+class Melee(Settings):
+    reach: Annotated[int, whole(1, 100)]
+    least_charge: Amount
+    higher_by: Small
+    outnumbering: Annotated[tuple[int, ...], many(whole(-1000, 1000)), _listing(3)]
+    unarmed: Annotated[Damage, notation.DAMAGE]
+    unarmed_to_hit: Points
+    best_damage: Points
+    destroys_from: Roll
+    modes: Annotated[dict[str, Mode], _keyed("called", *names.MELEE_MODES)]
+    light: Annotated[dict[str, Points], _keyed(*names.LIGHTS)]
+    target: Annotated[dict[str, Points], _keyed(*names.TARGET_STATES)]
+    attacker: Annotated[dict[str, Points], _keyed(*names.SHOOTER_STATES)]
+    craftsmanship: Annotated[dict[str, Points], _keyed(*names.CRAFTSMANSHIP.terms)]
+    parry: Annotated[dict[str, Points], _keyed("balanced", "unbalanced", "defensive")]
+    defensive_to_hit: Points
+
+
+class Psychic(Settings):
+    step: Points
+    focus: Points
+    sustaining: Points
+    perils_from: Roll
+    push: Annotated[dict[str, Amount], _keyed(*names.PSYKERS)]
+    unpushed: Annotated[dict[str, Points], _keyed(*names.PSYKERS)]
+    for_each_point: Annotated[dict[str, Points], _keyed(*names.PSYKERS)]
+
+
+class HouseTalent(Settings):
+    to_hit: Points = 0
+    damage: Points = 0
+    pen: Points = 0
+    to_be_hit: Points = 0
+    dodge: Points = 0
+    parry: Points = 0
+    armour: Amount = 0
+    only: Annotated[str | None, one_of("ranged", "melee", "psychic")] = None
+    per_rating: Switch = False
 
 
 class Cover(Settings):
@@ -243,8 +302,19 @@ class Turns(Settings):
     toxic_damage: Dice
     unpinning: Points
     fate_heals: Dice
+    melee: Switch
+    talents: Switch
+    size_moves: Switch
+    fatigue: Switch
+    fire_test: Switch
+    extinguish_drops: Switch
+    unconscious_minutes: Amount
 
 
+_TALENT_FIGURES = _keyed(
+    "ambidextrous", "berserk_charge", "counter_attack", "deadeye_shot", "double_team", "hard_target", "hatred"
+)
+_MEDICAE_FIGURES = _keyed("heavy_from", "heavily_damaged", "each_critical", "kit", "staunch")
 Wordings = dict[Annotated[int, whole(1, 20)], Annotated[str, NOTE]]
 
 
@@ -255,8 +325,12 @@ class Rules(Settings):
     assumed: Assumed
     tests: Tests
     modes: Annotated[dict[str, Mode], _keyed("single", "called", "semi", "full", "suppress_semi", "suppress_full")]
+    overwatch: Annotated[dict[str, Points], _keyed("arc", "pinning")]
     range: Ranges
     modifiers: Modifiers
+    melee: Melee
+    psychic: Psychic
+    medicae: Annotated[dict[str, Points], _MEDICAE_FIGURES]
     cover: Cover
     later_hits: Annotated[dict[str, Annotated[tuple[str, ...], many(names.PARTS.reader), _listing()]], BY_PART]
     damage: DamageRules
@@ -264,6 +338,8 @@ class Rules(Settings):
     critical_effects: Annotated[dict[str, Annotated[dict[str, Wordings], BY_PART]], BY_TYPE]
     qualities: QualityFigures
     house_qualities: dict[str, HouseQuality]
+    talents: Annotated[dict[str, Points], _TALENT_FIGURES]
+    house_talents: dict[str, HouseTalent]
     grenades: dict[str, Grenade]
     skills: dict[str, SkillRule]
     play: Turns

@@ -3,10 +3,15 @@
 from typing import NamedTuple
 
 from rangecard.core.measures import Length
+from rangecard.core.messages import Message
 from rangecard.core.spelling import unknown
+from rangecard.systems.d100 import say
 from rangecard.systems.d100.model.names import GRENADES
 from rangecard.systems.d100.model.notation import SINGLE_SHOTS, Damage, Quality, RateOfFire
 from rangecard.systems.d100.model.settings import Rules, key_in
+
+ADDS = say("adds", "{source}: {damage:+} damage")
+ADDS_WITH_PEN = say("adds_with_pen", "{source}: {damage:+} damage and {pen:+} Pen")
 
 NEVER = 10_000
 """In place of the roll from which something happens, when it cannot happen."""
@@ -27,6 +32,10 @@ class Profile(NamedTuple):
     """The rounds left in the clip."""
     grenade: str | None = None
     """The grenade of the rules that it is, if it is one."""
+    blade: bool = False
+    natural: bool = False
+    """Claws, fists or a warp weapon, which a Power Field cannot destroy."""
+    unarmed: bool = False
 
     @property
     def is_thrown(self) -> bool:
@@ -47,8 +56,23 @@ def grenade_profile(written: str, rules: Rules) -> Profile:
     return Profile("grenade", None, SINGLE_SHOTS, grenade.damage, grenade.pen, grenade.qualities, grenade=written)
 
 
+def unarmed_profile(rules: Rules) -> Profile:
+    return Profile("melee", damage=rules.melee.unarmed, natural=True, unarmed=True)
+
+
+class Contender(NamedTuple):
+    """One side of an opposed test."""
+
+    score: int
+    unnatural: int = 0
+
+    @property
+    def bonus(self) -> int:
+        return self.score // 10 + self.unnatural
+
+
 class Firing(NamedTuple):
-    """How the weapon works in this attack, with its fire mode and qualities, up to the number of hits."""
+    """How the weapon works in this attack, with its mode and qualities, up to the number of hits."""
 
     rounds: int
     half_actions: int
@@ -120,6 +144,18 @@ class Hit(NamedTuple):
     """The qualities that change it once the degrees of success are known."""
     effects: tuple[Quality, ...] = ()
     """The qualities that do something to whoever it strikes."""
+    additions: tuple[Message, ...] = ()
+    """What the attacker's Strength, talents and psy rating have added to `bonus` and `pen`, in words."""
+    harms_daemons: bool = False
+    tires: bool = False
+    channelled: Contender | None = None
+    """The Willpower of a psyker who sends it through a Force weapon."""
+
+    def plus(self, source: object, damage: int, pen: int = 0) -> "Hit":
+        if not (self.harmful and (damage or pen)):
+            return self
+        told = (ADDS_WITH_PEN if pen else ADDS)(source=source, damage=damage, pen=pen)
+        return self._replace(bonus=self.bonus + damage, pen=max(0, self.pen + pen), additions=(*self.additions, told))
 
     @property
     def has_location(self) -> bool:

@@ -10,9 +10,10 @@ from rangecard.core.numerals import plain
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.model.carried import Carried, class_of
 from rangecard.systems.d100.model.character import Character, Weapon
-from rangecard.systems.d100.model.names import CLASSES, CRAFTSMANSHIP, GRENADES, LOCATIONS, SIGHTS, SIZES
+from rangecard.systems.d100.model.names import CLASSES, CRAFTSMANSHIP, GRENADES, LOCATIONS, POWER_KINDS, SIGHTS, SIZES
 from rangecard.systems.d100.model.scores import RANKS, Scores, Skill
 from rangecard.systems.d100.model.settings import Rules
+from rangecard.systems.d100.rules.characteristics import defender_of
 from rangecard.systems.d100.rules.skills import basis_of
 
 LABELS = say.terms(
@@ -41,6 +42,7 @@ LABELS = say.terms(
         "reload": "Reload",
         "untrained": "untrained",
         "grenades": "Grenades",
+        "power": "Power",
         "talents": "Talents",
         "gear": "Gear",
         "notes": "Notes",
@@ -67,6 +69,7 @@ def described(unit: Character, rules: Rules) -> Findings:
         "skills": [asdict(skill) | {"name": skill, "target": _target(skill, unit, rules)} for skill in unit.skills],
         "weapons": [_weapon_data(weapon, rules) for weapon in unit.weapon],
         "talents": unit.talents,
+        "powers": [power.written() for power in unit.power],
         "gear": unit.gear,
         "notes": unit.notes,
         "bonus": unit.bonus,
@@ -106,6 +109,7 @@ def _weapon_data(weapon: Weapon, rules: Rules) -> dict[str, Any]:
         "weight": weapon.weight,
         "bonus": weapon.bonus,
         "notes": weapon.notes,
+        "for_melee": Carried(weapon.name, weapon).is_for_melee(rules),
         "can_fire": Carried(weapon.name, weapon).can_fire(rules),
     }
 
@@ -136,9 +140,16 @@ def _blocks(unit: Character, rules: Rules) -> Iterator[Block]:
         yield Items(details)
     if grenades := tuple(COUNTED(name=GRENADES(id), count=count) for id, count in unit.grenades.items()):
         yield Paragraph(AT(place=LABELS["grenades"], problem=grenades))
+    if unit.power:
+        powers = [(it.name, POWER_KINDS[it.kind], it.range, it.damage, it.pen) for it in unit.power]
+        yield Table([LABELS[key] for key in ("power", "class", "range", "damage", "pen")], powers)
     for key, texts in (("talents", unit.talents), ("gear", unit.gear), ("notes", unit.notes)):
         if texts:
             yield from (Heading(LABELS[key], level=2), Items(texts))
+        if texts and key == "talents":
+            from rangecard.systems.d100.rules.talents import not_applied
+
+            yield from map(Paragraph, not_applied(texts, defender_of(unit, rules).counted, rules))
 
 
 def _weapon_row(weapon: Weapon, rules: Rules) -> list[object]:

@@ -16,7 +16,10 @@ from rangecard.systems.d100.rules.critical_damage import critical_level
 OUT_OF = say("out_of", "{left}/{full}")
 ROUNDS_IN = say("rounds_in", "{weapon} {rounds}")
 
-_SHOWN_ANOTHER_WAY = ("damage", "dead", "armour_lost", "ammo", "aim", "cooling", "covered", "under_fire")
+_SHOWN_ANOTHER_WAY = (
+    *("damage", "dead", "armour_lost", "ammo", "aim", "cooling", "covered", "under_fire"),
+    *("charged", "rerolled", "countered", "trigger", "halted", "panicked"),
+)
 
 
 def status_of(fighter: InFight, rules: Rules) -> list[Fact]:
@@ -56,4 +59,4 @@ def _conditions(state: State) -> Iterator[Fact]:
         secret = value is None and field.default is not None
         if field.name not in _SHOWN_ANOTHER_WAY and not secret:
             rated = field.name in ("snared", "poisoned") and value is not None
-            yield Fact(field.name, field.flag.label, value, rated or None, shown=rated or bool(value))
+            yield Fact(field.name, field.flag.label, value, rated or field.worded(value), shown=rated or bool(value))

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from rangecard.core.numerals import Exact
 from rangecard.dice import Chance, certain, dice, shared
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.model.exchange import Exchange, Place, Shoot
+from rangecard.systems.d100.model.exchange import Action, Exchange, Place
 from rangecard.systems.d100.model.names import CHARACTERISTICS
 from rangecard.systems.d100.model.outcome import Landing, Outcome
 from rangecard.systems.d100.model.settings import Rules
 from rangecard.systems.d100.model.weapon import Firing
 from rangecard.systems.d100.rules.conditions import AGAINST, NO_FIGURE
-from rangecard.systems.d100.rules.ranged import Declaration
+from rangecard.systems.d100.rules.declaration import Declaration
 from rangecard.systems.d100.rules.tests import characteristic_test
 from rangecard.systems.notes import Notes
 
@@ -112,20 +112,26 @@ class Suppression(NamedTuple):
 
     crowd: int
     pinning: int
+    despite_a_jam: bool = False
+    """Overwatch pins its one target whatever comes of the shot."""
 
 
 def suppression_of(exchange: Exchange, firing: Firing, rules: Rules, notes: Notes) -> Suppression | None:
     crowd = exchange.situation.crowd
-    if not exchange.action.suppresses or firing.spray:
-        if crowd:
-            notes.remark(NO_CROWD())
+    suppresses = exchange.action.suppresses and not firing.spray
+    if crowd and not suppresses:
+        notes.remark(NO_CROWD())
+    if not (suppresses or exchange.action.overwatch):
         return None
-    if exchange.defender.body.willpower is None:
+    body = exchange.defender.body
+    if body.willpower is None and not (body.never_pinned or exchange.situation.at_a_spot):
         notes.remark(NO_FIGURE(figure=CHARACTERISTICS("WP"), cause=PINNING))
+    if not suppresses:
+        return Suppression(0, rules.overwatch["pinning"], despite_a_jam=True)
     if crowd and firing.radius:
         notes.remark(STRAY_BLASTS())
     return Suppression(crowd, rules.modes[exchange.action.mode].pinning)
 
 
-def suppressed_arc(shoot: Shoot, declared: Declaration, rules: Rules) -> Cone:
-    return Cone(declared.metres, declared.farthest, rules.modes[shoot.mode].arc)
+def suppressed_arc(action: Action, declared: Declaration, rules: Rules) -> Cone:
+    return Cone(declared.metres, declared.farthest, rules.modes[action.mode].arc)

@@ -18,10 +18,11 @@ from rangecard.systems.d100.rules.area import Area, area_of, caught_in_spray, sp
 from rangecard.systems.d100.rules.conditions import pinning_test
 from rangecard.systems.d100.rules.critical_damage import fury_told, with_critical_damage
 from rangecard.systems.d100.rules.damage import damage_roll
-from rangecard.systems.d100.rules.defence import Dodged, DodgeTest, dodge, dodge_test
+from rangecard.systems.d100.rules.declaration import declare
+from rangecard.systems.d100.rules.defence import Evaded, EvasionTest, evade, evasion_test
 from rangecard.systems.d100.rules.hit_location import any_location, locations_told
 from rangecard.systems.d100.rules.injury import Protection, armour_at, injured, protection_of
-from rangecard.systems.d100.rules.ranged import declare
+from rangecard.systems.d100.rules.talent_lists import with_talents
 from rangecard.systems.notes import Notes
 
 OTHER = say("other", "other")
@@ -33,16 +34,16 @@ class Nearby(NamedTuple):
 
     place: Place
     protection: Protection
-    dodge: DodgeTest | None
+    dodge: EvasionTest | None
 
-    def dodge_from(self, way_out: float) -> DodgeTest | None:
+    def dodge_from(self, way_out: float) -> EvasionTest | None:
         return self.dodge if self.dodge and self.dodge.can_leave(way_out) else None
 
 
-def nearby(bystander: Bystander, hit: Hit, rules: Rules, notes: Notes) -> Nearby:
-    place, defender, defence = bystander
-    test = dodge_test(defender, defence, rules, notes, of_an_area=True)
-    return Nearby(place, protection_of(defender, hit, rules, notes), test)
+def nearby(bystander: Bystander, hit: Hit, rules: Rules, notes: Notes, hits: int = 1) -> Nearby:
+    place, defender = bystander.place, with_talents(bystander.defender, rules, notes)
+    test = evasion_test(defender, bystander.defence, rules, notes, of_an_area=True)
+    return Nearby(place, protection_of(defender, hit, rules, notes, most_hits=hits), test)
 
 
 @shared
@@ -105,7 +106,7 @@ def with_others_dodges(attack: Chance[Outcome], others: Sequence[Nearby], rules:
 
     def of_one(number: int, hits: tuple[tuple[int, int], ...]) -> Chance[Outcome]:
         own = tuple(hit for hit in hits if hit[0] == number)
-        dodged = dodge(others[number - 1].dodge, len(own), rules).at(OTHER, number)
+        dodged = evade(others[number - 1].dodge, len(own), rules).at(OTHER, number)
         return dodged.map(lambda it: _on_others(own[: len(own) - it.removed]))
 
     def dodges(hits: tuple[tuple[int, int], ...]) -> Chance[Outcome]:
@@ -140,11 +141,11 @@ class Exposure(NamedTuple):
 
 def exposures(outcome: Outcome, exchange: Exchange, places: Sequence[Place], rules: Rules) -> dict[int, Exposure]:
     """Each of the places that the attack reaches, by its index."""
-    attacker, shoot, _, _, situation = exchange
-    declared = declare(attacker, shoot, situation, rules, Notes(rules))
+    attacker, action, _, _, situation = exchange
+    declared = declare(attacker, action, situation, rules, Notes(rules))
     centre = outcome.landing[0].place if outcome.landing else AIMED_AT
     area = area_of(declared.firing, spray_cone(declared, rules), centre)
-    arc = suppressed_arc(shoot, declared, rules) if shoot.suppresses else None
+    arc = suppressed_arc(action, declared, rules) if action.suppresses else None
     reached, number = {}, 0
     for index, place in enumerate(places):
         if area and (outcome.bursts or outcome.smoke) and area.covers(place):
@@ -154,7 +155,7 @@ def exposures(outcome: Outcome, exchange: Exchange, places: Sequence[Place], rul
             exposure = reached.get(index, Exposure((), (), 0, 0, None))
             if strays := tuple(stray.hit for stray in outcome.strays if stray.whom == number):
                 exposure = exposure._replace(strays=strays, way_out=declared.firing.radius or 0)
-            reached[index] = exposure._replace(pinning=rules.modes[shoot.mode].pinning)
+            reached[index] = exposure._replace(pinning=rules.modes[action.mode].pinning)
     return reached
 
 
@@ -165,20 +166,20 @@ def can_dodge(exposure: Exposure, bystander: Bystander, rules: Rules) -> bool:
 
 def exposed_to(exposure: Exposure, bystander: Bystander, rules: Rules) -> Chance[Outcome]:
     """The bystander's own outcome: its dodge, the hits that are left, any pinning, and critical damage."""
-    willpower = bystander.defender.body.willpower
-    pinning = NOTHING if exposure.pinning is None else pinning_test(willpower, exposure.pinning, rules)
+    body = with_talents(bystander.defender, rules, Notes(rules)).body
+    pinning = NOTHING if exposure.pinning is None else pinning_test(body, exposure.pinning, rules)
     if not exposure.hits:
         return pinning
     hit = exposure.hits[0]
-    other = nearby(bystander, hit, rules, Notes(rules))
+    other = nearby(bystander, hit, rules, Notes(rules), len(exposure.hits))
 
     def stray(hit: Hit) -> Chance[Outcome]:
         return damage_roll(hit).then(lambda roll: caught_by(Burst(hit, roll.total, roll.fury), other.protection, rules))
 
-    def landed(dodged: Dodged) -> Chance[Outcome]:
+    def landed(dodged: Evaded) -> Chance[Outcome]:
         kept = [each.at(HIT, number) for number, each in enumerate(hits[: len(hits) - dodged.removed], 1)]
         return sum_of([*kept, pinning], dodged.cost)
 
     hits = [*(caught_by(burst, other.protection, rules) for burst in exposure.bursts), *map(stray, exposure.strays)]
-    outcome = dodge(other.dodge_from(exposure.way_out), len(hits), rules).then(landed)
+    outcome = evade(other.dodge_from(exposure.way_out), len(hits), rules).then(landed)
     return with_critical_damage(outcome, other.protection, hit.type, rules)

@@ -6,7 +6,7 @@ from typing import ClassVar
 from rangecard.core.messages import Message
 from rangecard.dice import Chance, certain, joint, shared
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.model.exchange import Body, Shoot
+from rangecard.systems.d100.model.exchange import Action, Body
 from rangecard.systems.d100.model.names import CHARACTERISTICS
 from rangecard.systems.d100.model.outcome import NOTHING, UNHARMED, Outcome
 from rangecard.systems.d100.model.settings import Rules
@@ -26,6 +26,8 @@ AGAINST = say.terms(
         "toxic": "Toughness against Toxic",
         "spray": "Agility against Spray",
         "pinning": "Willpower against pinning",
+        "fire": "Willpower against the flames",
+        "blood_loss": "Willpower against Blood Loss",
         "death": "Toughness against death",
     },
 )
@@ -46,6 +48,8 @@ TOLD = {"stunned": STUNNED, "hallucinating": HALLUCINATES} | dict(
     )
 )
 NO_FIGURE = say("no_figure", "The target's {figure} is not given, so its test against {cause} is due and not rolled.")
+NEVER_PINNED = say("never_pinned", "It cannot be pinned.")
+NERVE = say("nerve", "Nerves of Steel's reroll")
 NO_KNOCKDOWN = say("no_knockdown", "The target's Strength bonus is not given, so knocking it prone is left out.")
 
 
@@ -58,8 +62,14 @@ def resisted(
 
 
 @shared
-def pinning_test(willpower: int | None, modifier: int, rules: Rules) -> Chance[Outcome]:
-    return resisted("pinning", willpower, modifier, lambda _: Outcome(pinned=True), rules)
+def pinning_test(body: Body, modifier: int, rules: Rules) -> Chance[Outcome]:
+    if body.never_pinned:
+        return NOTHING.note(lambda _: NEVER_PINNED())
+    test = resisted("pinning", body.willpower, modifier, lambda _: Outcome(pinned=True), rules)
+    if not body.rerolls_pinning:
+        return test
+    first = characteristic_test(body.willpower, modifier, AGAINST["pinning"], rules, by_target=True)
+    return first.map(lambda degrees: (degrees or 0) < 0).then(lambda fails: test.at(NERVE) if fails else NOTHING)
 
 
 def _suffers(outcome: Outcome) -> Chance[Outcome]:
@@ -75,7 +85,7 @@ class Affliction(Trait):
 
     causes: ClassVar[str]
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(effects=(*hit.effects, self.quality))
 
     def conditions(self, hit: Hit, body: Body, notes: Notes) -> tuple[str, ...]:

@@ -7,8 +7,9 @@ from rangecard.core.messages import Message
 from rangecard.dice import Chance, certain, shared
 from rangecard.dice.chance import HIT
 from rangecard.systems.d100 import say
+from rangecard.systems.d100.model.exchange import Body
 from rangecard.systems.d100.model.names import DAMAGE_TYPES, LOCATIONS, PARTS, part_of
-from rangecard.systems.d100.model.outcome import Outcome, Wound
+from rangecard.systems.d100.model.outcome import Outcome, Wound, after_note
 from rangecard.systems.d100.model.settings import Rules
 from rangecard.systems.d100.rules.conditions import AGAINST
 from rangecard.systems.d100.rules.injury import Protection
@@ -19,6 +20,7 @@ WORDED = say("critical_worded", "{effect} “{wording}”")
 CRITICAL = say("critical_damage", "Critical damage: {effect}.")
 FURY_EFFECT = say("fury_effect", "Righteous Fury's critical effect: {effect}.")
 DIES = say("dies", "Dies.")
+GRIT = say("true_grit", "True Grit makes the {injury} damage {taken}.")
 
 
 class Life(NamedTuple):
@@ -54,22 +56,49 @@ def with_critical_damage(attack: Chance[Outcome], protection: Protection, type: 
     """The attack's outcome, and whether the defender dies of its wounds."""
     if (left := protection.wounds_left) is None:
         return attack
+    body = protection.body
+
+    def step(life: Life, wound: Wound) -> Chance[Life]:
+        after = wounded(life, wound, type, body, rules)
+        if not body.grit:
+            return after
+        return after.map(lambda it: it._replace(wounds_left=max(it.wounds_left, left - protection.most_injury)))
+
+    def finish(life: Life) -> Outcome:
+        taken = left - life.wounds_left if body.grit else 0
+        return Outcome(dead=life.dead, death_test=life.test_due, injury_with_grit=taken)
+
     return attack.applied_in_order(
         "wounds",
-        start=Life(max(left, -rules.damage.highest_critical)),
-        step=lambda life, wound: wounded(life, wound, type, protection.body.toughness, rules),
-        finish=lambda life: Outcome(dead=life.dead, death_test=life.test_due),
-        adds=("dead", "death_test"),
+        start=Life(left if body.grit else max(left, -rules.damage.highest_critical)),
+        step=step,
+        finish=finish,
+        adds=("dead", "death_test", "injury_with_grit") if body.grit else ("dead", "death_test"),
         each=HIT,
-        only_above=("injury", left),
+        only_above=None if body.grit else ("injury", left),
     )
 
 
-def wounded(life: Life, wound: Wound, type: str, toughness: int | None, rules: Rules) -> Chance[Life]:
-    if life.dead or not wound.injury:
-        return certain(life)
-    after = Life(max(life.wounds_left - wound.injury, -rules.damage.highest_critical), False, life.test_due)
-    return _critical_effect(after, wound.part, type, toughness, rules) if after.wounds_left < 0 else certain(after)
+def with_grit(injury: int, wounds_left: int, grit: int) -> int:
+    """True Grit takes the Toughness bonus off the critical part of a hit, and leaves at least 1 of it."""
+    critical = injury - max(0, wounds_left)
+    return injury - min(grit, critical - 1) if critical > 0 else injury
+
+
+def wounded(life: Life, wound: Wound, type: str, body: Body, rules: Rules) -> Chance[Life]:
+    """Only True Grit needs the Wounds counted beyond death and the last critical level. That makes more states."""
+    taken = with_grit(wound.injury, life.wounds_left, body.grit)
+    left = life.wounds_left - taken
+    if life.dead or not taken:
+        return certain(life._replace(wounds_left=left) if body.grit else life)
+    after = Life(left if body.grit else max(left, -rules.damage.highest_critical), False, life.test_due)
+    if left >= 0:
+        return certain(after)
+    effect = _critical_effect(after, wound.part, type, body.toughness, rules)
+    if not body.grit:
+        return effect
+    counted = effect.map(lambda it: it._replace(wounds_left=left))
+    return after_note(GRIT(injury=wound.injury, taken=taken), counted) if taken < wound.injury else counted
 
 
 @shared
@@ -89,13 +118,15 @@ def _critical_effect(life: Life, part: str, type: str, toughness: int | None, ru
     return suffered.note(lambda after: DIES() if after.dead else None)
 
 
-def criticals_of(outcome: Outcome, wounds_left: int | None, type: str, rules: Rules) -> Iterator[Critical]:
+def criticals_of(
+    outcome: Outcome, wounds_left: int | None, type: str, rules: Rules, grit: int = 0
+) -> Iterator[Critical]:
     """The critical effects of a rolled attack, hit by hit."""
     for location, injury in zip(outcome.locations, outcome.injuries, strict=False):
         if injury.fury:
             yield _critical(type, location, injury.fury, rules, fury=True)
         if wounds_left is not None and injury.amount:
-            wounds_left -= injury.amount
+            wounds_left -= with_grit(injury.amount, wounds_left, grit)
             if level := critical_level(wounds_left, rules):
                 yield _critical(type, location, level, rules)
 

@@ -1,19 +1,20 @@
 """Weapon qualities and craftsmanship. Those that leave a victim in some condition are in `conditions`."""
 
+from collections.abc import Collection
+
 from rangecard.core.errors import SUGGESTING
 from rangecard.core.messages import Message
 from rangecard.core.spelling import fold, nearest
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.model.exchange import Shoot
+from rangecard.systems.d100.model.exchange import Action
 from rangecard.systems.d100.model.names import QUALITIES
 from rangecard.systems.d100.model.notation import Quality
 from rangecard.systems.d100.model.settings import HouseQuality, Rules
-from rangecard.systems.d100.model.weapon import NEVER, Firing, Hit
+from rangecard.systems.d100.model.weapon import NEVER, Firing, Hit, Profile
 from rangecard.systems.d100.rules import conditions
-from rangecard.systems.d100.rules.traits import Trait
+from rangecard.systems.d100.rules.traits import NO_RATING, Trait
 from rangecard.systems.notes import Notes
 
-NO_RATING = say("no_rating", "{quality} has no rating, and so no effect. Write one in brackets after it.")
 UNKNOWN_QUALITY = say(
     "unknown_quality",
     "The quality “{quality}” is not known, and has no effect. A rules file can give it one under [house_qualities].",
@@ -21,13 +22,20 @@ UNKNOWN_QUALITY = say(
 ONCE_EACH = say("burst_idle", "A spray hits each target once, even in a burst.")
 HAYWIRE = say("haywire", "Haywire: machines within {metres} m of where it lands are disrupted.")
 SANCTIFIED = say("sanctified", "Sanctified: the damage counts as holy.")
+GUNS_ONLY = say("guns_only", "These qualities count only for a ranged weapon, and are left out: {qualities}.")
 
+_OF_GUNS = frozenset(
+    (
+        *("accurate", "blast", "inaccurate", "indirect", "maximal", "melta", "overheats", "recharge", "reliable"),
+        *("scatter", "smoke", "spray", "storm", "twin_linked", "unreliable"),
+    )
+)
 _NEAR = ("point_blank", "short")
 
 
-def traits_of(shoot: Shoot, rules: Rules, notes: Notes) -> list[Trait]:
+def traits_of(action: Action, rules: Rules, notes: Notes) -> list[Trait]:
     """The weapon's qualities that count in this attack, in the order that they apply."""
-    listed, craftsmanship = {quality.id: quality for quality in shoot.weapon.qualities}, shoot.weapon.craftsmanship
+    listed, craftsmanship = {quality.id: quality for quality in action.weapon.qualities}, action.weapon.craftsmanship
     traits: list[Trait] = []
     # Poor and good craftsmanship move a weapon one step between Unreliable and Reliable.
     steps = ("reliable" in listed) - ("unreliable" in listed) + (craftsmanship == "good") - (craftsmanship == "poor")
@@ -40,7 +48,7 @@ def traits_of(shoot: Shoot, rules: Rules, notes: Notes) -> list[Trait]:
             traits.append(HomeMade(quality, rules, figures))
         elif not quality.known:
             notes.remark(_unknown(quality))
-    unused = {"maximal": not shoot.maximal, "indirect": not shoot.indirect}
+    unused = {"maximal": not action.maximal, "indirect": not action.indirect}
     for quality in (listed[id] for id in _TRAITS if id in listed):
         if _TRAITS[quality.id].needs_rating and quality.rating is None:
             notes.remark(NO_RATING(quality=quality))
@@ -50,6 +58,15 @@ def traits_of(shoot: Shoot, rules: Rules, notes: Notes) -> list[Trait]:
         traits.append(Flawless(Quality(craftsmanship), rules))
     notes.remark(*filter(None, (trait.remark() for trait in traits)))
     return traits
+
+
+def hit_traits_of(action: Action, rules: Rules, notes: Notes, also: Collection[str] = ()) -> list[Trait]:
+    """For a melee weapon or a power: the qualities that change a hit, without those that belong to a gun."""
+    idle = [it for it in action.weapon.qualities if it.id in _OF_GUNS and it.id not in also]
+    if idle:
+        notes.remark(GUNS_ONLY(qualities=tuple(idle)))
+    kept = tuple(it for it in action.weapon.qualities if it not in idle)
+    return traits_of(Action(Profile(action.weapon.class_, qualities=kept)), rules, notes)
 
 
 def trait_for(quality: Quality, rules: Rules) -> Trait:
@@ -72,17 +89,17 @@ def _unknown(quality: Quality) -> Message:
 class Scaling(Trait):
     """A quality whose effect depends on the degrees of success."""
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(by_degrees=(*hit.by_degrees, self.quality))
 
 
 class Accurate(Scaling):
-    def to_hit(self, shoot: Shoot, band: str | None) -> int:
-        return 0 if shoot.aim == "none" else self.rules.qualities.accurate.aimed
+    def to_hit(self, action: Action, band: str | None) -> int:
+        return 0 if action.aim == "none" else self.rules.qualities.accurate.aimed
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
-        applies = hit.harmful and shoot.aim != "none" and shoot.weapon.class_ == "basic" and not shoot.is_burst
-        return super().damage(hit, shoot, band) if applies else hit
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
+        applies = hit.harmful and action.aim != "none" and action.weapon.class_ == "basic" and not action.is_burst
+        return super().damage(hit, action, band) if applies else hit
 
     def at_degrees(self, hit: Hit, degrees: int) -> Hit:
         figures = self.rules.qualities.accurate
@@ -92,24 +109,24 @@ class Accurate(Scaling):
 class Blast(Trait):
     needs_rating = True
 
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         return firing._replace(radius=max(self.rating, firing.radius or 0), scatters=True)
 
 
 class Corrosive(Trait):
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(corrodes=True, harmful=True)
 
 
 class Felling(Trait):
     needs_rating = True
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(felling=self.rating)
 
 
 class Graviton(Trait):
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(adds_armour=True)
 
 
@@ -121,15 +138,15 @@ class Haywire(Trait):
 
 
 class Inaccurate(Trait):
-    def to_hit(self, shoot: Shoot, band: str | None) -> int:
-        return -self.rules.modifiers.aim[shoot.aim]
+    def to_hit(self, action: Action, band: str | None) -> int:
+        return -self.rules.modifiers.aim[action.aim]
 
 
 class Indirect(Trait):
-    def to_hit(self, shoot: Shoot, band: str | None) -> int:
+    def to_hit(self, action: Action, band: str | None) -> int:
         return self.rules.qualities.indirect.to_hit
 
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         return firing._replace(indirect=max(1, self.rating), half_actions=2, scatters=True)
 
 
@@ -139,7 +156,7 @@ class Lance(Scaling):
 
 
 class Maximal(Trait):
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         figures = self.rules.qualities.maximal
         return firing._replace(
             rounds=firing.rounds * figures.ammunition,
@@ -149,18 +166,18 @@ class Maximal(Trait):
             recharges=True,
         )
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         figures = self.rules.qualities.maximal
         return hit._replace(dice=hit.dice + figures.dice * hit.harmful, pen=hit.pen + figures.pen)
 
 
 class Melta(Trait):
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(pen=hit.pen * self.rules.qualities.melta.pen_factor) if band in _NEAR else hit
 
 
 class Overheats(Trait):
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         held = notes.reading(self.rules.readings).overheat == "hold"
         return _never_jamming(firing)._replace(overheats_from=self.rules.qualities.overheats.from_, held_when_hot=held)
 
@@ -168,14 +185,14 @@ class Overheats(Trait):
 class Primitive(Trait):
     needs_rating = True
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(most=self.rating)
 
 
 class Proven(Trait):
     needs_rating = True
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(least=self.rating)
 
 
@@ -186,12 +203,12 @@ class RazorSharp(Scaling):
 
 
 class Recharge(Trait):
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         return firing._replace(recharges=True)
 
 
 class Reliable(Trait):
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         return firing._replace(jams_from=self.rules.qualities.reliable.from_, spray_jams=False)
 
 
@@ -199,75 +216,78 @@ class Sanctified(Trait):
     def remark(self) -> Message:
         return SANCTIFIED()
 
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
+        return hit._replace(harms_daemons=True)
+
 
 class Scatter(Trait):
-    def to_hit(self, shoot: Shoot, band: str | None) -> int:
+    def to_hit(self, action: Action, band: str | None) -> int:
         return self.rules.qualities.scatter.to_hit if band in _NEAR else 0
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         figures = self.rules.qualities.scatter
         changes = {"point_blank": figures.point_blank_damage, "short": 0, None: 0}
         return hit._replace(bonus=hit.bonus + changes.get(band, figures.far_damage))
 
 
 class Smoke(Blast):
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
-        return super().firing(firing, shoot, notes)._replace(smoke=True)
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
+        return super().firing(firing, action, notes)._replace(smoke=True)
 
 
 class Spray(Trait):
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
-        if shoot.is_burst:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
+        if action.is_burst:
             notes.remark(ONCE_EACH())
         return firing._replace(spray=True)
 
 
 class Storm(Trait):
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         readings = notes.reading(self.rules.readings)
-        if not shoot.is_burst:
+        if not action.is_burst:
             return firing._replace(hit_factor=2, hit_limit=2) if readings.storm_single else firing
         limit = firing.hit_limit * (2 if readings.storm_limit == "double_rate" else 1)
         return firing._replace(hit_factor=2, hit_limit=limit, rounds=firing.rounds * 2)
 
 
 class Tearing(Trait):
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit._replace(spare_dice=1) if hit.dice else hit
 
 
 class TwinLinked(Trait):
-    def to_hit(self, shoot: Shoot, band: str | None) -> int:
+    def to_hit(self, action: Action, band: str | None) -> int:
         return self.rules.qualities.twin_linked.to_hit
 
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         degrees = self.rules.qualities.twin_linked.degrees
         return firing._replace(rounds=firing.rounds * 2, extra_hit_at=degrees, reload_factor=2)
 
 
 class Unreliable(Trait):
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         return firing._replace(jams_from=self.rules.qualities.unreliable.from_)
 
 
 class Vengeful(Trait):
     needs_rating = True
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         return hit if hit.fury_from == NEVER else hit._replace(fury_from=min(hit.fury_from, self.rating))
 
 
 class Shoddy(Unreliable):
     """Poor craftsmanship in a weapon that is already Unreliable."""
 
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
-        return super().firing(firing, shoot, notes)._replace(jams_on_a_miss=True)
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
+        return super().firing(firing, action, notes)._replace(jams_on_a_miss=True)
 
 
 class Flawless(Trait):
     """Best craftsmanship."""
 
-    def firing(self, firing: Firing, shoot: Shoot, notes: Notes) -> Firing:
+    def firing(self, firing: Firing, action: Action, notes: Notes) -> Firing:
         return _never_jamming(firing)._replace(overheats_from=NEVER)
 
 
@@ -278,10 +298,10 @@ class HomeMade(Trait):
         super().__init__(quality, rules)
         self.figures, self.factor = figures, self.rating if figures.per_rating else 1
 
-    def to_hit(self, shoot: Shoot, band: str | None) -> int:
+    def to_hit(self, action: Action, band: str | None) -> int:
         return self.figures.to_hit * self.factor
 
-    def damage(self, hit: Hit, shoot: Shoot, band: str | None) -> Hit:
+    def damage(self, hit: Hit, action: Action, band: str | None) -> Hit:
         pen = max(0, hit.pen + self.figures.pen * self.factor)
         return hit._replace(bonus=hit.bonus + self.figures.damage * self.factor, pen=pen)
 

@@ -59,12 +59,17 @@ def rank_in(asked: Skill, unit: Character, rules: Rules, specialist: bool) -> in
 
 
 def dodge_of(unit: Character, rules: Rules) -> Dodge | None:
-    """`None` if the characteristic that it uses is not known."""
-    score = unit.score(rules.skills["dodge"].uses)
+    skill = plain_skill("dodge", unit, rules)
+    return None if skill is None else Dodge(skill)
+
+
+def plain_skill(id: str, unit: Character, rules: Rules) -> int | None:
+    """A skill with no specialisation, or `None` if the characteristic that it uses is not known."""
+    score = unit.score(rules.skills[id].uses)
     if score is None:
         return None
-    rank = next((own.rank for own in unit.skills or () if own.id == "dodge" and own.specialisation in (None, ALL)), 0)
-    return Dodge(score + (rules.tests.ranks[rank - 1] if rank else rules.tests.untrained))
+    rank = next((own.rank for own in unit.skills or () if own.id == id and own.specialisation in (None, ALL)), 0)
+    return score + (rules.tests.ranks[rank - 1] if rank else rules.tests.untrained)
 
 
 def _characteristic(id: str, unit: Character) -> Basis:

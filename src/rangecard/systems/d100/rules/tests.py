@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from rangecard.core.messages import Message, Phrase
 from rangecard.core.modifiers import Sum
-from rangecard.dice import Chance, Needs, certain, dice, shared
+from rangecard.dice import Chance, Needs, certain, dice, joint, shared
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.model.settings import Rules
+from rangecard.systems.d100.model.weapon import Contender
 
 SUCCESS = say(
     "success", "Against {target}: {count} degree of success.", "Against {target}: {count} degrees of success."
@@ -18,6 +19,9 @@ TEST_DUE = say("test_due", "Due, and not rolled: {test}, at {modifier:+}.")
 CAP = say("cap", "Modifiers held to ±{cap}")
 FATE_BONUS = say("fate_bonus", "Fate point")
 FATE_DEGREE = say("fate_degree", "A fate point makes it {count} degree.", "A fate point makes it {count} degrees.")
+WORKED = say("worked", "Target {target}: {lines}.")
+FIRST_LINE = say("worked_first", "{label} {value}")
+LINE = say("worked_line", "{label} {value:+}")
 REROLL = say("reroll", "fate reroll")
 
 
@@ -30,6 +34,15 @@ class Roll(NamedTuple):
     mishap: str | None = None
     """`jam` or `overheat`."""
     location: str = "body"
+    rerolled: bool = False
+    phenomena: bool = False
+
+
+class Contest(NamedTuple):
+    """An opposed test, for the one who began it. It has no degrees unless it won."""
+
+    degrees: int = 0
+    margin: int = 0
 
 
 def modified(score: int, modifier: int, rules: Rules) -> int:
@@ -40,6 +53,13 @@ def final_target(total: Sum, score: int, fate: str | None, rules: Rules) -> Sum:
     """The sum with its last lines: a fate point's bonus, and the limit on the modifiers to `score`."""
     total = total.plus(FATE_BONUS, rules.tests.fate if fate == "bonus" else 0)
     return total.becomes(CAP(cap=rules.tests.cap), modified(score, total.whole - score, rules))
+
+
+def worked(total: Sum) -> Message:
+    """A sum in one line, for a roll that has no table of its own."""
+    first, *others = total.lines
+    lines = (FIRST_LINE(label=first.label, value=first.value), *(LINE(label=it.label, value=it.value) for it in others))
+    return WORKED(target=total.whole, lines=lines)
 
 
 def highest_success(target: int, rules: Rules) -> int:
@@ -72,6 +92,24 @@ def characteristic_test(
     if score is None:
         return certain(None).note(lambda _: TEST_DUE(test=purpose, modifier=modifier))
     return d100_test(modified(score, modifier, rules), purpose, rules, by_target=by_target)
+
+
+@shared
+def opposed_test(own: Contender, other: Contender, purposes: tuple[Phrase, Phrase], rules: Rules) -> Chance[Contest]:
+    """A success beats a failure. Then more degrees win, the higher bonus, and the lower roll."""
+
+    def standing(side: Contender, purpose: Phrase, by_target: bool) -> Chance[tuple[int, ...]]:
+        def degrees(face: int) -> int:
+            return degrees_of(face, side.score, rules, side.unnatural)
+
+        face = dice(1, 100, purpose, needs=Needs(side.score), by_target=by_target)
+        told = face.note(lambda face: verdict(degrees(face), side.score))
+        return told.map(lambda face: (degrees(face), side.bonus, -face) if degrees(face) > 0 else (0,))
+
+    def contest(mine: tuple[int, ...], theirs: tuple[int, ...]) -> Contest:
+        return Contest(mine[0], mine[0] - theirs[0]) if mine > theirs else Contest()
+
+    return joint(contest, standing(own, purposes[0], False), standing(other, purposes[1], True))
 
 
 def with_fate(test: Chance[Roll], fate: str | None) -> Chance[Roll]:

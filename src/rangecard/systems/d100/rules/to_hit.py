@@ -4,100 +4,95 @@ from typing import NamedTuple
 
 from rangecard.core.messages import Message
 from rangecard.core.modifiers import Sum
-from rangecard.dice import Chance, Needs, dice, shared
+from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems import phrases
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.model.exchange import Exchange, Shoot
-from rangecard.systems.d100.model.names import (
-    AIMS,
-    LIGHTS,
-    LOCATIONS,
-    MODES,
-    SHOOTER_STATES,
-    SIGHTS,
-    SIZES,
-    TARGET_STATES,
-)
+from rangecard.systems.d100.model.exchange import Attacker, Exchange, Focus
 from rangecard.systems.d100.model.settings import Rules
 from rangecard.systems.d100.model.weapon import NEVER, Firing
-from rangecard.systems.d100.rules.hit_location import location_of
-from rangecard.systems.d100.rules.ranged import Declaration
+from rangecard.systems.d100.rules.declaration import Declaration, kind_named
+from rangecard.systems.d100.rules.hit_location import any_location, location_of
+from rangecard.systems.d100.rules.modifiers import FATIGUED, GUARDED, MODE, RANGE, TALENT, TARGETS_TALENT, TWO_WEAPONS
+from rangecard.systems.d100.rules.talent_lists import talents_in
 from rangecard.systems.d100.rules.tests import Roll, degrees_of, final_target, highest_success, verdict, with_fate
 from rangecard.systems.notes import Notes
 
 SKILL = say("skill", "Ballistic Skill")
-MODE = say("mode", "Attack: {mode}")
-CALLED = say("called", "Called shot: {location}")
-AIM = say("aim", "Aiming: {aim}")
-RANGE = say("range", "Range {range}, {band}")
-SIZE = say("size", "Size: {size}")
-LIGHT = say("light", "Poor light: {light}")
-TARGET_STATE = say("target_state", "Target: {state}")
-SHOOTER_STATE = say("shooter_state", "Shooter: {state}")
-SIGHT = say("sight", "Sight: {sight}")
-QUALITY = say("quality", "Quality: {quality}")
 TARGETS_AGILITY = say("targets_agility", "Target's Agility")
-BANDS = say.terms(
-    "band", {"point_blank": "point blank", "short": "short", "normal": "normal", "long": "long", "extreme": "extreme"}
-)
 NO_ROLL = say("to_hit_idle", "A spray has no roll to hit, so aim, fate points and modifiers to hit are left out.")
 JAMS = say("jams", "The weapon jams.")
 DUD = say("dud", "The grenade is a dud.")
 OVERHEATS = say("overheats", "The weapon overheats.")
+HELPLESS = say(
+    "helpless_hit",
+    "The target is helpless: the attack hits with {count} degree of success.",
+    "The target is helpless: the attack hits with {count} degrees of success.",
+)
+SECOND_TRY = say("second_try", "Blademaster's reroll")
+PHENOMENA = say(
+    "phenomena_due",
+    "Psychic phenomena are due: roll 1d100{modifier:+} on their table. From {perils} it is Perils of the Warp.",
+)
 
-_STEPS_FROM_AVERAGE = {size: place - list(SIZES.terms).index("average") for place, size in enumerate(SIZES.terms)}
+
+def is_automatic(exchange: Exchange) -> bool:
+    """A melee attack on a helpless target has no roll to hit."""
+    return exchange.action.melee and "helpless" in exchange.defender.conditions
 
 
 def target_number(exchange: Exchange, declared: Declaration, rules: Rules, notes: Notes) -> Sum:
     """For a spray, it is the Agility with which the defender avoids it."""
-    total = _modifiers(exchange, declared, rules, notes)
+    attacker, action = exchange.attacker, exchange.action
+    total, skill = Sum().plus(kind_named(action.kind).skill, attacker.skill, even_zero=True), attacker.tested.score
+    if skill != attacker.skill:
+        total = total.becomes(FATIGUED(fatigue=attacker.fatigue), skill)
+    if is_automatic(exchange):
+        return total
+    total = _modifiers(total, exchange, declared, rules, notes)
     if not declared.firing.spray:
-        return final_target(total, exchange.attacker.ballistic_skill, exchange.action.fate, rules)
-    if exchange.action.fate or any(line.label.phrase not in (SKILL, MODE, RANGE) for line in total.lines):
+        return final_target(total, skill, action.fate, rules)
+    if action.fate or any(line.label.phrase not in (SKILL, MODE, RANGE) for line in total.lines):
         notes.remark(NO_ROLL())
     agility = exchange.defender.body.agility
     return Sum() if agility is None else Sum().plus(TARGETS_AGILITY, agility, even_zero=True)
 
 
-def _modifiers(exchange: Exchange, declared: Declaration, rules: Rules, notes: Notes) -> Sum:
-    attacker, shoot, defender, _, situation = exchange
-    band, table = declared.band, rules.modifiers
-    total = Sum().plus(SKILL, attacker.ballistic_skill, even_zero=True)
-    is_called = shoot.called and not shoot.is_burst
-    label = CALLED(location=LOCATIONS(shoot.called or "")) if is_called else MODE(mode=MODES[shoot.mode])
-    total = total.plus(label, rules.modes[shoot.attack_type].to_hit, even_zero=True)
-    total = total.plus(AIM(aim=AIMS[shoot.aim]), table.aim[shoot.aim])
-    if band:
-        total = total.plus(RANGE(range=situation.range, band=BANDS[band]), rules.range.to_hit[band], even_zero=True)
-    total = total.plus(SIZE(size=SIZES(defender.size)), _STEPS_FROM_AVERAGE[defender.size] * table.size_step)
-
-    lights = sorted(dict.fromkeys(situation.light), key=table.light.__getitem__)
-    if len(lights) > 1 and notes.reading(rules.readings).poor_light == "worse":
-        lights = lights[:1]
-    for light in lights:
-        total = total.plus(LIGHT(light=LIGHTS[light]), table.light[light])
-
-    for condition in dict.fromkeys(defender.conditions):
-        modifier = 0 if condition == "prone" and band == "point_blank" else table.target[condition]
-        total = total.plus(TARGET_STATE(state=TARGET_STATES[condition]), modifier, even_zero=True)
-    for condition in dict.fromkeys(attacker.conditions):
-        total = total.plus(SHOOTER_STATE(state=SHOOTER_STATES[condition]), table.shooter[condition])
-    for sight in dict.fromkeys(shoot.weapon.sights):
-        total = total.plus(SIGHT(sight=SIGHTS(sight)), _through(sight, shoot, band, rules), even_zero=True)
+def _modifiers(total: Sum, exchange: Exchange, declared: Declaration, rules: Rules, notes: Notes) -> Sum:
+    attacker, action, defender, _, _ = exchange
+    total = kind_named(action.kind).modifiers(total, exchange, declared, rules, notes)
     for trait in declared.traits:
-        total = total.plus(QUALITY(quality=trait.quality), trait.to_hit(shoot, band))
-    return total.with_bonuses(shoot.bonuses)
+        total = total.plus(trait.label, trait.to_hit(action, declared.band))
+    total = total.plus(GUARDED, rules.tests.guarded_attack * (action.guarded and not action.focus))
+    total = total.plus(TWO_WEAPONS, rules.tests.two_weapons * action.two_weapons)
+    for talent in talents_in(attacker.talents, rules, action.kind):
+        total = total.plus(TALENT(talent=talent.written), talent.to_hit(exchange, total, notes))
+    for talent in talents_in(defender.talents, rules, action.kind):
+        total = total.plus(TARGETS_TALENT(talent=talent.written), talent.to_be_hit(exchange, total, notes))
+    return total.with_bonuses(action.bonuses)
 
 
-def _through(sight: str, shoot: Shoot, band: str | None, rules: Rules) -> int:
-    """A scope undoes long range after a full aim. A red dot helps a single shot, and a motion predictor a burst."""
-    if sight == "telescopic":
-        return -rules.range.to_hit[band] if shoot.aim == "full" and band in ("long", "extreme") else 0
-    return rules.modifiers.sights[sight] if shoot.is_burst == (sight == "motion_predictor") else 0
+class Phenomena(NamedTuple):
+    """Which Focus Power rolls bring psychic phenomena, and what is added to the roll for them."""
+
+    on_doubles: bool
+    otherwise: bool
+    modifier: int
+
+    def follow(self, face: int) -> bool:
+        return self.on_doubles if face % 11 == 0 or face == 100 else self.otherwise
+
+
+def _phenomena_of(psyker: Attacker, focus: Focus, rules: Rules, notes: Notes) -> Phenomena:
+    table, pushed = rules.psychic, focus.rating - psyker.psy_rating
+    sustaining = table.sustaining * max(0, focus.sustained - 1)
+    if pushed <= 0:
+        return Phenomena(on_doubles=True, otherwise=False, modifier=table.unpushed[psyker.psyker] + sustaining)
+    always = psyker.psyker != "bound" and notes.reading(rules.readings).wild_push == "always"
+    return Phenomena(always, otherwise=True, modifier=table.for_each_point[psyker.psyker] * pushed + sustaining)
 
 
 class AttackTest(NamedTuple):
-    """The Ballistic Skill test of an attack, and the natural rolls on which the weapon fails."""
+    """The test of an attack, and the natural rolls on which the weapon fails."""
 
     target: int
     unnatural: int
@@ -108,8 +103,16 @@ class AttackTest(NamedTuple):
     jams_on_a_miss: bool
     overheats_from: int
     is_grenade: bool
+    rerolls: bool = False
+    automatic: int = 0
+    """The degrees of success of an attack that has no roll."""
+    phenomena: Phenomena | None = None
 
     def result(self, face: int, rules: Rules) -> Roll:
+        roll = self._hit_or_miss(face, rules)
+        return roll._replace(phenomena=True) if self.phenomena and self.phenomena.follow(face) else roll
+
+    def _hit_or_miss(self, face: int, rules: Rules) -> Roll:
         """Every miss has 0 degrees, as nothing depends on how badly it missed."""
         if face <= self.highest_hit:
             degrees = degrees_of(face, self.target, rules, self.unnatural)
@@ -122,16 +125,20 @@ class AttackTest(NamedTuple):
 def attack_test(exchange: Exchange, target: int, firing: Firing, rules: Rules, notes: Notes) -> AttackTest:
     jam_misses = notes.reading(rules.readings, matters=target >= firing.jams_from).jam_on_success == "jam"
     fails_from = min(firing.jams_from if jam_misses else NEVER, firing.overheats_from)
+    attacker, action = exchange.attacker, exchange.action
     return AttackTest(
         target,
-        exchange.attacker.unnatural_skill,
-        exchange.action.fate,
-        exchange.action.called,
+        attacker.unnatural_skill,
+        action.fate,
+        action.called,
         highest_hit=min(highest_success(target, rules), fails_from - 1),
         jams_from=firing.jams_from,
         jams_on_a_miss=firing.jams_on_a_miss,
         overheats_from=firing.overheats_from,
-        is_grenade=exchange.action.weapon.class_ == "grenade",
+        is_grenade=action.weapon.class_ == "grenade",
+        rerolls=any(talent.rerolls(action, notes) for talent in talents_in(attacker.talents, rules, action.kind)),
+        automatic=max(1, attacker.tested.bonus) if is_automatic(exchange) else 0,
+        phenomena=action.focus and _phenomena_of(attacker, action.focus, rules, notes),
     )
 
 
@@ -142,5 +149,16 @@ def attack_roll(test: AttackTest, rules: Rules) -> Chance[Roll]:
             return OVERHEATS() if mishap == "overheat" else DUD() if test.is_grenade else JAMS()
         return verdict(degrees_of(face, test.target, rules, test.unnatural), test.target)
 
+    if test.automatic:
+        location = certain(test.called) if test.called else any_location(rules)
+        return location.map(lambda at: Roll(test.automatic, location=at)).note(lambda _: HELPLESS(count=test.automatic))
     face = dice(1, 100, phrases.TO_HIT, needs=Needs(test.target)).note(told)
-    return with_fate(face.map(lambda face: test.result(face, rules)), test.fate)
+    roll = face.map(lambda face: test.result(face, rules))
+    if test.rerolls:  # No roll is made a third time, so a fate point is not spent on one.
+        again = roll.at(SECOND_TRY).map(lambda second: second._replace(rerolled=True))
+        roll = roll.then(lambda first: certain(first) if first.degrees else again)
+    roll = with_fate(roll, None if test.rerolls and test.fate == "reroll" else test.fate)
+    if test.phenomena is None:
+        return roll
+    due = PHENOMENA(modifier=test.phenomena.modifier, perils=rules.psychic.perils_from)
+    return roll.note(lambda rolled: due if rolled.phenomena else None)
