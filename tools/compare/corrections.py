@@ -12,9 +12,13 @@ A matcher is given each `Difference`. Keep it narrow: name the paths, the input 
 """
 
 import textwrap
+import tomllib
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from tools.compare.calls import Call, Caller
 from tools.compare.differences import Correction, Difference
-from tools.compare.values import MISSING
+from tools.compare.values import MISSING, promised, unequal
 from tools.release import ROOT
 
 
@@ -179,6 +183,42 @@ def _d100_size_moves(found: Difference) -> bool:
     return leaves_an_area and _d100_given(found, "'size'", "size=") and _d100_given(found, "'dodge'")
 
 
+def _gurps_answer_is_the_old_one_without_new_rules(found: Difference) -> bool:
+    """The same calls are made again with the settings of an older fight."""
+    if found.system != "gurps" or found.calls[0].name in ("fight.open", "fight.from_export"):
+        return False
+    key = (found.case, len(found.calls))
+    if key not in _WITHOUT_NEW_RULES:
+        with TemporaryDirectory() as folder:
+            caller = Caller(Path(folder))
+            answer = promised([caller.answer(_under_earlier_rules(each)) for each in found.calls][-1])
+        same_kind = ("refused" in answer) == ("refused" in found.released_answer) and "crashed" not in answer
+        differing = [path for path, *_ in unequal(found.released_answer, answer)]
+        _WITHOUT_NEW_RULES[key] = differing if same_kind else None
+    paths = _WITHOUT_NEW_RULES[key]
+    return paths is not None and found.path not in paths
+
+
+_WITHOUT_NEW_RULES: dict[tuple[str, int], list[str] | None] = {}
+
+
+def _under_earlier_rules(asked: Call) -> Call:
+    if asked.name not in ("odds", "roll", "card", "advise", "duel", "fight.new"):
+        return asked
+    file = ROOT / "src" / "rangecard" / "systems" / "gurps" / "data" / "earlier.toml"
+    earlier, roster = tomllib.loads(file.read_text(encoding="utf-8")), asked.arguments[0]
+    own = asked.keywords.get("rules") or (roster.get("rules") if isinstance(roster, dict) else None) or {}
+    rules = own | {name: own.get(name, {}) | table for name, table in earlier.items()}
+    return asked._replace(keywords=asked.keywords | {"rules": rules})
+
+
+def _gurps_file_brings_more(found: Difference) -> bool:
+    if found.system != "gurps" or ".gcs" not in str(found.calls):
+        return False
+    new = ("'trait'", "'target_trait'", "'encumbrance'", "'shield'", "'sm'", "'melee_weapons'")
+    return any(key in str(found.answer) and key not in str(found.released_answer) for key in new)
+
+
 CORRECTIONS = [
     Correction(
         "`verify` accepts honest fights that it accused: one whose turn rolled dice before it stopped to ask, and a"
@@ -330,6 +370,25 @@ CORRECTIONS = [
     Correction(
         "In d100, a defender whose own answers are not shown is listed with `best` and `parry` among them.",
         lambda found: found.system == "d100" and found.at("asked.answers") and set(found.released) < set(found.now),
+    ),
+    Correction(
+        "GURPS has new rules: the critical miss table, knockback, scatter, the wrong target, overpenetration,"
+        " large-area injury, corrosion to the face, and thrust and swing at any ST. Each is a setting, most of them"
+        " under `[uses]`. A fight that was begun without them goes on so, until you adjust `rules=newest`.",
+        _gurps_answer_is_the_old_one_without_new_rules,
+        changes_play=True,
+    ),
+    Correction(
+        "A GURPS `.gcs` file now brings its traits, its encumbrance, its shield's DB (which is counted once), the SM"
+        " that its traits give, and its melee weapons.",
+        _gurps_file_brings_more,
+        changes_play=True,
+    ),
+    Correction(
+        "A GURPS card that sweeps `defence` has rows for the usual defence, parry and block.",
+        lambda found: (
+            found.system == "gurps" and found.call.name == "card" and "defence" in str(found.call.keywords.get("sweep"))
+        ),
     ),
 ]
 

@@ -1,6 +1,6 @@
 """Two units that fire until one is out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rangecard.analysis.battle.field import drawn_up
@@ -39,7 +39,11 @@ def duel(
         needs_room |= any(fight.play.is_watchful(each.fighter, fight.rules) for each in (first, second))
     if needs_room:
         footnotes |= Footnotes(asides=(THEY_MOVE(),))
-    elif not asked.simulate:
+    elif fight.play.plain_duel:
+        settings, told = fight.play.plain_duel
+        fight = replace(fight, ruleset=fight.system.rulebook.amended(fight.ruleset, settings))
+        footnotes |= Footnotes(asides=(told(),))
+    if not (needs_room or asked.simulate):
         try:
             return DuelAnswer(fight, names, computed(fight), footnotes=footnotes)
         except OverLimit as error:

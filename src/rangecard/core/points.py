@@ -51,6 +51,17 @@ class Point(NamedTuple):
         """As seen from above, looking from `start` to `end`."""
         return (end.x - start.x) * (self.y - start.y) > (end.y - start.y) * (self.x - start.x)
 
+    def along(self, start: "Point", end: "Point") -> Fraction:
+        """Where it is beside the line, as seen from above: 0 at `start` and 1 at `end`."""
+        dx, dy = end.x - start.x, end.y - start.y
+        return Fraction((self.x - start.x) * dx + (self.y - start.y) * dy, dx * dx + dy * dy or 1)
+
+    def is_near_line(self, start: "Point", end: "Point", width: Exact) -> bool:
+        """Whether it is less than `width` to either side of the line through the two, as seen from above."""
+        dx, dy = end.x - start.x, end.y - start.y
+        across = (dx * (self.y - start.y) - dy * (self.x - start.x)) * width.denominator
+        return across * across < (width.numerator * _GRAIN) ** 2 * (dx * dx + dy * dy)
+
     def moved(self, toward: "Point", by: Exact) -> "Point":
         """The point `by` along the line to `toward`, or away from it if negative. It never goes further than that."""
         whole, grains = self._grains_to(toward), int(by * _GRAIN)

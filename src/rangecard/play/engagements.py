@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from rangecard.core.numerals import Exact
 from rangecard.play.fight import Combatant, Fight
 from rangecard.systems.turns import ASK, Bystander, Engagement, Sighting, Strike
 
@@ -25,7 +26,17 @@ def engagement(fight: Fight, shooter: Combatant, target: Combatant, order: Any, 
         others,
         target.is_a_spot,
         in_melee,
+        partial(_in_line, fight, shooter, target),
     )
+
+
+def _in_line(fight: Fight, shooter: Combatant, target: Combatant, width: Exact) -> Iterator[tuple[Exact, str]]:
+    if (start := shooter.position) is None or (end := target.position) is None:
+        return
+    for id, other in fight.combatants.items():
+        place = None if other.out or id in (shooter.id, target.id) else other.position
+        if place and place.is_near_line(start, end, width) and (share := place.along(start, end)) > 0:
+            yield share, other.name
 
 
 def bystanders(

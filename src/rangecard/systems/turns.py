@@ -183,6 +183,8 @@ class Engagement(Generic[U, S]):
     """Whether the target is `Play.spot`, which stands for a place on the map. Nothing lands on it."""
     in_melee: bool = False
     """Whether the shooter or the target has an enemy within `Play.melee_range`. If not, `others` need not be asked."""
+    in_line: Callable[[Exact], Iterable[tuple[Exact, str]]] = field(default=lambda width: (), compare=False)
+    """Those within a width of the line of fire on a map: how far along, with the target at 1, and the name."""
 
     def place_of(self, other: "Bystander") -> tuple[float, float]:
         """How far it is beyond the target, and to the right of the line of fire."""
@@ -306,6 +308,8 @@ class Play(ABC, Generic[U, S]):
     reacts: bool = False
     """Whether it has `reaction`, `sequels` or `displaces`. They are never called otherwise."""
     blow: type[Blow] = Blow
+    plain_duel: tuple[Mapping[str, Any], Phrase] | None = None
+    """Settings that leave rare events out of a duel at a fixed range, so that it stays exact, and what to say of it."""
 
     @abstractmethod
     def pace(self, rules: Any) -> Pace: ...

@@ -1,4 +1,4 @@
-"""GURPS, 4th edition: ranged attacks and the Size and Speed/Range Table."""
+"""GURPS, 4th edition: ranged attacks, melee, and the Size and Speed/Range Table."""
 
 from rangecard.core.forms import Flags
 from rangecard.core.messages import Phrasebook

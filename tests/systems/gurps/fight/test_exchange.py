@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from rangecard.dice import KeyedDice, roll
 from rangecard.systems.gurps import SYSTEM
-from rangecard.systems.gurps.fight.exchange import Firing
+from rangecard.systems.gurps.fight.strikes import Firing
 from rangecard.systems.gurps.model import terms
 from rangecard.systems.turns import Between, Engagement, Fighter, Strike
 

@@ -119,7 +119,9 @@ def test_only_a_unit_with_no_dodge_lacks_a_defence():
 )
 def test_who_can_dive_from_a_blast(near, yards, to_hit, can):
     engaged = engagement(fighter(weapon=[BOMB]), fighter())
-    effect = roll(SYSTEM.attack(PLAY.shot(engaged, RULES), RULES).outcome, TypedDice(f"={to_hit},=2")).outcome
+    effect = roll(
+        SYSTEM.attack(PLAY.shot(engaged, RULES), RULES).outcome, TypedDice("=9,=2" if to_hit == 9 else f"={to_hit}")
+    ).outcome
     assert (
         PLAY.can_escape(effect, engaged, Bystander(near, Between(yards, yards), Between(9, 9), "dodge"), RULES) is can
     )

@@ -10,11 +10,12 @@ from tests.support.cases import at, cases_in, check
 from tests.support.command_line import answer, refusal
 
 HERE = Path(__file__).parent
+MELEE_CASES = HERE / "melee.toml"
 CASE_FILES = sorted((HERE / "cases").glob("*.toml"))
 READINGS = tomllib.loads((HERE / "readings.toml").read_text(encoding="utf-8"))["reading"]
 
 
-@cases_in(*CASE_FILES)
+@cases_in(*CASE_FILES, MELEE_CASES)
 def test_rule(case, tmp_path):
     check(case, tmp_path)
 
@@ -22,6 +23,8 @@ def test_rule(case, tmp_path):
 def test_every_worked_case_is_here():
     names = "".join(file.read_text(encoding="utf-8") for file in CASE_FILES)
     assert {int(number) for number in re.findall(r'name = "(\d+) ', names)} == set(range(1, 54))
+    melee = MELEE_CASES.read_text(encoding="utf-8") + (HERE.parent / "readers" / "test_gcs_melee.py").read_text("utf-8")
+    assert {int(number) for number in re.findall(r'(?:name = "|case_)(\d+)[ _]', melee)} == set(range(1, 37))
 
 
 @pytest.mark.parametrize("reading", READINGS, ids=lambda reading: f"{reading['setting']}={reading['other']}")

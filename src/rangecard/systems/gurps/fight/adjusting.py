@@ -18,11 +18,16 @@ NO_SUCH_PLACE = say("no_such_place", "{name} has no weapon in place {place}. The
 HP_UNUSED = say("hp_unused", "The full HP are not known, so injury is not taken off the HP left. Give unit.hp.")
 OVER_FULL_WEAPON = say("over_full_weapon", "The shots left, {left}, are more than the {full} that {weapon} holds.")
 ON_A_USELESS_LEG = say("on_a_useless_leg", "A leg is useless, so it cannot be standing, crouching or kneeling.")
+CHECKS_MAY_BE_DUE = say(
+    "checks_may_be_due",
+    "At {hp} HP, knockdown rolls and death checks may be due, and a change by hand rolls none. `fight hit` rolls them.",
+)
 
 
 def adjusted(before: InFight, after: InFight) -> State:
     """A figure that the game master set is left as it was set."""
     old, state = before.state, _with_weapons(before, after)
+    state = _with_melee_weapons(before, after.unit, state)
     if state.hp == old.hp or state.injury != old.injury:
         state = _with_hit_points(before, after.unit, state)
     if state.is_lame and not old.is_lame and state.posture == old.posture in ON_ITS_LEGS:
@@ -57,12 +62,29 @@ def doubts(fighter: InFight) -> Iterator[Message]:
             yield HP_UNUSED()
         elif state.hp > unit.hp:
             yield OVER_FULL_HP(current=state.hp, hp=unit.hp)
+        elif state.hp <= 0 and state.condition == "conscious":
+            yield CHECKS_MAY_BE_DUE(hp=state.hp)
     if unit.weapon and state.ammunition is not None:
         weapon = unit.weapon[state.weapon]
         if weapon.shots and state.ammunition > weapon.shots.full:
             yield OVER_FULL_WEAPON(left=state.ammunition, full=weapon.shots.full, weapon=weapon.name)
     if state.is_lame and state.posture in ON_ITS_LEGS:
         yield ON_A_USELESS_LEG()
+
+
+def _with_melee_weapons(before: InFight, unit: Character, state: State) -> State:
+    """The one in hand is known by its name, or else by its place."""
+    if state.wielding is None:
+        return state
+    names = [weapon.name for weapon in unit.melee]
+    if state.wielding != before.state.wielding:
+        if state.wielding >= len(names):
+            raise Malformed(NO_SUCH_PLACE(name=unit.name, place=state.wielding), field="wielding")
+        return state
+    name = before.unit.melee[state.wielding].name
+    if len(names) == len(before.unit.melee) and (names[state.wielding] == name or name not in names):
+        return state
+    return state.but(wielding=names.index(name) if name in names else None)
 
 
 def _with_hit_points(before: InFight, unit: Character, state: State) -> State:

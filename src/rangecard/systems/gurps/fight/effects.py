@@ -2,16 +2,24 @@
 
 from rangecard.dice import Chance, certain
 from rangecard.systems.gurps import say
+from rangecard.systems.gurps.fight.exchange import traits_in
+from rangecard.systems.gurps.fight.handling import item_of
 from rangecard.systems.gurps.model.character import Character
-from rangecard.systems.gurps.model.exchange import traits_of
 from rangecard.systems.gurps.model.fields import MOST_INJURY
-from rangecard.systems.gurps.model.outcome import Outcome
+from rangecard.systems.gurps.model.outcome import MISHAP_LEVELS, Outcome
 from rangecard.systems.gurps.model.settings import Rules
-from rangecard.systems.gurps.model.state import InFight, State
-from rangecard.systems.gurps.rules.conditions import CONSCIOUSNESS_DUE, consciousness_modifier, consciousness_roll
+from rangecard.systems.gurps.model.state import InFight, Stance, State
+from rangecard.systems.gurps.model.traits import traits_of
+from rangecard.systems.gurps.rules.conditions import (
+    CONSCIOUSNESS_DUE,
+    consciousness_modifier,
+    consciousness_roll,
+    mortality_of,
+)
 from rangecard.systems.gurps.rules.criticals import numb_seconds
 from rangecard.systems.gurps.rules.injury import injury_a_shock_point, shock
 from rangecard.systems.gurps.rules.success import ForcedRoll
+from rangecard.systems.turns import Fighter
 
 KEEPING_AIM = say("keeping_aim", "Will, to keep the aim")
 AIM_LOST = say("loses_aim", "The aim is lost.")
@@ -36,14 +44,39 @@ def harmed(character: Character, state: State, outcome: Outcome, dropped_to_dodg
         state = state.without_aim().but(dropped=True)
     if outcome.loses_turn:
         state = state.but(loses_turn=True)
+    if outcome.eyes_lost or outcome.ignites:
+        state = state.but(
+            eyes_lost=min(2, state.eyes_lost + outcome.eyes_lost), burning=state.burning or outcome.ignites
+        )
     if outcome.unconscious:
         return state.but(condition=outcome.condition or "unconscious", stunned=False, shock=0)
     return state.but(stunned=True) if outcome.stunned else state
 
 
+def after_mishap(character: Character, state: State, mishap: int, *, in_hand: bool = True) -> State:
+    """What a critical miss leaves. A weapon that is not `in_hand`, as a thrown one is not, cannot be lost."""
+    match MISHAP_LEVELS[mishap]:
+        case "off_balance":
+            return state.but(stance=state.now.but(off_balance=True))
+        case "falls":
+            return state.but(posture="prone")
+        case "strained":
+            return state.but(strained=True, dropped=state.dropped or in_hand)
+        case "unready" | "drops" | "flies" if in_hand:
+            return state.but(dropped=True)
+        case "breaks" if in_hand and state.wielding is not None:
+            return state.but(broken=(*state.broken, item_of(character.melee_weapons[state.wielding])))
+        case "breaks" if in_hand:
+            return state.but(jam="breakdown")
+    return state
+
+
 def turn_begun(fighter: InFight, rules: Rules) -> Chance[State]:
     """Fresh wounds become this turn's shock, and may spoil an aim."""
     old, will = fighter.state, fighter.unit.will
+    if old.stance or old.retreated_from:
+        earned = Stance.of(feint=old.now.feint, evaluate=old.now.evaluate)
+        old = old.but(stance=earned if earned.feint or earned.evaluate else None, retreated_from=None)
     if not (old.shock or old.shock_now or old.fresh_injury or old.manoeuvre or old.aim_shaken):
         return certain(old)
     state = old.but(
@@ -58,14 +91,19 @@ def turn_begun(fighter: InFight, rules: Rules) -> Chance[State]:
     return kept.note(lambda after: None if after.aim else AIM_LOST())
 
 
-def exerted(character: Character, state: State, rules: Rules) -> Chance[State]:
+def exerted(fighter: InFight, rules: Rules) -> Chance[State]:
     """At 0 HP or less, doing anything takes a roll to stay conscious."""
+    character, state = fighter.unit, fighter.state
     if character.hp is None or state.hp is None or state.hp > 0:
+        return certain(state)
+    if not mortality_of(traits := traits_in(fighter), rules).faints:
         return certain(state)
     modifier = consciousness_modifier(state.hp, character.hp)
     if character.ht is None:
         return certain(state).note(lambda _: CONSCIOUSNESS_DUE(modifier=modifier))
-    roll = consciousness_roll(_own_roll(character.ht + modifier, rules), rules)
+    roll = consciousness_roll(
+        _own_roll(character.ht + modifier, rules).with_traits("consciousness", traits, rules), rules
+    )
     return roll.map(lambda awake: state if awake else state.but(condition="unconscious", posture="prone"))
 
 
@@ -102,7 +140,10 @@ def _injured(character: Character, state: State, outcome: Outcome, rules: Rules)
         hp=max(state.hp - outcome.injury, -MOST_INJURY),
         fresh_injury=fresh,
         fresh_doubled=doubled,
-        shock=max(abs(state.shock), shock(fresh, doubled, character.hp, traits_of(character), rules)),
+        shock=max(
+            abs(state.shock),
+            shock(fresh, doubled, character.hp, traits_of(character, traits_in(Fighter(character, state))), rules),
+        ),
         aim_shaken=state.aim > 0,
     )
 

@@ -1,74 +1,100 @@
-"""The exchange between two units in a fight, and the same as a flat shot for the log."""
+"""The exchange between two units in a fight."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple
+from math import ceil, dist
 
+from rangecard.core.errors import Forbidden
 from rangecard.core.measures import Length
-from rangecard.systems.gurps.forms.shot import GurpsShot
-from rangecard.systems.gurps.forms.units import as_target, with_weapon
-from rangecard.systems.gurps.model.character import Character
+from rangecard.systems.gurps import say
+from rangecard.systems.gurps.fight.defences import defence_in, defence_of, guarded
+from rangecard.systems.gurps.fight.special_fire import specially_fired
+from rangecard.systems.gurps.fight.strikes import Engaged, Swing
 from rangecard.systems.gurps.model.exchange import (
     Attacker,
     Cover,
     Defender,
-    Dodge,
     Exchange,
+    Melee,
     Protection,
     Shoot,
+    Shooting,
     Situation,
     Spot,
-    traits_of,
 )
 from rangecard.systems.gurps.model.order import CharacterOrder
+from rangecard.systems.gurps.model.outcome import Outcome
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.state import InFight, State
-from rangecard.systems.gurps.model.weapon import Weapon
-from rangecard.systems.gurps.model.weapon_notation import Burst
+from rangecard.systems.gurps.model.traits import Trait, traits_of
+from rangecard.systems.gurps.model.weapon import MeleeWeapon, Weapon
+from rangecard.systems.gurps.model.weapon_notation import Burst, Reach
 from rangecard.systems.gurps.rules.explosions import radius_of
 from rangecard.systems.gurps.rules.ranged import uses_malfunctions
-from rangecard.systems.turns import Between, Bystander, Engagement
+from rangecard.systems.gurps.rules.scatter import landing_place
+from rangecard.systems.turns import Bystander
 
-Engaged = Engagement[Character, State]
-
-
-class Firing(NamedTuple):
-    """A strike's detail."""
-
-    weapon: int
-    shells: int
+INTERRUPTED = say("interrupted", "A critical miss has ended this turn's attacks.")
 
 
 def exchange_of(engaged: Engaged, rules: Rules) -> Exchange:
-    attacker, defender, order, firing = engaged.shooter, engaged.target, engaged.order, engaged.strike.detail
-    range, height = _lengths(engaged.between)
-    situation = Situation(
-        range=range,
-        height=height,
-        light=engaged.scene.light,
-        darkness=engaged.scene.darkness,
-        visibility=defender.state.visibility,
-        attacker_unseen=attacker.state.visibility != "seen",
-        attacked_from=order.attacked_from,
-        close_combat=order.close_combat,
-        in_the_way=order.in_the_way,
+    if not isinstance(swing := engaged.strike.detail, Swing):
+        return shooting_of(engaged, rules)
+    melee = _melee(engaged, swing)
+    attacker = _attacker(engaged.shooter, melee.weapon, engaged.order)
+    unit = engaged.shooter.unit
+    attacker = attacker._replace(
+        dx=unit.dx,
+        sm=unit.sm or 0,
+        fencing_load=unit.encumbrance * melee.weapon.parry.fencing,
+        large_shield=unit.shield >= rules.melee.large_shield_db,
     )
-    shoot = _shoot(attacker, order, firing, rules)
-    defence = defence_of(defender.state, engaged.defence)
-    return Exchange(_attacker(attacker, shoot.weapon, order), shoot, defender_of(defender), defence, situation)
+    situation = _situation(engaged)._replace(range=Length(blow_distance(engaged, swing), "yd"), close_combat=False)
+    return Exchange(attacker, melee, guarded(engaged, defender_of(engaged.target)), defence_in(engaged), situation)
+
+
+def shooting_of(engaged: Engaged, rules: Rules) -> Shooting:
+    shoot, defender, situation = _shoot(engaged, rules), defender_of(engaged.target), _situation(engaged)
+    if rules.uses.overpenetration and not shoot.stray:
+        situation = situation._replace(someone_behind=True)
+    if (
+        engaged.defence in ("parry", "block", "parry_and_retreat", "block_and_retreat")
+        or engaged.target.state.now.guard
+    ):
+        defender = guarded(engaged, defender)
+    attacker = _attacker(engaged.shooter, shoot.weapon, engaged.order)
+    return Exchange(attacker, shoot, defender, defence_in(engaged), situation)
+
+
+def blow_distance(engaged: Engaged, swing: Swing) -> int:
+    """In whole yards. The attacker follows a foe who has retreated from an earlier blow of the same turn."""
+    distance = ceil(engaged.between.along_ground)
+    follows = not swing.is_first and engaged.target.state.retreated_from == engaged.shooter.unit.name
+    return max(0, distance - follows)
 
 
 def blasts_near(
-    engaged: Engaged, bystanders: Iterable[Bystander], rules: Rules
-) -> Iterator[tuple[Bystander, Exchange]]:
-    """For each unit within reach of an explosion where the defender stands, the attack on that spot."""
-    direct = exchange_of(engaged, rules)
+    effect: Outcome, engaged: Engaged, bystanders: Iterable[Bystander], rules: Rules
+) -> Iterator[tuple[Bystander, Shooting]]:
+    """For each unit within reach of an explosion where the attack came down, the attack on that spot."""
+    direct = shooting_of(engaged, rules)
     radius, situation = radius_of(direct, rules), Situation(direct.situation.range, direct.situation.height)
     for each in bystanders:
-        if (distance := max(1, each.from_target.straight)) <= radius:
+        distance = max(1, each.from_target.straight)
+        if effect.scatter or engaged.at_a_spot:
+            distance = round(dist(engaged.place_of(each), landing_place(effect)))
+        if distance <= radius:
             # Stored fights were played with the weapon's usual shell and fire mode here.
             shoot = direct.action._replace(at=Spot(Length(distance, "yd")), slug=False, mode=None)
             defence = defence_of(each.fighter.state, each.defence)
             yield each, Exchange(direct.attacker, shoot, defender_of(each.fighter), defence, situation)
+
+
+def traits_in(fighter: InFight) -> tuple[Trait, ...]:
+    """Those that the character lists, as the fight has changed them."""
+    traits, state = fighter.unit.traits or (), fighter.state
+    if state.raging:
+        traits = (*(trait for trait in traits if trait.id != "berserk"), Trait("raging"))
+    return (*traits, Trait("one_eye" if state.eyes_lost == 1 else "blindness")) if state.eyes_lost else traits
 
 
 def defender_of(fighter: InFight) -> Defender:
@@ -81,8 +107,8 @@ def defender_of(fighter: InFight) -> Defender:
         ht=unit.ht,
         body=unit.body,
         protection=Protection(unit.dr, unit.armour or (), unit.flexible),
-        traits=traits_of(unit),
-        dodge=unit.dodge,
+        traits=traits_of(unit, traits_in(fighter)),
+        dodge=unit.own_dodge,
         dodge_includes_reeling=unit.dodge_includes_reeling,
         basic_speed=unit.basic_speed,
         encumbrance=unit.encumbrance,
@@ -94,96 +120,86 @@ def defender_of(fighter: InFight) -> Defender:
         unaware=state.unaware,
         speed=state.speed,
         sm=unit.sm,
+        off_balance=state.now.off_balance,
+        st=unit.st,
+        balance=unit.balance,
+        airborne=state.airborne,
     )
-
-
-def defence_of(state: State, answer: str | None) -> Dodge | None:
-    if answer == "none" or state.manoeuvre == "all_out_attack":
-        return None
-    return Dodge(and_drop=answer == "dodge_and_drop", all_out=state.manoeuvre == "all_out_defence")
 
 
 def attacker_view(fighter: InFight) -> Hashable:
     """All that `exchange_of` reads of the attacker's state."""
     state = fighter.state
     hindered = state.shock_now, state.bad_footing, state.distraction, state.lacks_weapon_arm
-    return state.aim, state.posture, state.visibility, _few_shots_left(fighter), hindered
+    return state.aim, state.posture, state.visibility, _few_shots_left(fighter), hindered, _in_melee(state)
 
 
-def defender_view(state: State) -> Hashable:
+def defender_view(fighter: InFight) -> Hashable:
     """All that `exchange_of` reads of the defender's state."""
+    state, unit = fighter.state, fighter.unit
+    parries = unit.melee or unit.block is not None or unit.dx is not None or unit.skills
+    hands = (state.dropped, state.committed, state.lacks_weapon_arm, state.lacks_off_arm) if parries else None
     hidden = state.cover, state.covered, state.half_covered, state.cover_dr, state.head_down, state.visibility
-    return state.hp, state.posture, state.stunned, state.manoeuvre, state.unaware, state.speed, hidden
-
-
-def flat_shot(engaged: Engaged, rules: Rules) -> GurpsShot:
-    attacker, shoot, defender, defence, situation = exchange_of(engaged, rules)
-    shot = with_weapon(as_target(engaged.target.unit), shoot.weapon, rules)
-    return shot.but(
-        skill=attacker.skill,
-        bonus=attacker.bonus,
-        st=attacker.st,
-        posture=attacker.posture,
-        shock=attacker.shock,
-        off_hand=attacker.off_hand,
-        bad_footing=attacker.bad_footing,
-        distraction=attacker.distraction,
-        location=engaged.order.location or "torso",
-        manoeuvre=shoot.manoeuvre,
-        aim=shoot.aim,
-        braced=shoot.braced,
-        shots=shoot.shots,
-        mode=shoot.mode,
-        slug=shoot.slug,
-        ammunition=shoot.ammunition,
-        hp=defender.hp,
-        current_hp=defender.hp_left,
-        target_posture=defender.posture,
-        head_down=defender.head_down,
-        cover=defender.cover.usual,
-        covered=defender.cover.covered,
-        half_covered=defender.cover.half_covered,
-        cover_dr=defender.cover.dr,
-        target_stunned=defender.stunned,
-        unaware=defender.unaware,
-        speed=defender.speed,
-        defence="none" if defence is None else "dodge_and_drop" if defence.and_drop else "dodge",
-        all_out_defence=engaged.target.state.manoeuvre == "all_out_defence",
-        range=situation.range,
-        height=situation.height,
-        light=situation.light,
-        darkness=situation.darkness,
-        visibility=situation.visibility,
-        attacker_unseen=situation.attacker_unseen,
-        attacked_from=situation.attacked_from,
-        close_combat=situation.close_combat,
-        in_the_way=situation.in_the_way,
-        in_fight=True,
+    return (
+        state.hp,
+        state.posture,
+        state.stunned,
+        state.manoeuvre,
+        state.unaware,
+        state.speed,
+        hidden,
+        hands,
+        _in_melee(state),
     )
 
 
-def _attacker(fighter: InFight, weapon: Weapon, order: CharacterOrder) -> Attacker:
+def _in_melee(state: State) -> Hashable:
+    in_hand = state.wielding, state.grip, state.broken, state.shield_unready, state.retreated_from
+    return state.stance, state.raging, state.eyes_lost, state.airborne, in_hand
+
+
+def _attacker(fighter: InFight, weapon: Weapon | MeleeWeapon, order: CharacterOrder) -> Attacker:
     unit, state = fighter.unit, fighter.state
+    is_kick = isinstance(weapon, MeleeWeapon) and weapon.unarmed == "kick"
     return Attacker(
         skill=unit.known_skill_with(weapon),
         bonus=unit.bonus + weapon.bonus + order.bonus,
         st=unit.st,
         posture=state.posture,
         shock=state.shock_now,
-        off_hand=order.off_hand or (state.lacks_weapon_arm and not weapon.innate),
+        off_hand=order.off_hand or (state.lacks_weapon_arm and not (weapon.innate or is_kick)),
         bad_footing=state.bad_footing,
         distraction=state.distraction,
+        traits=traits_in(fighter),
     )
 
 
-def _shoot(fighter: InFight, order: CharacterOrder, firing: Firing, rules: Rules) -> Shoot:
+def _situation(engaged: Engaged) -> Situation:
+    between, order = engaged.between, engaged.order
+    return Situation(
+        range=Length(between.along_ground, "yd"),
+        height=Length(between.height, "yd") if between.height else None,
+        light=engaged.scene.light,
+        darkness=engaged.scene.darkness,
+        visibility=engaged.target.state.visibility,
+        attacker_unseen=engaged.shooter.state.visibility != "seen",
+        attacked_from=order.attacked_from,
+        close_combat=order.close_combat,
+        in_the_way=order.in_the_way,
+    )
+
+
+def _shoot(engaged: Engaged, rules: Rules) -> Shoot:
+    fighter, order, firing = engaged.shooter, engaged.order, engaged.strike.detail
     weapon = fighter.unit.with_riders(fighter.unit.weapon[firing.weapon], order.weapon[1:])
     if (weapon.tl is not None or weapon.quality != "good") and not uses_malfunctions(weapon, rules):
         weapon = weapon.but(tl=None, quality="good")  # A sheet gives these whether or not the group wants them.
-    return Shoot(
+    shoot = Shoot(
         weapon=weapon,
-        at=order.location or "torso",
-        manoeuvre=order.manoeuvre or "attack",
+        at=Spot(Length(0, "yd"), is_aimed_at=True, is_empty=True) if engaged.at_a_spot else order.location or "torso",
+        manoeuvre="all_out_attack"
+        if fighter.state.raging and order.manoeuvre in (None, "attack")
+        else order.manoeuvre or "attack",
         aim=fighter.state.aim,
         braced=order.braced,
         shots=Burst(firing.shells, order.shots.pellets if order.shots else None),
@@ -191,11 +207,19 @@ def _shoot(fighter: InFight, order: CharacterOrder, firing: Firing, rules: Rules
         slug=order.slug,
         ammunition=_few_shots_left(fighter),
     )
+    return shoot if firing.kind == "ordered" else specially_fired(shoot, engaged, rules)
 
 
-def _lengths(between: Between) -> tuple[Length, Length | None]:
-    """The range and the height."""
-    return Length(between.along_ground, "yd"), Length(between.height, "yd") if between.height else None
+def _melee(engaged: Engaged, swing: Swing) -> Melee:
+    order, state = engaged.order, engaged.shooter.state
+    weapon = engaged.shooter.unit.melee_weapons[swing.weapon]
+    if state.now.interrupted:
+        raise Forbidden(INTERRUPTED)
+    if weapon.reach and weapon.reach.needs_ready and state.grip in weapon.reach.yards and weapon.is_held:
+        weapon = weapon.but(reach=Reach((state.grip or 0,), needs_ready=True))
+    feinted = max(swing.feinted, state.now.feint)
+    location, options = order.location or "torso", (order.deceptive, order.telegraphic, swing.rapid_strike)
+    return Melee(weapon, location, swing.manoeuvre, swing.all_out, *options, swing.evaluate, feinted, alone=True)
 
 
 def _few_shots_left(shooter: InFight) -> int | None:

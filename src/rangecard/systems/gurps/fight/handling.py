@@ -8,7 +8,7 @@ from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.character import Character
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.state import JAMS, State, Stowed
-from rangecard.systems.gurps.model.weapon import Weapon
+from rangecard.systems.gurps.model.weapon import MeleeWeapon, Weapon
 
 NEEDS_TWO_HANDS = say("needs_two_hands", "{weapon} takes two hands, and an arm is useless.")
 NEEDS_A_HAND = say("needs_a_hand", "{weapon} takes a hand, and both arms are useless.")
@@ -37,6 +37,10 @@ def is_broken(state: State) -> bool:
 
 def holding(character: Character, state: State, place: int) -> State:
     """The state with this weapon's ammunition and jam. It counts as dropped until it is drawn, if it has to be."""
+    if state.wielding is not None and not character.weapon[place].innate:
+        at_hand = not state.committed or _same_item(character.weapon[place], character.melee_weapons[state.wielding])
+        held = holding(character, state.but(wielding=None, grip=None), place)
+        return held.but(dropped=state.dropped or not at_hand)
     if place == state.weapon:
         return state
     old, new = character.weapon[state.weapon], character.weapon[place]
@@ -56,7 +60,37 @@ def holding(character: Character, state: State, place: int) -> State:
     )
 
 
-def too_few_hands(weapon: Weapon, state: State) -> Message | None:
+def wielding(character: Character, state: State, place: int) -> State:
+    """The same for a melee weapon. Bare hands and a shield are always at hand."""
+    weapons = character.melee_weapons
+    if place == state.wielding or not (new := weapons[place]).is_held:
+        return state
+    old = weapons[state.wielding] if state.wielding is not None else next(iter(character.weapon[state.weapon :]), None)
+    same = old is not None and _same_item(new, old)
+    at_hand = same or (not state.committed and new.ready)
+    return state.without_aim().but(
+        wielding=place, dropped=state.dropped or not at_hand, grip=state.grip if same else None, readying=0
+    )
+
+
+def item_of(weapon: MeleeWeapon) -> str:
+    return weapon.item or weapon.name
+
+
+def unfit(weapon: MeleeWeapon, state: State) -> Message | None:
+    """Why a blow cannot be struck with it now, if it cannot."""
+    if item_of(weapon) in state.broken:
+        return BROKEN(weapon=weapon.name)
+    if weapon.is_held:
+        return too_few_hands(weapon, state) or (NOT_IN_HAND(weapon=weapon.name) if state.dropped else None)
+    return None if weapon.ready else NOT_IN_HAND(weapon=weapon.name)
+
+
+def _same_item(one: Weapon | MeleeWeapon, other: Weapon | MeleeWeapon) -> bool:
+    return one.item is not None and one.item == other.item
+
+
+def too_few_hands(weapon: Weapon | MeleeWeapon, state: State) -> Message | None:
     """Why the weapon cannot be used at all, if it cannot."""
     useless = state.lacks_weapon_arm + state.lacks_off_arm
     if weapon.innate or not useless:

@@ -1,51 +1,58 @@
 """A GURPS fight: one second a turn, one manoeuvre a turn, and the defender has a say."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message, Phrase
+from rangecard.core.modifiers import Bonus
 from rangecard.core.numerals import Exact
 from rangecard.core.spelling import unknown
 from rangecard.dice import Chance, dice
-from rangecard.systems.attack import Fact
+from rangecard.systems.attack import Attack, Fact
 from rangecard.systems.gurps import say
-from rangecard.systems.gurps.fight import actions, adjusting, effects, handling
-from rangecard.systems.gurps.fight.exchange import (
-    Engaged,
-    attacker_view,
-    blasts_near,
-    defender_of,
-    defender_view,
-    exchange_of,
-    flat_shot,
-)
-from rangecard.systems.gurps.fight.tactics import TACTICS, tactic
+from rangecard.systems.gurps.fight import actions, adjusting, aftermath, effects, rulings, special_fire
+from rangecard.systems.gurps.fight.defences import ANSWERS, may_step_back
+from rangecard.systems.gurps.fight.exchange import attacker_view, blasts_near, defender_of, defender_view, exchange_of
+from rangecard.systems.gurps.fight.flat_shot import flat_shot
+from rangecard.systems.gurps.fight.strikes import Engaged, Firing, Swing, Treating
+from rangecard.systems.gurps.fight.tactics import TACTICS, fights_hand_to_hand, tactic
 from rangecard.systems.gurps.forms.shot import GurpsShot
 from rangecard.systems.gurps.model import terms
 from rangecard.systems.gurps.model.body import location_id
 from rangecard.systems.gurps.model.character import Character
 from rangecard.systems.gurps.model.exchange import Exchange, hp_left_of
 from rangecard.systems.gurps.model.order import CharacterOrder
-from rangecard.systems.gurps.model.outcome import MALFUNCTION_LEVELS, Outcome
+from rangecard.systems.gurps.model.outcome import Outcome
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.state import HEALTH, Field, InFight, State
-from rangecard.systems.gurps.report.attack import attack_of
+from rangecard.systems.gurps.report.attack import attack_of, treatment_of
 from rangecard.systems.gurps.report.status import status
 from rangecard.systems.gurps.rules.attack import caught_by
-from rangecard.systems.gurps.rules.conditions import certain_death_at
-from rangecard.systems.gurps.rules.defence import base_dodge, can_dodge
+from rangecard.systems.gurps.rules.defence import can_retreat, possible_defences
+from rangecard.systems.gurps.rules.defence_scores import base_dodge
+from rangecard.systems.gurps.rules.healing import FirstAid
 from rangecard.systems.gurps.rules.hit_location import exposure_of
-from rangecard.systems.turns import Between, Bystander, Fighter, Pace, Plan, Play, Secret, Tells
+from rangecard.systems.gurps.rules.success import Result
+from rangecard.systems.turns import Between, Bystander, Fighter, Pace, Plan, Play, Reaction, Secret, Sighting, Tells
 
 TIE_BREAK = say("tie_break", "order of turns, for ties")
 NO_DODGE = say("has_no_dodge", "{name} has no Dodge or Basic Speed, and cannot dodge.")
+PLAIN_DUEL = say("plain_duel", "The critical miss table, knockback and scatter are left out. `simulate` has them.")
 
 _ATTACK_ROLL = ("hit", "critical", "critical_miss", "malfunction")
 _DODGE_ROLL = ("lands", "hits")
 _INJURY = ("injured", "damage", "fatigue", "major_wound", "crippled", "reeling", "zero_hp")
+
+
+_GROUND = Fighter(Character.of(name=""), State.of())
+
+
+def _attack_of(exchange: Exchange | FirstAid, rules: Rules) -> Attack:
+    return treatment_of(exchange, rules) if isinstance(exchange, FirstAid) else attack_of(exchange, rules)
 
 
 class GurpsFight(Play[Character, State]):
@@ -53,20 +60,25 @@ class GurpsFight(Play[Character, State]):
     order = CharacterOrder
     scene = Field
     unit_of_length = "yd"
-    defences = terms.DEFENCES
+    defences = ANSWERS
+    reacts = True
+    blow = rulings.GurpsBlow
+    plain_duel = ({"uses.critical_misses": False, "uses.knockback": False, "uses.scatter": False}, PLAIN_DUEL)
     effect_fields = (
         *("injury", "fatigue", "doubly_painful", "defended", "falls", "drops", "loses_turn"),
         *("crippled_arm", "crippled_off_arm", "crippled_leg", "numb_arm", "numb_off_arm", "numb_leg"),
         *("stunned", "unconscious", "mortal_wound", "dead", "malfunction", "explosions"),
+        *("parries", "blocks", "retreats", "parry_mishap", "shield_unready", "eyes_lost", "ignites"),
+        *("mishap", "own_damage", "meets_blade", "feint", "scatter", "bearing"),
     )
-    shooter_fields = ("malfunction", "explosions")
-    naming = ("aim_at",)
+    shooter_fields = ("malfunction", "explosions", "mishap", "own_damage", "meets_blade", "feint", "scatter", "bearing")
+    naming = ("aim_at", "foe", "retreated_from")
     tactics = TACTICS
-    attack = staticmethod(attack_of)
+    attack = staticmethod(_attack_of)
     secrets: Mapping[str, Secret] = {
         # A weapon can carry a skill of its own.
-        "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus", "weapon")),
-        "weapons": Secret((Tells.OWN_SHOTS,), unit=("weapon",), state=("ammunition", "stowed")),
+        "skill": Secret((Tells.OWN_SHOTS,), unit=("skill", "bonus", "weapon", "melee", "skills")),
+        "weapons": Secret((Tells.OWN_SHOTS,), unit=("weapon", "melee"), state=("ammunition", "stowed", "wielding")),
         "sm": Secret((Tells.SHOTS_AT,), unit=("sm",)),
         # Shock shows in the lines of its own next shot, and reeling halves its Dodge.
         "hp": Secret(
@@ -78,14 +90,14 @@ class GurpsFight(Play[Character, State]):
         "ht": Secret(
             (Tells.HARM,),
             unit=("ht", "will"),
-            spares=(*_ATTACK_ROLL, *_DODGE_ROLL, *_INJURY, "knockdown_roll", "death_check"),
+            spares=(*_ATTACK_ROLL, *_DODGE_ROLL, *_INJURY, "knockdown_roll", "death_check", "passes_through"),
         ),
         "dr": Secret(
             (Tells.HARM,),
-            unit=("dr", "armour", "body", "hardened", "damage_reduction", "tolerance"),
+            unit=("dr", "armour", "body", "hardened", "damage_reduction", "tolerance", "traits"),
             spares=(*_ATTACK_ROLL, *_DODGE_ROLL, "affected"),
         ),
-        "dodge": Secret((Tells.HARM,), unit=("dodge", "basic_speed"), spares=_ATTACK_ROLL),
+        "dodge": Secret((Tells.HARM,), unit=("dodge", "basic_speed", "block"), spares=_ATTACK_ROLL),
     }
 
     def pace(self, rules: Rules) -> Pace:
@@ -95,9 +107,14 @@ class GurpsFight(Play[Character, State]):
         state = State.of(hp=hp_left_of(unit.current_hp, unit.hp))
         exposure_of(defender_of(Fighter(unit, state)), "front", rules)
         if not unit.usable():
-            return state
+            place = unit.usual_melee() if unit.melee else None
+            return state.but(wielding=place) if place is not None and unit.melee_weapons[place].is_held else state
         place = unit.usual_weapon()
-        return state.but(weapon=place, ammunition=unit.weapon[place].full, committed=len(unit.weapon) == 1)
+        return state.but(
+            weapon=place,
+            ammunition=unit.weapon[place].full,
+            committed=len(unit.weapon) == 1 and not any(weapon.is_held for weapon in unit.melee),
+        )
 
     def adjusted(self, before: InFight, after: InFight, rules: Rules) -> State:
         return adjusting.adjusted(before, after)
@@ -124,11 +141,11 @@ class GurpsFight(Play[Character, State]):
         return attacker_view(fighter)
 
     def target_view(self, fighter: InFight, rules: Rules) -> Hashable:
-        return defender_view(fighter.state)
+        return defender_view(fighter)
 
     def out(self, fighter: InFight, rules: Rules) -> Phrase | None:
-        full, state = fighter.unit.hp, fighter.state
-        if full is not None and state.hp is not None and state.hp <= certain_death_at(full, rules):
+        state = fighter.state
+        if state.hp is not None and state.hp < 0 and rulings.is_dead(fighter, rules):
             return HEALTH["dead"]
         return None if state.condition == "conscious" else HEALTH[state.condition]
 
@@ -146,38 +163,86 @@ class GurpsFight(Play[Character, State]):
     def plan(self, fighter: InFight, order: CharacterOrder, rules: Rules) -> Plan[State]:
         return actions.plan(fighter, order, rules)
 
-    def exchange(self, engagement: Engaged, rules: Rules) -> Exchange:
-        return exchange_of(engagement, rules)
+    def exchange(self, engagement: Engaged, rules: Rules) -> Exchange | FirstAid:
+        return rulings.aid_of(engagement, rules) if engagement.strike.aids else exchange_of(engagement, rules)
 
-    def shot(self, engagement: Engaged, rules: Rules) -> GurpsShot:
-        return flat_shot(engagement, rules)
+    def shot(self, engagement: Engaged, rules: Rules) -> GurpsShot | None:
+        return None if engagement.strike.aids else flat_shot(engagement, rules)
 
     def can_defend(self, engagement: Engaged, rules: Rules) -> bool:
-        return can_dodge(exchange_of(engagement, rules), rules)
+        return bool(self.answers(engagement, rules))
+
+    def answers(self, engagement: Engaged, rules: Rules) -> list[str]:
+        detail = engagement.strike.detail
+        if isinstance(detail, Treating) or (isinstance(detail, Swing) and detail.manoeuvre == "feint"):
+            return []
+        exchange = exchange_of(replace(engagement, defence="parry"), rules)
+        kinds = possible_defences(exchange, rules)
+        if isinstance(detail, Firing) and "dodge" in kinds:
+            kinds.insert(1, "dodge_and_drop")
+        elif can_retreat(exchange) and may_step_back(engagement.target.state):
+            kinds += [f"{kind}_and_retreat" for kind in kinds]
+        return [*kinds, "none"] if kinds else []
 
     def can_escape(self, effect: Outcome, engagement: Engaged, bystander: Bystander, rules: Rules) -> bool:
-        diving = blasts_near(engagement, [bystander._replace(defence="dodge_and_drop")], rules)
-        return effect.explosions > 0 and any(can_dodge(blast, rules) for _, blast in diving)
+        diving = blasts_near(effect, engagement, [bystander._replace(defence="dodge_and_drop")], rules)
+        return _goes_off(effect, engagement) > 0 and any(possible_defences(blast, rules) for _, blast in diving)
+
+    def escapes(self, effect: Outcome, engagement: Engaged, bystander: Bystander, rules: Rules) -> tuple[str, ...]:
+        return ("dodge", "dodge_and_drop", "none")
 
     def lacks_defence(self, fighter: InFight, rules: Rules) -> Message | None:
-        return NO_DODGE(name=fighter.unit.name) if base_dodge(defender_of(fighter), rules) is None else None
+        unit = fighter.unit
+        has_one = base_dodge(defender_of(fighter), rules) is not None or unit.melee or unit.blocking
+        return None if has_one else NO_DODGE(name=unit.name)
 
     def land(self, effect: Outcome, engagement: Engaged, state: State, rules: Rules) -> State:
-        return effects.harmed(engagement.target.unit, state, effect, engagement.defence == "dodge_and_drop", rules)
+        return aftermath.landed(effect, engagement, state, rules)
 
     def spend(self, effect: Outcome, engagement: Engaged, state: State, rules: Rules) -> State:
-        place, shells = engagement.strike.detail
-        return handling.fired(
-            engagement.shooter.unit.weapon[place], state, shells, MALFUNCTION_LEVELS[effect.malfunction]
-        )
+        return aftermath.spent(effect, engagement, state, rules)
 
     def spill(
         self, effect: Outcome, engagement: Engaged, bystanders: Iterable[Bystander], rules: Rules
     ) -> Iterator[tuple[Bystander, Chance[State]]]:
-        for bystander, blast in blasts_near(engagement, bystanders, rules) if effect.explosions else ():
-            fighter = bystander.fighter
-            harmed = partial(effects.harmed, fighter.unit, fighter.state, dropped_to_dodge=True, rules=rules)
-            yield bystander, caught_by(effect.explosions, blast, rules).map(harmed)
+        if explosions := _goes_off(effect, engagement):
+            for bystander, blast in blasts_near(effect, engagement, bystanders, rules):
+                fighter = bystander.fighter
+                harmed = partial(effects.harmed, fighter.unit, fighter.state, dropped_to_dodge=True, rules=rules)
+                yield bystander, caught_by(explosions, blast, rules).map(harmed)
+        elif aftermath.hurts_attacker(effect):
+            for me in (each for each in bystanders if each.fighter.unit is engagement.shooter.unit):
+                yield me, aftermath.attacker_hurt(effect, engagement, me.fighter, rules)
+
+    def spot(self, rules: Rules) -> InFight:
+        return _GROUND
+
+    def is_watchful(self, fighter: InFight, rules: Rules) -> bool:
+        return fighter.state.stance is not None and special_fire.is_watching(fighter.state)
+
+    def reaction(self, watcher: InFight, sighting: Sighting, rules: Rules) -> Reaction | None:
+        return special_fire.reaction(watcher, sighting, rules)
+
+    def sequels(self, effect: Outcome, engagement: Engaged, rules: Rules) -> Iterable[Reaction]:
+        return special_fire.flying_on(effect, engagement, rules) if isinstance(engagement.strike.detail, Firing) else ()
+
+    def displaces(self, effect: Outcome, engagement: Engaged, rules: Rules) -> int:
+        return effect.knockback + (effect.retreats and engagement.target.state.retreated_from is None)
+
+    def needs_room(self, fighter: InFight, rules: Rules) -> bool:
+        return fighter.state.wielding is not None or fights_hand_to_hand(fighter.unit)
+
+    def hit(self, fighter: InFight, blow: rulings.GurpsBlow, rules: Rules) -> Chance[State]:
+        return rulings.hit(fighter, blow, rules)
+
+    def heal(self, fighter: InFight, amount: int, rules: Rules) -> Chance[State]:
+        return rulings.heal(fighter, amount, rules)
+
+    def test(self, fighter: InFight, skill: str, bonuses: Sequence[Bonus], rules: Rules) -> Chance[Result]:
+        return rulings.test(fighter, skill, bonuses, rules)
+
+    def lasting(self, fighter: InFight, rules: Rules) -> State | None:
+        return rulings.lasting(fighter, self.fresh(fighter.unit, rules), rules)
 
     def end_turn(self, fighter: InFight, rules: Rules) -> Chance[State]:
         return effects.turn_ended(fighter, rules)
@@ -193,6 +258,11 @@ class GurpsFight(Play[Character, State]):
     def in_units(self, measure: Length) -> Fraction:
         """On the map a metre is always a yard."""
         return measure.paces if measure.unit else Fraction(measure.amount)
+
+
+def _goes_off(effect: Outcome, engagement: Engaged) -> int:
+    """How many explosions reach others. A melee weapon's harm only the one that it strikes."""
+    return effect.explosions if effect.explosions and isinstance(engagement.strike.detail, Firing) else 0
 
 
 PLAY = GurpsFight()

@@ -4,12 +4,12 @@ from fractions import Fraction
 from typing import Annotated, Any, ClassVar
 
 from rangecard.core.document import Block, Figures, Findings, Heading, Paragraph
-from rangecard.core.errors import Forbidden, Malformed
+from rangecard.core.errors import Forbidden, Malformed, Quoted, located
 from rangecard.core.forms import Form
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message
 from rangecard.core.modifiers import Sum
-from rangecard.core.readers import SWITCH
+from rangecard.core.readers import SWITCH, TEXT, Reader
 from rangecard.dice import Chance, DiceSource, odds, roll
 from rangecard.systems import phrases, showing
 from rangecard.systems.attack import Bonuses
@@ -28,18 +28,29 @@ SKILL = say("skill", "Skill")
 PERCEPTION = say("perception", "Perception")
 PLAIN_SIGHT = say("plain_sight", "In plain sight")
 NEEDS_SKILL = say("check_needs_skill", "Give the skill or attribute to roll against, or a sheet that has Perception.")
+NAMED = say("named_skill", "{name}")
+NAME_NEEDS_SHEET = say("name_needs_sheet", "“{value}” is not a number. To name a skill, give the sheet that has it.")
 TOO_DARK = say("too_dark", "Unaided vision fails in total darkness.")
 CHANCES = say.terms(
     "check", {"success": "Success", "critical_success": "Critical success", "critical_failure": "Critical failure"}
 )
 
 
+def _read_skill(value: object) -> int | str:
+    is_a_name = isinstance(value, str) and any(letter.isalpha() for letter in value)
+    skill: int | str = (TEXT if is_a_name else situation.SKILL).read(value)
+    return skill
+
+
+_LEVEL_OR_NAME = Reader("skill", _read_skill, lambda skill: skill)
+
+
 class Check(Form):
     example: ClassVar = {"skill": 12, "range": "100 m", "size": "5 m", "plain_sight": True}
 
-    skill: Annotated[int | None, situation.SKILL, flag("Skill", "Perception, or whatever else is rolled against.")] = (
-        None
-    )
+    skill: Annotated[
+        int | str | None, _LEVEL_OR_NAME, flag("Skill", "What is rolled against: a level, or its name on the sheet.")
+    ] = None
     range: Annotated[Length | None, situation.LENGTH, situation.RANGE] = None
     plain_sight: Annotated[
         bool, SWITCH, flag("In plain sight", "To notice something that is not hidden; not for reading or faces.")
@@ -76,7 +87,13 @@ def run_check(check: Check, context: Context) -> Findings:
 
 def _effective_skill(check: Check, context: Context) -> Sum:
     rules: Rules = context.rules
-    if check.skill is not None:
+    if isinstance(check.skill, str):
+        if context.unit is None:
+            raise Malformed(NAME_NEEDS_SHEET(value=Quoted(check.skill)), field="skill")
+        with located(field="skill"):
+            name, level = context.unit.rolled_against(check.skill)
+        total = Sum().plus(NAMED(name=name), level, even_zero=True)
+    elif check.skill is not None:
         total = Sum().plus(SKILL, check.skill, even_zero=True)
     elif context.unit and context.unit.per is not None:
         total = Sum().plus(PERCEPTION, context.unit.per, even_zero=True)

@@ -3,20 +3,23 @@
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar
 
+from rangecard.core import limits
 from rangecard.core.document import Figures, Findings, Heading, Paragraph, Table
-from rangecard.core.errors import Malformed
+from rangecard.core.errors import Forbidden, Malformed
 from rangecard.core.forms import Form
 from rangecard.core.measures import Length, Speed, read_speed
 from rangecard.core.messages import Styled
 from rangecard.core.numerals import plain
-from rangecard.core.readers import Reader, whole
+from rangecard.core.readers import Reader, counted, many, whole
 from rangecard.systems.commands import Command, Context
 from rangecard.systems.gurps import flag, say
+from rangecard.systems.gurps.forms import healing
 from rangecard.systems.gurps.forms.check import Check, run_check
-from rangecard.systems.gurps.model import situation
+from rangecard.systems.gurps.model import fields, situation
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.terms import SCALES
-from rangecard.systems.gurps.rules import size_table
+from rangecard.systems.gurps.rules import ranged, size_table
+from rangecard.systems.gurps.rules.healing import FIRST_AID
 from rangecard.systems.notes import Notes
 
 TABLE = say("table_title", "Size and Speed/Range Table")
@@ -43,6 +46,10 @@ DAMAGE_REDUCTION = say("reduction_title", "Damage Reduction, divisor {divisor}")
 POINTS = say("points", "Cost in points")
 REDUCTION_WORKING = say("reduction_working", "{points} × (row {row} + {rows})")
 NO_SUCH_DIVISOR = say("no_such_divisor", "A divisor of {divisor} has no cost. Use {listed}, or {least} or more.")
+SPRAY = say("spray_title", "Spraying fire")
+WASTED = say("spray_wasted", "Shots wasted")
+SPRAY_COLUMNS = (say.label("Target"), say.label("Shots"), say.label("To hit"), say.label("Rcl"))
+TOO_FEW_SHOTS = say("too_few_to_spray", "That leaves no shot for the last target. Fire more, or at fewer.")
 
 _LAST_PRINTED_ROW = 40
 
@@ -89,6 +96,34 @@ class Divided(Form):
     example: ClassVar = {"divisor": 100}
 
     divisor: Annotated[int, whole(2), flag("Divisor", "What injury is divided by.")]
+
+
+class Sprayed(Form):
+    example: ClassVar = {"shots": 15, "rcl": 2, "gap": [2, 4]}
+
+    shots: Annotated[int, counted(limits.SHOTS), flag("Shots", "How many are fired in all.")]
+    gap: Annotated[
+        tuple[int, ...], many(whole(0, 10_000)), flag("Gap", "Yards from one target to the next. Give each.")
+    ]
+    rcl: fields.Rcl = None
+    rof: Annotated[int | None, counted(limits.SHOTS), flag("RoF", "The weapon's, if it fires less than that.")] = None
+
+
+def spray(form: Sprayed, context: Context) -> Findings:
+    rules: Rules = context.rules
+    if (rate := max(form.rof or 0, form.shots)) < rules.attack.automatic_from:
+        raise Forbidden(ranged.NOT_AUTOMATIC(least=rules.attack.automatic_from))
+    if not (shares := ranged.spray_shares(form.shots, form.gap, rate, rules))[-1]:
+        raise Forbidden(TOO_FEW_SHOTS)
+    recoil, wasted = form.rcl.shot if form.rcl else 1, form.shots - sum(shares)
+    rows = [
+        (place + 1, shots, ranged.rapid_fire_bonus(shots, rules), recoil + place) for place, shots in enumerate(shares)
+    ]
+    targets = [{"shots": shots, "bonus": bonus, "rcl": plain(rcl)} for _, shots, bonus, rcl in rows]
+    return Findings(
+        {"wasted": wasted, "targets": targets},
+        [Heading(SPRAY), Figures([(WASTED, wasted)]), Table(SPRAY_COLUMNS, rows)],
+    )
 
 
 def look_up(form: LookUp, context: Context) -> Findings:
@@ -250,5 +285,22 @@ COMMANDS = (
         damage_reduction,
         ("divisor",),
         title=say.label("Damage Reduction"),
+    ),
+    Command("spray", say.label("Share a burst among several targets."), Sprayed, spray, title=SPRAY),
+    Command(
+        "first-aid",
+        say.label("The HP that First Aid restores."),
+        healing.Treatment,
+        healing.treat,
+        rolls=True,
+        title=FIRST_AID,
+    ),
+    Command(
+        "rest",
+        say.label("The HP that days of rest restore."),
+        healing.Resting,
+        healing.recover,
+        rolls=True,
+        title=healing.REST,
     ),
 )

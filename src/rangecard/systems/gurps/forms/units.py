@@ -4,15 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rangecard.core.document import Block, Figures, Findings, Heading, Table
-from rangecard.core.errors import Malformed
+from rangecard.core.errors import Malformed, located
 from rangecard.core.forms import Form
 from rangecard.core.messages import Message, Styled, word
+from rangecard.core.readers import SWITCH
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.forms.shot import GurpsShot
 from rangecard.systems.gurps.model.body import Body
 from rangecard.systems.gurps.model.character import NO_SKILL, Character
+from rangecard.systems.gurps.model.exchange import Block as Blocking
+from rangecard.systems.gurps.model.exchange import Parry
 from rangecard.systems.gurps.model.settings import Rules
-from rangecard.systems.gurps.model.weapon import RIDERS, Weapon
+from rangecard.systems.gurps.model.weapon import RIDERS, MeleeWeapon, Weapon
 from rangecard.systems.gurps.rules.ranged import uses_malfunctions
 from rangecard.systems.units import Filled, Units
 
@@ -28,9 +31,12 @@ NO_DODGE = say(
 MARKED = say("marked_weapon", "{weapon} [{mark}]")
 UNREADY = say("unready", "not ready")
 WEAPONS = say("weapons", "Ranged weapons")
+MELEE_WEAPONS = say("melee_weapons", "Melee weapons")
+DODGE_ROLLED = say("dodge_rolled", "Dodge with its load, without a shield")
 BODY = say("body", "Body")
 BODY_COLUMNS = (say.label("Location"), say.label("To hit"), say.label("Roll"), say.label("DR"))
 SPAN = say("rolls_span", "{low}–{high}")
+ONE_WEAPON = say("one_melee_weapon", "Name one melee weapon.")
 
 _SHOT_KEYS = {"range": "weapon_range", "shots": "ammunition"}
 
@@ -39,9 +45,17 @@ class Characters(Units):
     model = Character
 
     def shooter(self, unit: Character, weapons: Sequence[str], given: Mapping[str, Any], rules: Rules) -> Filled:
-        weapon = unit.with_riders(unit.weapon[unit.weapon_named(weapons[0] if weapons else None)], weapons[1:])
-        shot = GurpsShot.of(st=unit.st, bonus=unit.bonus + weapon.bonus, ammunition=weapon.full)
-        shot = with_weapon(shot, weapon, rules)
+        weapon: Weapon | MeleeWeapon
+        shot = GurpsShot.of(st=unit.st, trait=unit.traits)
+        if _is_melee(given):
+            if len(weapons) > 1:
+                raise Malformed(ONE_WEAPON, field="weapon")
+            weapon = unit.melee_weapons[unit.melee_named(weapons[0] if weapons else None)]
+            shot = with_melee_weapon(shot, weapon, unit, rules)
+        else:
+            weapon = unit.with_riders(unit.weapon[unit.weapon_named(weapons[0] if weapons else None)], weapons[1:])
+            shot = with_weapon(shot.but(ammunition=weapon.full), weapon, rules)
+        shot = shot.but(bonus=unit.bonus + weapon.bonus)
         if (skill := unit.skill_with(weapon)) is not None:
             shot = shot.but(skill=skill)
         elif "skill" not in given:
@@ -52,7 +66,10 @@ class Characters(Units):
         return Filled(shot.without_defaults().written(), tuple(remarks), weapon.name)
 
     def target(self, unit: Character, given: Mapping[str, Any], rules: Rules) -> Filled:
-        shot = as_target(unit).but(current_hp=None if "hp" in given else unit.current_hp)
+        shot = as_target(GurpsShot.of(), unit).but(current_hp=None if "hp" in given else unit.current_hp)
+        shot = shot.but(target_trait=unit.traits, target_st=unit.st, target_dx=unit.balance)
+        if _is_melee(given) or given.keys() & {"defence", "second_defence"}:
+            shot = _with_guard(shot, unit, given)
         if "dodge" in given:
             shot = shot.but(dodge_includes_reeling=False)
         elif "basic_speed" in given:
@@ -71,21 +88,97 @@ class Characters(Units):
             {"ready": weapon.ready, **{kept.field: kept.text for kept in weapon.unread}, **figures}
             for weapon, figures in zip(unit.weapon, written, strict=True)
         ]
+        values["melee_weapons"] = [{"ready": it.ready, **it.written()} for it in unit.melee]
+        values.pop("melee", None)
+        values["dodge_rolled"] = None if unit.own_dodge is None else unit.own_dodge - unit.encumbrance
         values["torso_dr"] = unit.body.torso.dr if unit.dr is None and unit.body else unit.dr
         figures = [(field.flag.label, _shown(unit, field.attribute)) for field in Character.fields()[1:]]
+        figures += [(DODGE_ROLLED, values["dodge_rolled"])] * (values["dodge_rolled"] != unit.dodge)
         blocks: list[Block] = [Figures([row for row in figures if row[1] is not None])]
         if unit.weapon:
-            blocks += [Heading(WEAPONS, level=2), _weapon_table(unit)]
+            blocks += [Heading(WEAPONS, level=2), _weapon_table(unit.weapon)]
+        if unit.melee:
+            blocks += [Heading(MELEE_WEAPONS, level=2), _weapon_table(unit.melee)]
         if unit.body:
             blocks += [Heading(BODY, level=2), _body_table(unit.body)]
         return Findings(values, blocks)
 
     def weapons(self, unit: Character) -> list[str]:
-        names = super().weapons(unit)
+        names = _choosers(unit.weapon)
         return [names[place] for place in unit.usable() if unit.skill_with(unit.weapon[place]) is not None]
+
+    def weapons_for(self, unit: Character, given: Mapping[str, Any]) -> list[str]:
+        if not _is_melee(given):
+            return self.weapons(unit)
+        each = zip(_choosers(unit.melee_weapons), unit.melee_weapons, strict=True)
+        return [name for name, weapon in each if weapon.ready and unit.skill_with(weapon) is not None]
+
+    def armament(self, unit: Character) -> list[str]:
+        return [weapon.name for weapon in (*unit.weapon, *(unit.melee or ()))]
+
+
+def with_melee_weapon(shot: GurpsShot, weapon: MeleeWeapon, unit: Character, rules: Rules) -> GurpsShot:
+    return shot.but(
+        melee=True,
+        damage=weapon.damage,
+        follow_up=weapon.follow_up,
+        linked=weapon.linked,
+        resist=weapon.resist,
+        counts_as=weapon.counts_as,
+        reach=weapon.reach,
+        min_st=weapon.min_st,
+        flail=weapon.flail,
+        swung=weapon.swung,
+        powered=weapon.powered,
+        unarmed=weapon.unarmed,
+        style=weapon.style,
+        quality=weapon.quality,
+        innate=weapon.innate,
+        skill_includes_st=weapon.skill_includes_st,
+        dx=unit.dx,
+        attacker_sm=unit.sm or 0,
+        fencing_load=unit.encumbrance * weapon.parry.fencing,
+        large_shield=unit.shield >= rules.melee.large_shield_db,
+    )
+
+
+def with_defences(shot: GurpsShot, parry: Parry | None, block: Blocking | None) -> GurpsShot:
+    if parry:
+        shot = shot.but(parry=parry.score, parry_skill=parry.skill, parry_modifier=parry.modifier)
+        shot = shot.but(parry_with=parry.using, parry_off_hand=parry.off_hand, parried=parry.made)
+    return shot.but(block=block.score, shield_skill=block.skill) if block else shot
+
+
+def _with_guard(shot: GurpsShot, unit: Character, given: Mapping[str, Any]) -> GurpsShot:
+    """It parries with its main weapon, or else with whatever it has that can."""
+    ready = [weapon for weapon in unit.melee_weapons if weapon.ready]
+    held = sorted(ready, key=lambda weapon: not weapon.is_held)
+    parry = next(filter(None, map(unit.parry_with, held)), None)
+    shot = with_defences(
+        shot,
+        None if given.keys() & {"parry", "parry_skill"} else parry,
+        None if "shield_skill" in given else unit.blocking,
+    )
+    return shot.but(target_skill=unit.against_feints(held[:1])) if _is_melee(given) else shot
+
+
+def _is_melee(given: Mapping[str, Any]) -> bool:
+    with located(field="melee"):
+        return bool(SWITCH.read(given.get("melee", False)))
+
+
+def _choosers(weapons: Sequence[Weapon | MeleeWeapon]) -> list[str]:
+    names = [weapon.name for weapon in weapons]
+    return [name if names.count(name) == 1 else f"#{place}" for place, name in enumerate(names, 1)]
 
 
 def with_weapon(shot: GurpsShot, weapon: Weapon, rules: Rules) -> GurpsShot:
+    if weapon.thrown_as and (weapon.thrown or rules.uses.critical_misses):
+        shot = shot.but(thrown=weapon.thrown_as)
+    if weapon.innate and rules.uses.critical_misses:
+        shot = shot.but(innate=True)
+    if weapon.counts_as:
+        shot = shot.but(counts_as=weapon.counts_as)
     if uses_malfunctions(weapon, rules):
         shot = shot.but(tl=weapon.tl, quality=weapon.quality)
     return shot.but(
@@ -111,9 +204,9 @@ def with_weapon(shot: GurpsShot, weapon: Weapon, rules: Rules) -> GurpsShot:
     )
 
 
-def as_target(unit: Character) -> GurpsShot:
+def as_target(shot: GurpsShot, unit: Character) -> GurpsShot:
     """A figure that is not known, or is secret, is left out."""
-    return GurpsShot.of(
+    return shot.but(
         sm=unit.sm,
         hp=unit.hp,
         ht=unit.ht,
@@ -122,7 +215,7 @@ def as_target(unit: Character) -> GurpsShot:
         flexible=unit.flexible,
         hardened=unit.hardened,
         body=unit.body,
-        dodge=unit.dodge,
+        dodge=unit.own_dodge,
         basic_speed=unit.basic_speed,
         combat_reflexes=unit.combat_reflexes,
         encumbrance=unit.encumbrance,
@@ -137,7 +230,9 @@ def as_target(unit: Character) -> GurpsShot:
     ).known()
 
 
-def _about_weapon(unit: Character, weapon: Weapon, given: Mapping[str, Any], named_riders: bool) -> Iterator[Message]:
+def _about_weapon(
+    unit: Character, weapon: Weapon | MeleeWeapon, given: Mapping[str, Any], named_riders: bool
+) -> Iterator[Message]:
     if not weapon.ready:
         yield NOT_READY(weapon=weapon.name)
     for kept in weapon.unread:
@@ -146,7 +241,7 @@ def _about_weapon(unit: Character, weapon: Weapon, given: Mapping[str, Any], nam
     if weapon.skill_includes_st and "skill" not in given and given.keys() & {"st", "min_st"}:
         yield ST_IN_SKILL()
     riders = tuple(other.name for other in unit.weapon if other.rider and other.item and other.item == weapon.item)
-    if riders and not named_riders and not weapon.rider:
+    if riders and not named_riders and isinstance(weapon, Weapon) and not weapon.rider:
         yield HAS_RIDERS(entries=riders)
 
 
@@ -157,21 +252,22 @@ def _shown(form: Form, attribute: str) -> object:
     return None if value == field.default else field.worded(value)
 
 
-def _weapon_table(unit: Character) -> Table:
-    def cell(weapon: Weapon, attribute: str) -> object:
+def _weapon_table(weapons: Sequence[Weapon | MeleeWeapon]) -> Table:
+    def cell(weapon: Weapon | MeleeWeapon, attribute: str) -> object:
         kept = next((kept.text for kept in weapon.unread if kept.field == attribute), None)
         return kept or _shown(weapon, attribute)
 
-    def name(weapon: Weapon) -> object:
-        mark = RIDERS[weapon.rider] if weapon.rider else None if weapon.ready else UNREADY
+    def name(weapon: Weapon | MeleeWeapon) -> object:
+        rider = weapon.rider if isinstance(weapon, Weapon) else None
+        mark = RIDERS[rider] if rider else None if weapon.ready else UNREADY
         return MARKED(weapon=weapon.name, mark=mark) if mark else weapon.name
 
     columns = [
-        field for field in Weapon.fields()[1:] if any(word(cell(weapon, field.attribute)) for weapon in unit.weapon)
+        field for field in weapons[0].fields()[1:] if any(word(cell(weapon, field.attribute)) for weapon in weapons)
     ]
     rows = [
         [f"#{place}", name(weapon), *(cell(weapon, field.attribute) for field in columns)]
-        for place, weapon in enumerate(unit.weapon, 1)
+        for place, weapon in enumerate(weapons, 1)
     ]
     return Table(["", Weapon.fields()[0].flag.label, *(field.flag.label for field in columns)], rows)
 

@@ -5,17 +5,26 @@ from typing import Annotated
 
 from rangecard.core.errors import Ambiguous, Forbidden, Malformed, located
 from rangecard.core.readers import Switch, whole
-from rangecard.core.spelling import CHOOSE, pick
+from rangecard.core.spelling import CHOOSE, fold, pick
 from rangecard.systems.attack import Bonuses
 from rangecard.systems.gurps import flag, say
-from rangecard.systems.gurps.model import fields, situation
+from rangecard.systems.gurps.model import fields, situation, terms
 from rangecard.systems.gurps.model.body import Body
-from rangecard.systems.gurps.model.weapon import Skill, Unread, Weapon
+from rangecard.systems.gurps.model.exchange import Block, Parry
+from rangecard.systems.gurps.model.skills import SKILLS, Learned
+from rangecard.systems.gurps.model.weapon import AnyWeapon, MeleeWeapon, Skill, Unread, Weapon
+from rangecard.systems.gurps.model.weapon_notation import ParryFigure
 from rangecard.systems.units import Unit
 
 UNARMED = say("unarmed", "{name} has no ranged weapon.")
 NOT_A_RIDER = say("not_a_rider", "{weapon} is not follow-up or linked damage that can be rolled. Name one weapon.")
 NO_SKILL = say("no_skill", "{name} has no known skill with {weapon}. Give one.")
+NO_MELEE = say("no_melee", "{name} has no melee weapon, and no DX to punch or kick with.")
+ATTRIBUTES = say.terms(
+    "attribute", {"st": "ST", "dx": "DX", "iq": "IQ", "ht": "HT", "will": "Will", "per": "Perception"}
+)
+
+_BARE_SKILLS = {"punch": ("boxing", "brawling", "karate"), "kick": ("brawling", "karate")}
 
 
 class Character(Unit):
@@ -23,6 +32,7 @@ class Character(Unit):
     """For any weapon that has none of its own."""
     st: fields.St = None
     dx: Annotated[int | None, fields.ATTRIBUTE, flag("DX", "It breaks ties in the order of turns.")] = None
+    iq: Annotated[int | None, fields.ATTRIBUTE, flag("IQ", "For First Aid with no training.")] = None
     ht: fields.Ht = None
     will: Annotated[int | None, fields.ATTRIBUTE, flag("Will", "It keeps an aim when hurt.")] = None
     per: Annotated[int | None, fields.ATTRIBUTE, flag("Perception", "For sense rolls.")] = None
@@ -46,15 +56,106 @@ class Character(Unit):
     male: fields.Male = True
     damage_reduction: fields.Reduction = None
     bonus: Bonuses = ()
+    block: fields.Block = None
+    tl: Annotated[int | None, whole(0, 20), flag("TL", "Its tech level, for First Aid.")] = None
+    traits: fields.Traits = ()
+    skills: Annotated[tuple[Learned, ...], SKILLS, flag("Skills", "Each with its level: 'First Aid=12'.")] = ()
+    dodge_offset: Annotated[int, whole(-100, 100)] = 0
+    """What turns the Dodge that a file stores into the character's own, chiefly by taking out a shield's DB."""
     dodge_includes_reeling: Switch = False
     unread: tuple[Unread, ...] = ()
     weapon: tuple[Weapon, ...] = ()
+    melee: tuple[MeleeWeapon, ...] = ()
     body: Body | None = None
 
-    def skill_with(self, weapon: Weapon) -> int | None:
+    @property
+    def own_dodge(self) -> int | None:
+        """Before its load and its shield."""
+        return None if self.dodge is None else max(0, self.dodge + self.dodge_offset)
+
+    @property
+    def melee_weapons(self) -> tuple[MeleeWeapon, ...]:
+        """Those that are listed, and then a punch and a kick if they are not."""
+        listed = self.melee or ()
+        bare = (self._bare(kind) for kind in _BARE_SKILLS if not any(it.unarmed == kind for it in listed))
+        return (*listed, *filter(None, bare))
+
+    @property
+    def balance(self) -> int | None:
+        return _best(self.dx, self.level_of("acrobatics"), self.level_of("judo"))
+
+    @property
+    def blocking(self) -> Block | None:
+        skill = self.level_of("shield")
+        return Block(self.block, skill) if self.block is not None or (self.shield and skill is not None) else None
+
+    def level_of(self, skill: str) -> int | None:
+        """The best in any specialty."""
+        return _best(*(it.level for it in self.skills or () if fold(it.name.partition("(")[0]) == fold(skill)))
+
+    def rolled_against(self, name: str) -> Learned:
+        """An attribute or a skill, by any clear part of its name, or else the skill with a weapon."""
+        levels = {"st": self.st, "dx": self.dx, "iq": self.iq, "ht": self.ht, "will": self.will, "per": self.per}
+        id = next((id for spelled, id in ATTRIBUTES.spellings().items() if fold(spelled) == fold(name)), None)
+        own = [Learned(ATTRIBUTES[key].english, level) for key, level in levels.items() if level is not None]
+        own += self.skills
+        weapons = [(it.name, self.skill_with(it)) for it in (*self.weapon, *self.melee)]
+        if id is None and not any(fold(name) in fold(it.name) for it in own):
+            own += [Learned(weapon, level) for weapon, level in weapons if level is not None]
+        return pick(ATTRIBUTES[id].english if id else name, own, lambda it: it.name)
+
+    def parry_with(self, weapon: MeleeWeapon) -> Parry | None:
+        figure, skill = weapon.parry, self.skill_with(weapon)
+        if figure.modifier is None or weapon.is_shield or (skill is None and weapon.parry_score is None):
+            return None
+        using = (weapon.style or "hands") if weapon.unarmed else "fencing" if figure.fencing else "weapon"
+        if weapon.unarmed == "punch" and weapon.parry_score is None and (self.level_of("judo") or 0) > (skill or 0):
+            return Parry(None, self.level_of("judo"), using="judo")
+        return Parry(weapon.parry_score, skill, figure.modifier if weapon.parry_score is None else 0, using)
+
+    def against_feints(self, held: Sequence[MeleeWeapon]) -> int | None:
+        return _best(self.dx, self.level_of("shield") if self.shield else None, *map(self.skill_with, held))
+
+    def usual_melee(self) -> int:
+        """The place of its main melee weapon: the first that is ready and held, or else one that reaches."""
+        weapons = self.melee_weapons
+        if not weapons:
+            raise Malformed(NO_MELEE(name=self.name), field="weapon")
+
+        def lacks(place: int) -> tuple[bool, bool, bool, bool]:
+            it = weapons[place]
+            return (
+                self.skill_with(it) is None,
+                not it.ready,
+                not it.is_held,
+                it.reach is not None and it.reach.yards == (0,),
+            )
+
+        return min(range(len(weapons)), key=lacks)
+
+    def melee_named(self, name: str | None) -> int:
+        """A place in `melee_weapons`. A punch and a kick are known in any language."""
+        weapons, usual = self.melee_weapons, self.usual_melee()
+        if name is None:
+            return usual
+        bare = next((id for spelled, id in terms.UNARMED.spellings().items() if fold(spelled) == fold(name)), None)
+        for place in (place for place, it in enumerate(weapons) if bare and it.unarmed == bare):
+            return place
+        with located(field="weapon"):
+            return pick(name, range(len(weapons)), lambda place: weapons[place].name)
+
+    def _bare(self, kind: str) -> MeleeWeapon | None:
+        trained = [(level, style) for style in _BARE_SKILLS[kind] if (level := self.level_of(style)) is not None]
+        skill, style = max(trained) if trained and max(trained)[0] >= (self.dx or 0) else (self.dx, None)
+        if skill is None:
+            return None
+        parry = ParryFigure(0 if kind == "punch" else None)
+        return MeleeWeapon.of(name=kind.title(), skill=skill, unarmed=kind, style=style, parry=parry)
+
+    def skill_with(self, weapon: AnyWeapon) -> int | None:
         return self.skill if weapon.skill is None else weapon.skill
 
-    def known_skill_with(self, weapon: Weapon) -> int:
+    def known_skill_with(self, weapon: AnyWeapon) -> int:
         if (skill := self.skill_with(weapon)) is None:
             raise Forbidden(NO_SKILL(name=self.name, weapon=weapon.name))
         return skill
@@ -97,3 +198,7 @@ class Character(Unit):
             added.add(entry.rider)
             weapon = weapon.but(linked=entry.damage) if entry.rider == "linked" else weapon.but(follow_up=entry.damage)
         return weapon
+
+
+def _best(*levels: int | None) -> int | None:
+    return max((level for level in levels if level is not None), default=None)

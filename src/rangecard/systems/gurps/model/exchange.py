@@ -1,15 +1,18 @@
 """One attack as the rules see it: who attacks, how, whom, against what defence, and in what situation."""
 
 from fractions import Fraction
-from typing import NamedTuple, Protocol
+from typing import Generic, NamedTuple
+
+from typing_extensions import TypeVar
 
 from rangecard.core.errors import Malformed
 from rangecard.core.measures import Length, Speed
 from rangecard.core.modifiers import Bonus
-from rangecard.core.numerals import Exact
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.body import Armour, Body
-from rangecard.systems.gurps.model.weapon import Weapon
+from rangecard.systems.gurps.model.terms import UNAIMED
+from rangecard.systems.gurps.model.traits import Trait
+from rangecard.systems.gurps.model.weapon import MeleeWeapon, Weapon
 from rangecard.systems.gurps.model.weapon_notation import Burst
 
 OVER_FULL_HP = say("over_full_hp", "The HP left, {current}, are more than the full {hp}.")
@@ -26,12 +29,22 @@ class Attacker(NamedTuple):
     off_hand: bool
     bad_footing: bool
     distraction: str
+    traits: tuple[Trait, ...] = ()
+    dx: int | None = None
+    sm: int = 0
+    fencing_load: int = 0
+    """Its encumbrance, if the weapon is a fencing one."""
+    large_shield: bool = False
 
 
 class Spot(NamedTuple):
     """A place on the ground where an explosive goes off."""
 
     from_defender: Length
+    is_aimed_at: bool = False
+    """False where the attack roll was made against someone who stands there."""
+    is_empty: bool = False
+    """True where the defender only stands in for the place, and each unit nearby has an exchange of its own."""
 
 
 class Shoot(NamedTuple):
@@ -51,13 +64,42 @@ class Shoot(NamedTuple):
     """The scale on which range is penalised."""
     inside: bool = False
     """Whether its explosion goes off inside the defender."""
+    suppression: bool = False
+    opportunity: int = 0
+    """The hexes that are watched."""
+    sprayed: int = 0
+    """How many targets the same burst has been fired at before this one."""
+    stray: bool = False
+    """True for a shot that was meant for someone else."""
+
+    @property
+    def seconds_aimed(self) -> int:
+        """Moving, popping up and watching more than one hex each lose the aim."""
+        return 0 if self.manoeuvre in UNAIMED or self.opportunity > 1 else self.aim
+
+    @property
+    def rate(self) -> int:
+        """The weapon's RoF or, if that is not known, the shots that are fired."""
+        rof = self.weapon.rof
+        return max(mode.most.shells for mode in rof.modes) if rof else self.shots.shells if self.shots else 1
 
 
-class Trait(NamedTuple):
-    """An advantage or a disadvantage, by the id of its piece in `rules/traits.py`."""
-
-    id: str
-    level: Exact = 1
+class Melee(NamedTuple):
+    weapon: MeleeWeapon
+    at: str
+    """A hit location by name, or `random`."""
+    manoeuvre: str = "attack"
+    all_out: str | None = None
+    """The option of an All-Out Attack."""
+    deceptive: int = 0
+    telegraphic: bool = False
+    rapid_strike: bool = False
+    evaluate: int = 0
+    """In turns."""
+    feinted: int = 0
+    """What a Feint has taken off the defence."""
+    alone: bool = False
+    """True for one of a turn's attacks by itself, as a fight makes them."""
 
 
 class Protection(NamedTuple):
@@ -78,6 +120,22 @@ class Cover(NamedTuple):
     @property
     def is_any(self) -> bool:
         return bool(self.usual != "none" or self.covered or self.half_covered)
+
+
+class Parry(NamedTuple):
+    score: int | None
+    """It holds the defender's traits. With `None`, it comes from the skill."""
+    skill: int | None = None
+    modifier: int = 0
+    using: str = "weapon"
+    off_hand: bool = False
+    made: int = 0
+    """How many it has tried since its turn."""
+
+
+class Block(NamedTuple):
+    score: int | None
+    skill: int | None = None
 
 
 class Defender(NamedTuple):
@@ -105,18 +163,32 @@ class Defender(NamedTuple):
     size: Length | None = None
     """Its longest dimension, which overrides `sm`."""
     shape: str = "upright"
+    parry: Parry | None = None
+    block: Block | None = None
+    """Each is `None` if it cannot be made just now."""
+    off_balance: bool = False
+    st: int | None = None
+    balance: int | None = None
+    """The best of DX, Acrobatics and Judo."""
+    against_feints: int | None = None
+    airborne: bool = False
 
     @property
     def has_figures_for_injury(self) -> bool:
         return bool(self.protection.armour) or (self.protection.dr, self.hp, self.ht) != (None, None, None)
 
 
-class Dodge(NamedTuple):
+class Defence(NamedTuple):
+    kind: str = "usual"
+    """`usual`, or one of the active defences. One that cannot be made gives way to the usual one."""
     and_drop: bool = False
-    all_out: bool = False
-    """All-Out Defense (Increased Dodge)."""
+    increased: str | None = None
+    """The one that All-Out Defense raises. With `usual`, it is whichever is made."""
     acrobatic: str | None = None
     feverish: bool = False
+    retreat: bool = False
+    second: str | None = None
+    """The one that All-Out Defense (Double) tries after a failure."""
 
 
 class Situation(NamedTuple):
@@ -132,18 +204,22 @@ class Situation(NamedTuple):
     attacked_from: str = "front"
     close_combat: bool = False
     in_the_way: int = 0
+    someone_behind: bool = False
 
 
-Action = Shoot
-Defence = Dodge
+Action = TypeVar("Action", bound=Shoot | Melee, default=Shoot | Melee, covariant=True)
 
 
-class Exchange(NamedTuple):
+class Exchange(NamedTuple, Generic[Action]):
     attacker: Attacker
     action: Action
     defender: Defender
     defence: Defence | None
     situation: Situation
+
+
+Shooting = Exchange[Shoot]
+Striking = Exchange[Melee]
 
 
 def hp_left_of(current: int | None, hp: int | None) -> int | None:
@@ -155,33 +231,3 @@ def hp_left_of(current: int | None, hp: int | None) -> int | None:
     if current > hp:
         raise Malformed(OVER_FULL_HP(current=current, hp=hp), field="current_hp")
     return current
-
-
-class HasTraits(Protocol):
-    """The fields in which a character and the flat shot give traits."""
-
-    combat_reflexes: bool
-    pain_threshold: str
-    tolerance: str
-    no_brain: bool
-    no_vitals: bool
-    male: bool
-    damage_reduction: Fraction | None
-    hardened: int
-
-
-def traits_of(figures: HasTraits) -> tuple[Trait, ...]:
-    levels = {
-        "combat_reflexes": figures.combat_reflexes,
-        "high_pain_threshold": figures.pain_threshold == "high",
-        "low_pain_threshold": figures.pain_threshold == "low",
-        "unliving": figures.tolerance == "unliving",
-        "homogeneous": figures.tolerance == "homogeneous",
-        "diffuse": figures.tolerance == "diffuse",
-        "no_brain": figures.no_brain,
-        "no_vitals": figures.no_vitals,
-        "not_male": not figures.male,
-        "damage_reduction": figures.damage_reduction,
-        "hardened": figures.hardened,
-    }
-    return tuple(Trait(id, level) for id, level in levels.items() if level)

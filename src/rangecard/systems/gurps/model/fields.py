@@ -10,12 +10,15 @@ from rangecard.systems.gurps.model import situation, terms
 from rangecard.systems.gurps.model import weapon_notation as weapon
 from rangecard.systems.gurps.model.body import ARMOUR, DR, Armour
 from rangecard.systems.gurps.model.damage_notation import DAMAGE, Damage
+from rangecard.systems.gurps.model.traits import TRAITS, Trait
 from rangecard.systems.phrases import SHOOTER, SITUATION, TARGET, WEAPON
 
 AIMING = say.label("Aiming")
 COVER = say.label("Cover and armour")
 DEFENCE = say.label("Defence")
 EFFECTS = say.label("Special damage")
+MELEE = say.label("Melee")
+SPECIAL_FIRE = say.label("Special fire")
 MALFUNCTION = say.label("Malfunctions")
 
 ATTRIBUTE = whole(0, 1000)
@@ -128,3 +131,36 @@ Acrobatic = Annotated[
     str | None, choice(terms.ACROBATICS), flag("Acrobatic dodge", "How its Acrobatics roll went.", DEFENCE)
 ]
 Feverish = Annotated[bool, SWITCH, flag("Feverish Defense", "It spends FP to dodge better.", DEFENCE)]
+Block = Annotated[int | None, whole(0, 1000), flag("Block", "Its Block, without the shield's DB.", DEFENCE)]
+Airborne = Annotated[bool, SWITCH, flag("Airborne", "It flies or is under water, so a miss scatters far.", TARGET)]
+Traits = Annotated[
+    tuple[Trait, ...], TRAITS, flag("Traits", "Advantages and disadvantages: 'Night Vision 5'.", SHOOTER)
+]
+
+IsMelee = Annotated[bool, SWITCH, flag("Melee", "A blow, and not a shot.")]
+Reach = Annotated[weapon.Reach | None, weapon.REACH, flag("Reach", "In yards: 1, C,1 or 1-2*.", MELEE)]
+AllOut = Annotated[
+    str | None, choice(terms.ALL_OUT), flag("All-Out option", "Which All-Out Attack. Determined, if not given.", MELEE)
+]
+Deceptive = Annotated[
+    int, whole(0, 100), flag("Deceptive Attack", "Each level is -2 to hit and -1 to the defence.", MELEE)
+]
+Telegraphic = Annotated[bool, SWITCH, flag("Telegraphic Attack", "+4 to hit, and +2 to the defence.", MELEE)]
+RapidStrike = Annotated[bool, SWITCH, flag("Rapid Strike", "Two attacks, each at -6.", MELEE)]
+Unarmed = Annotated[str | None, choice(terms.UNARMED), flag("Unarmed", "An attack with no weapon.", MELEE)]
+Style = Annotated[str | None, choice(terms.STYLES), flag("Unarmed skill", "The skill used. DX, if not given.", MELEE)]
+Flail = Annotated[bool, SWITCH, flag("Flail", "It is hard to parry or block.", MELEE)]
+Swung = Annotated[
+    bool | None, SWITCH, flag("Swung", "Swung and not thrust. Told from the damage, if not given.", MELEE)
+]
+Powered = Annotated[bool, SWITCH, flag("Not ST-based", "Its damage owes nothing to muscle.", MELEE)]
+Thrown = Annotated[str | None, choice(terms.THROWN), flag("Thrown", "A thrown weapon can be parried.", WEAPON)]
+CountsAs = Annotated[
+    tuple[str, ...], many(TEXT), flag("Counts as", "What it is, for a Vulnerability: silver, holy.", EFFECTS)
+]
+Suppression = Annotated[
+    bool, SWITCH, flag("Suppression fire", "Fire into a zone, at whoever enters it. It takes RoF 5.", SPECIAL_FIRE)
+]
+Opportunity = Annotated[
+    int, whole(0, 10_000), flag("Opportunity fire", "How many hexes are watched for a target.", SPECIAL_FIRE)
+]

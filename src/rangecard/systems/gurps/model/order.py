@@ -1,24 +1,33 @@
 """A character's order for one turn."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
-from rangecard.core.readers import SWITCH, choice, whole
+from rangecard.core.readers import SWITCH, TEXT, choice, whole
 from rangecard.systems.gurps import flag, say
 from rangecard.systems.gurps.model import fields, terms
 from rangecard.systems.phrases import SHOOTER
 from rangecard.systems.turns import Order
 
-MANOEUVRES = terms.ATTACKS | say.terms(
-    "manoeuvre",
-    {
-        "aim": "Aim",
-        "ready": "Ready",
-        "move": "Move",
-        "change_posture": "Change Posture",
-        "all_out_defence": "All-Out Defense",
-        "wait": "Wait",
-        "do_nothing": "Do Nothing",
-    },
+MANOEUVRES = (
+    terms.ATTACKS
+    | terms.FEINT
+    | say.terms(
+        "manoeuvre",
+        {
+            "aim": "Aim",
+            "evaluate": "Evaluate",
+            "ready": "Ready",
+            "move": "Move",
+            "change_posture": "Change Posture",
+            "all_out_defence": "All-Out Defense",
+            "wait": "Wait",
+            "do_nothing": "Do Nothing",
+        },
+    )
+)
+GUARDS = say.terms(
+    "guard",
+    {"dodge": "Increased Dodge", "parry": "Increased Parry", "block": "Increased Block", "double": "Double Defense"},
 )
 
 _READYING = ("reload", "draw", "clear jam", "перезарядка", "перезаряжаю", "リロード", "再装填", "装填")
@@ -31,6 +40,8 @@ MANOEUVRE = choice(MANOEUVRES, _OTHER_NAMES)
 
 
 class CharacterOrder(Order):
+    patients: ClassVar = ("aid",)
+
     manoeuvre: Annotated[
         str | None, MANOEUVRE, flag("Manoeuvre", "Attack if there is a target, or else Move, unless you say.")
     ] = None
@@ -54,3 +65,23 @@ class CharacterOrder(Order):
     attacked_from: Annotated[
         str, choice(terms.FACINGS), flag("Attacked from", "Where the shot comes from.", SHOOTER)
     ] = "front"
+    melee: fields.IsMelee = False
+    all_out: fields.AllOut = None
+    deceptive: fields.Deceptive = 0
+    telegraphic: fields.Telegraphic = False
+    rapid_strike: fields.RapidStrike = False
+    grip: Annotated[
+        int | None, whole(0, 1000), flag("Grip", "The reach to Ready a weapon for, if it is marked *.", fields.MELEE)
+    ] = None
+    guard: Annotated[
+        str | None, choice(GUARDS), flag("Guard", "Which All-Out Defense. Increased Dodge, if not given.", fields.MELEE)
+    ] = None
+    berserk: Annotated[bool, SWITCH, flag("Go berserk", "For one who has that trait.", fields.MELEE)] = False
+    suppression: fields.Suppression = False
+    opportunity: fields.Opportunity = 0
+    aid: Annotated[str | None, TEXT, flag("First Aid", "Who to treat.")] = None
+
+    @property
+    def has_melee_options(self) -> bool:
+        options = (self.melee, self.all_out, self.deceptive, self.telegraphic, self.rapid_strike)
+        return any(options) or self.grip is not None or self.manoeuvre in ("feint", "evaluate")

@@ -1,25 +1,46 @@
 """What one attack does to the two fighters."""
 
-from dataclasses import dataclass
-
-from rangecard.dice import Tally, any_hit, summed, worst
-from rangecard.systems.gurps.model.terms import MALFUNCTIONS
+from rangecard.dice import SparseTally, any_hit, summed, worst
+from rangecard.systems.gurps.model.terms import MALFUNCTIONS, MISHAPS
 
 MALFUNCTION_LEVELS = (None, *MALFUNCTIONS)
+MISHAP_LEVELS = (None, *MISHAPS)
 
 
-@dataclass(frozen=True)
-class Outcome(Tally):
+class Outcome(SparseTally):
     # To the attacker.
     critical_miss: bool = any_hit()
     malfunction: int = worst()
     """A place in `MALFUNCTION_LEVELS`."""
+    mishap: int = worst()
+    """A place in `MISHAP_LEVELS`."""
+    own_damage: int = summed()
+    """Crushing damage to the bare hand or foot that struck armour."""
+
+    # To the shot.
+    scatter: int = worst()
+    """In yards."""
+    bearing: int = worst()
+    """Of the scatter: 1 is straight on, and each further pip is 60° clockwise."""
+    passes_through: int = worst()
+    """The damage that is left for someone behind the defender."""
 
     # To the defender.
     hit: bool = any_hit()
     critical: bool = any_hit()
     defended: bool = any_hit()
-    """Whether it tried to dodge."""
+    """Whether it tried to."""
+    parries: int = summed()
+    blocks: int = summed()
+    """Both count the tries."""
+    warded: bool = any_hit()
+    """Whether a parry or a block stopped a hit."""
+    meets_blade: bool = any_hit()
+    """Whether a weapon parried a bare limb."""
+    retreats: bool = any_hit()
+    parry_mishap: int = worst()
+    shield_unready: bool = any_hit()
+    feint: int = worst()
     hits: int = summed()
     explosions: int = summed()
     """The hits that land and can harm others too."""
@@ -38,6 +59,10 @@ class Outcome(Tally):
     falls: bool = any_hit()
     drops: bool = any_hit()
     loses_turn: bool = any_hit()
+    knockback: int = summed()
+    eyes_lost: int = worst()
+    ignites: bool = any_hit()
+    healed: int = summed()
     affected: bool = any_hit()
     knockdown_roll: bool = any_hit()
     # Each of these four is also true when a later one is.

@@ -29,6 +29,8 @@ Points = Annotated[int, whole(-1000, 1000)]
 Count = Annotated[int, whole(0, 1000)]
 Positive = Annotated[int, whole(1, 1000)]
 Share = Annotated[Fraction, number(0, 1)]
+Names = Annotated[tuple[str, ...], many(TEXT)]
+Steps = Annotated[tuple[int, ...], many(whole(1, 10_000))]
 Factor = Annotated[Fraction, number(0, 1000)]
 
 
@@ -92,6 +94,32 @@ class Traits(Settings):
     reduction_table_from: Positive
     reduction_points: Count
     reduction_rows: Points
+    not_applied: Annotated[dict[str, Names], _keyed_by(("attacker", "defender"))]
+    nearsighted_range: Positive
+    one_eye_unaimed: Points
+    heroic_aim: Count
+    ignites_at: Positive
+    durable_up_to: Positive
+
+
+class Figures(Settings):
+    """What each level of a trait adds."""
+
+    attack: Points = 0
+    melee: Points = 0
+    ranged: Points = 0
+    darkness: Count = 0
+    attacks: Annotated[int, whole(0, 10)] = 0
+    striking_st: Points = 0
+    dodge: Points = 0
+    parry: Points = 0
+    block: Points = 0
+    in_scores: Switch = False
+    dr: Count = 0
+    eye_dr: Count = 0
+    knockdown: Points = 0
+    consciousness: Points = 0
+    death: Points = 0
 
 
 class CriticalRange(Band):
@@ -109,6 +137,10 @@ class Success(Settings):
 
 class RapidFire(Band):
     bonus: Points
+
+
+class Penalty(Band):
+    penalty: Points
 
 
 class Attacking(Settings):
@@ -135,12 +167,90 @@ class Attacking(Settings):
     point_blank: Share
     resist_at_half_damage: Points
     rapid_fire: Annotated[tuple[RapidFire, ...], covering(1, 1, whole=True)]
+    spot: Points
+    automatic_from: Positive
+    suppression_cap: Points
+    mounted_suppression_cap: Points
+    suppression_zone: Positive
+    spray_arc: Count
+    spray_waste_doubles_over: Count
+    stray_cap: Points
+    opportunity: Annotated[tuple[Penalty, ...], covering(1, None, whole=True)]
 
     @model_validator(mode="after")
     def _aim_has_a_step(self) -> Self:
         if not self.longer_aim:
             raise Malformed(NO_AIM_STEPS, field="longer_aim")
         return self
+
+
+class CloseFighting(Settings):
+    posture: Annotated[dict[str, Points], _keyed_by(terms.POSTURES)]
+    large_shield: Points
+    large_shield_db: Positive
+    most_size: Points
+    determined: Points
+    strong: Count
+    strong_a_die: Count
+    move_and_attack: Points
+    move_and_attack_cap: Points
+    most_evaluate: Count
+    deceptive: Points
+    deceptive_defence: Points
+    deceptive_least: Points
+    rapid_strike: Points
+    telegraphic: Points
+    telegraphic_defence: Points
+    most_strength: Positive
+    kick: Points
+    punch_damage: Points
+    against_martial_arts: Points
+    hard_dr: Count
+    hurts_for_each: Positive
+    training: Annotated[
+        dict[str, Annotated[tuple[int, ...], many(whole(-100, 100))]], _keyed_by((*terms.STYLES, "master"))
+    ]
+
+
+class Parrying(Settings):
+    base: Points
+    repeated: Points
+    off_hand: Points
+    thrown: Annotated[dict[str, Points], _keyed_by(terms.THROWN)]
+    flail: Annotated[dict[str, Points], _keyed_by(terms.ACTIVE_DEFENCES)]
+    unarmed: Points
+    retreat: Points
+    nimble_retreat: Points
+
+
+class MishapBand(Band):
+    melee: Annotated[str, one_of(*terms.MISHAPS)]
+    ranged: Annotated[str, one_of(*terms.MISHAPS)]
+
+
+class AidBand(Band):
+    minutes: Count
+    hp: Annotated[Expression, DICE]
+
+
+class Healing(Settings):
+    bandage: Count
+    botched: Count
+    hp_a_multiple: Positive
+    unskilled: Points
+    tl: Count
+    first_aid: Annotated[tuple[AidBand, ...], covering(None, None, whole=True)]
+
+
+class Uses(Settings):
+    critical_misses: Switch
+    knockback: Switch
+    scatter: Switch
+    wrong_target: Switch
+    overpenetration: Switch
+    large_area: Annotated[str, one_of("never", "areas", "explosions_too")]
+    corrosion_blinds: Switch
+    no_parry_after_moving: Switch
 
 
 class MalfBand(Band):
@@ -169,6 +279,7 @@ class Dodging(Settings):
     from_the_side: Points
     stunned: Points
     attacker_unseen: Points
+    off_balance: Points
 
 
 class Muscle(Settings):
@@ -184,6 +295,11 @@ class Damaging(Settings):
     diffuse_other: Count
     destroys_at: Positive
     by_strength: tuple[Muscle, ...]
+    thr_from: Steps
+    sw_from: Steps
+    st_a_die: Positive
+    knockback_st: Points
+    hp_as_cover: dict[str, Share]
 
 
 class Location(Settings):
@@ -234,6 +350,7 @@ class Criticals(Settings):
     head: Annotated[tuple[CriticalBand, ...], ON_3D]
     numb_seconds: Count
     least_numb_seconds: Count
+    miss: Annotated[tuple[MishapBand, ...], ON_3D]
 
 
 class Readings(Settings):
@@ -268,6 +385,11 @@ class Readings(Settings):
     fragment_location: Annotated[str, one_of("random", "torso")]
     next_turn_roll: Switch
     super_speed_rows: Annotated[int, whole(0, 100)]
+    melee_size: Annotated[str, one_of("capped", "target", "difference")]
+    spray_waste: Annotated[str, one_of("between", "every_yard")]
+    large_area_rounding: Annotated[str, one_of("up", "down")]
+    large_area_eyes: Switch
+    hard_to_subdue: Annotated[str, one_of("knockout", "whole_roll")]
 
 
 class Turns(Settings):
@@ -292,8 +414,13 @@ class Rules(Settings):
     table: SizeTable
     long_distance: LongDistance
     traits: Traits
+    trait: dict[str, Figures]
+    uses: Uses
     success: Success
     attack: Attacking
+    melee: CloseFighting
+    parry: Parrying
+    healing: Healing
     malfunction: Malfunction
     dodge: Dodging
     damage: Damaging

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from rangecard.core.forms import Form
 from rangecard.core.measures import Speed
-from rangecard.core.readers import SWITCH, TEXT, Switch, choice, whole
+from rangecard.core.readers import SWITCH, TEXT, Switch, choice, many, whole
 from rangecard.systems.gurps import flag, say
 from rangecard.systems.gurps.model import fields, situation, terms
 from rangecard.systems.gurps.model.character import Character
-from rangecard.systems.gurps.model.order import MANOEUVRE
+from rangecard.systems.gurps.model.order import GUARDS, MANOEUVRE
 from rangecard.systems.turns import Fighter, Scene
 
 HEALTH = say.terms(
@@ -28,6 +28,36 @@ class Stowed(Form):
     weapon: Count
     ammunition: Annotated[int | None, whole(0)] = None
     jam: Annotated[str, choice(JAMS)] = "none"
+
+
+class Stance(Form):
+    """What lasts until a character's next turn."""
+
+    parries: Count = 0
+    blocked: Switch = False
+    guard: Annotated[str | None, choice(GUARDS)] = None
+    rushed: Switch = False
+    """After Move and Attack it can neither parry nor retreat."""
+    swung: Switch = False
+    """Whether it has attacked with an unbalanced weapon."""
+    off_balance: Switch = False
+    interrupted: Switch = False
+    """Whether a critical miss has ended its attacks."""
+    feint: Count = 0
+    evaluate: Count = 0
+    """These two are against the state's `foe`, and last through the plan of its next turn."""
+    to_spray: Count = 0
+    """The shots that are left of a burst that is being sprayed."""
+    watches: Count = 0
+    """The hexes of its opportunity fire."""
+    suppresses: Count = 0
+    """How many of the shots of its suppression fire may still hit."""
+    shells: Count = 0
+    location: Annotated[str | None, TEXT] = None
+    """The shots and the location for either of those."""
+
+
+AT_EASE = Stance.of()
 
 
 class State(Form):
@@ -67,6 +97,13 @@ class State(Form):
     visibility: fields.Visibility = "seen"
     bad_footing: fields.BadFooting = False
     distraction: fields.Distraction = "none"
+    airborne: fields.Airborne = False
+    strained: Annotated[bool, SWITCH, flag("Strained arm", "Its weapon arm is useless for this fight.")] = False
+    shield_unready: Annotated[bool, SWITCH, flag("Shield unready", "It takes a Ready before it can block.")] = False
+    eyes_lost: Annotated[int, whole(0, 2), flag("Eyes lost", "How many of its eyes are blind.")] = 0
+    burning: Annotated[bool, SWITCH, flag("On fire", "Apply the damage with `fight hit`.")] = False
+    raging: Annotated[bool, SWITCH, flag("Berserk", "It makes only All-Out Attacks, and feels no shock.")] = False
+    treated: Annotated[bool, SWITCH, flag("Treated", "It has had First Aid.")] = False
 
     weapon: Count = 0
     """The place of the weapon in hand."""
@@ -84,6 +121,19 @@ class State(Form):
     fresh_injury: Count = 0
     fresh_doubled: Count = 0
     shock_now: Count = 0
+    wielding: Annotated[int | None, whole(0)] = None
+    """The place of the melee weapon that is in hand instead of a ranged one."""
+    grip: Annotated[int | None, whole(0)] = None
+    broken: Annotated[tuple[str, ...], many(TEXT)] = ()
+    """The melee weapons that are, by item."""
+    stance: Stance | None = None
+    foe: Annotated[str | None, TEXT] = None
+    """Whom it has feinted at, is evaluating, or is watching for."""
+    retreated_from: Annotated[str | None, TEXT] = None
+
+    @property
+    def now(self) -> Stance:
+        return self.stance or AT_EASE
 
     @property
     def is_lame(self) -> bool:
@@ -92,7 +142,7 @@ class State(Form):
 
     @property
     def lacks_weapon_arm(self) -> bool:
-        return self.crippled_arm or self.numb_arm > 0
+        return self.crippled_arm or self.numb_arm > 0 or self.strained
 
     @property
     def lacks_off_arm(self) -> bool:

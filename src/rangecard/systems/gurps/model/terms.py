@@ -37,6 +37,11 @@ ATTACKS = say.terms(
     "manoeuvre",
     {"attack": "Attack", "all_out_attack": "All-Out Attack", "move_and_attack": "Move and Attack", "pop_up": "Pop-up"},
 )
+FEINT = say.terms("manoeuvre", {"feint": "Feint"})
+ALL_OUT = say.terms("all_out", {id: id.title() for id in ("determined", "double", "feint", "strong")})
+UNARMED = say.terms("unarmed", {"punch": "punch", "kick": "kick", "natural": "bite, claw or the like"})
+STYLES = say.terms("style", {id: id.title() for id in ("brawling", "boxing", "karate", "judo")})
+THROWN = say.terms("thrown", {"large": "thrown weapon", "small": "small thrown weapon"})
 UNAIMED = ("move_and_attack", "pop_up")
 POSTURES = say.terms(
     "posture", {id: id for id in ("standing", "crouching", "kneeling", "sitting", "crawling", "prone")}
@@ -47,7 +52,13 @@ DISTRACTIONS = say.terms(
     "distraction", {"none": "undistracted", "minor": "minor distraction", "major": "major distraction"}
 )
 COVERS = say.terms("cover", {"none": "no cover", "half": "half cover", "full": "full cover"})
-DEFENCES = say.terms("defence", {"dodge": "dodge", "dodge_and_drop": "dodge and drop", "none": "no defence"})
+ACTIVE_DEFENCES = say.terms("defence", {"dodge": "dodge", "parry": "parry", "block": "block"})
+USUAL = say.terms("defence", {"usual": "usual defence"})
+"""The best that it has in melee, and a dodge against a shot."""
+DEFENCES = USUAL | ACTIVE_DEFENCES | say.terms("defence", {"dodge_and_drop": "dodge and drop", "none": "no defence"})
+PARRIES = say.terms("parry_with", {"weapon": "a weapon", "fencing": "a fencing weapon", "hands": "bare hands"}) | STYLES
+ARMED = ("weapon", "fencing")
+MARTIAL_ARTS = ("judo", "karate")
 FACINGS = say.terms("facing", {"front": "front", "side": "side", "shield_side": "shield side", "behind": "behind"})
 ACROBATICS = say.terms("acrobatic", {"made": "Acrobatics made", "failed": "Acrobatics failed"})
 QUALITIES = say.terms("quality", {"cheap": "cheap", "good": "good", "fine": "fine"})
@@ -64,6 +75,22 @@ MALFUNCTIONS = say.terms(
         "explosion": "breakdown, and the weapon may explode",
     },
 )
+MISHAPS = say.terms(
+    "mishap",
+    {
+        "own_limb_half": "hits own arm or leg, for half damage",
+        "own_limb": "hits own arm or leg",
+        "off_balance": "off balance until the next turn",
+        "unready": "the weapon needs a Ready",
+        "drops": "the weapon is dropped",
+        "flies": "the weapon flies from the hand",
+        "falls": "falls down",
+        "strained": "the weapon arm is useless for 30 minutes",
+        "breaks": "the weapon breaks",
+    },
+)
+"""What a critical miss brings. All but the first two end the turn's attacks."""
+SELF_HITS = ("own_limb_half", "own_limb")
 _LOCATIONS = (
     *("torso", "vitals", "skull", "eye", "face", "neck", "groin", "arm", "leg", "hand", "foot", "wing", "tail", "fin"),
     *("right_arm", "left_arm", "right_leg", "left_leg", "shield_arm", "shield_hand"),

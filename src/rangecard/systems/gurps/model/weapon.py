@@ -1,19 +1,23 @@
-"""A weapon, as a line of a weapon table."""
+"""Ranged and melee weapons, each as a line of a weapon table."""
 
 from typing import Annotated
 
 from rangecard.core.forms import Form, KeyForm
-from rangecard.core.readers import SWITCH, TEXT, Switch, one_of
+from rangecard.core.readers import SWITCH, TEXT, Switch, one_of, whole
 from rangecard.systems.attack import Bonuses
 from rangecard.systems.gurps import flag, say
 from rangecard.systems.gurps.model import fields, situation
 from rangecard.systems.gurps.model.damage_notation import Damage
-from rangecard.systems.gurps.model.weapon_notation import MAGAZINE, RANGES, Magazine, Ranges
+from rangecard.systems.gurps.model.weapon_notation import MAGAZINE, PARRY, RANGES, Magazine, ParryFigure, Ranges, Reach
 from rangecard.systems.phrases import WEAPON
 
 RIDERS = say.terms("rider", {"follow_up": "follow-up", "linked": "linked"})
 
+_KNIFE_BULK = -2
+_BARE_REACH = {"punch": Reach((0,)), "kick": Reach((0, 1))}
+
 Skill = Annotated[int | None, situation.SKILL, fields.SKILL]
+Innate = Annotated[bool, SWITCH, flag("Innate", "A spell or a power, never drawn or dropped.", WEAPON)]
 
 
 class Unread(Form):
@@ -23,10 +27,30 @@ class Unread(Form):
     text: Annotated[str, TEXT]
 
 
-class Weapon(KeyForm):
+class AnyWeapon(KeyForm):
     name: Annotated[str, TEXT, flag("Name", "What the weapon is called.")]
     skill: Skill = None
     damage: fields.WeaponDamage = None
+    follow_up: fields.FollowUp = None
+    linked: fields.Linked = None
+    resist: fields.Resist = None
+    counts_as: fields.CountsAs = ()
+
+    @property
+    def damages(self) -> list[Damage]:
+        """Its own damage, and any follow-up and linked damage."""
+        return [damage for damage in (self.damage, self.follow_up, self.linked) if damage]
+
+    @property
+    def is_explosive(self) -> bool:
+        return any(damage.explodes or damage.fragments for damage in self.damages)
+
+    @property
+    def is_tight_beam(self) -> bool:
+        return False
+
+
+class Weapon(AnyWeapon):
     acc: fields.Acc = None
     range: Annotated[Ranges | None, RANGES, fields.WEAPON_RANGE] = None
     rof: fields.Rof = None
@@ -43,9 +67,7 @@ class Weapon(KeyForm):
     laser_range: fields.LaserRange = None
     beam: fields.Beam = False
     firearm: fields.Firearm = None
-    follow_up: fields.FollowUp = None
-    linked: fields.Linked = None
-    resist: fields.Resist = None
+    thrown: fields.Thrown = None
     malf: fields.Malf = None
     tl: fields.TechLevel = None
     quality: fields.Quality = "good"
@@ -53,7 +75,7 @@ class Weapon(KeyForm):
     revolver: Annotated[
         bool, SWITCH, flag("Revolver", "After a misfire it just fires the next round.", fields.MALFUNCTION)
     ] = False
-    innate: Annotated[bool, SWITCH, flag("Innate", "A spell or a power, never drawn or dropped.", WEAPON)] = False
+    innate: Innate = False
     item: Annotated[str | None, TEXT] = None
     """What it is one use of. Changing between the uses of one item takes no time."""
     ready: Switch = True
@@ -61,15 +83,6 @@ class Weapon(KeyForm):
     """Set for an entry that is only the follow-up or linked damage of another."""
     skill_includes_st: Switch = False
     unread: tuple[Unread, ...] = ()
-
-    @property
-    def damages(self) -> list[Damage]:
-        """Its own damage, and any follow-up and linked damage."""
-        return [damage for damage in (self.damage, self.follow_up, self.linked) if damage]
-
-    @property
-    def is_explosive(self) -> bool:
-        return any(damage.explodes or damage.fragments for damage in self.damages)
 
     @property
     def is_tight_beam(self) -> bool:
@@ -81,3 +94,51 @@ class Weapon(KeyForm):
     def full(self) -> int | None:
         """The shots that it holds when it is loaded, if that is known."""
         return self.shots.full if self.shots else None
+
+    @property
+    def thrown_as(self) -> str | None:
+        """One that only its shots mark as thrown is small if its Bulk is no worse than a knife's."""
+        if self.thrown or not (self.shots and self.shots.thrown):
+            return self.thrown
+        return "small" if self.bulk is not None and self.bulk >= _KNIFE_BULK else "large"
+
+
+class MeleeWeapon(AnyWeapon):
+    reach: fields.Reach = None
+    parry: Annotated[ParryFigure, PARRY, flag("Parry", "As a weapon table gives it: 0, -1, 0U, 0F or No.")] = (
+        ParryFigure()
+    )
+    parry_score: Annotated[int | None, whole(0, 1000), flag("Parry score", "In place of the one from its skill.")] = (
+        None
+    )
+    min_st: fields.MinSt = None
+    flail: fields.Flail = False
+    swung: fields.Swung = None
+    powered: fields.Powered = False
+    unarmed: fields.Unarmed = None
+    style: fields.Style = None
+    quality: fields.Quality = "good"
+    bonus: Bonuses = ()
+    innate: Innate = False
+    is_shield: Switch = False
+    item: Annotated[str | None, TEXT] = None
+    ready: Switch = True
+    skill_includes_st: Switch = False
+    """As a file's does. It then holds a kick's penalty too."""
+    unread: tuple[Unread, ...] = ()
+
+    @property
+    def is_swung(self) -> bool:
+        if self.swung is not None or self.unarmed or self.damage is None:
+            return bool(self.swung)
+        return self.damage.muscle == "sw" if self.damage.muscle else not self.damage.pierces
+
+    @property
+    def usual_reach(self) -> Reach | None:
+        """The one that is given, or else that of a punch or a kick."""
+        return self.reach or _BARE_REACH.get(self.unarmed or "")
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it takes the weapon hand, and so has to be drawn."""
+        return not (self.innate or self.unarmed or self.is_shield)

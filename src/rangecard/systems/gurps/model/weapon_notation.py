@@ -1,4 +1,4 @@
-"""The other columns of a weapon table: RoF, Rcl, range, ST and shots. Each is written back as it is read."""
+"""The other columns of a weapon table: RoF, Rcl, range, ST, shots, reach and Parry. Each is written as it is read."""
 
 import re
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ NOT_RANGES = say("not_a_reach", "“{value}” is not a weapon's range. Write on
 BACKWARDS = say("reach_backwards", "In “{value}”, the maximum range must come last, and be more than 0.")
 NOT_A_STRENGTH = say("not_a_strength", "“{value}” is not a weapon's ST. Write one like 10, 10†, 11B† or 20M.")
 NOT_A_MAGAZINE = say("not_a_magazine", "“{value}” is not a weapon's shots. Write them like 30+1(3), 6(3i), 40 or T.")
+NOT_A_REACH = say("not_a_melee_reach", "“{value}” is not a reach. Write one like 1, C,1 or 1-2*.")
+NOT_A_PARRY = say("not_a_parry", "“{value}” is not a weapon's Parry. Write one like 0, -1, 0U, 0F or No.")
 
 _COUNT = counted(limits.SHOTS)
 _RECOIL = number(Fraction(1, 1000), 1000)
@@ -136,6 +138,42 @@ class Magazine:
         return held + (f"({self.reload}{'i' * self.singly})" if self.reload else "")
 
 
+@dataclass(frozen=True, slots=True)
+class Reach:
+    yards: tuple[int, ...]
+    """In rising order. 0 is close combat."""
+    needs_ready: bool = False
+
+    def __str__(self) -> str:
+        return ",".join(str(each or "C") for each in self.yards) + "*" * self.needs_ready
+
+
+@dataclass(frozen=True, slots=True)
+class ParryFigure:
+    modifier: int | None = 0
+    """`None` if the weapon cannot parry."""
+    unbalanced: bool = False
+    fencing: bool = False
+
+    def __str__(self) -> str:
+        return "No" if self.modifier is None else f"{self.modifier}{'U' * self.unbalanced}{'F' * self.fencing}"
+
+
+def read_reach(value: object) -> Reach:
+    run = r"(?:[cс]|[0-9]{1,3})(?:\s*-\s*[0-9]{1,3})?"
+    text = _matched(rf"{run}(?:\s*[,、]\s*{run})*\s*\*?", value, NOT_A_REACH)[0]
+    runs = [(int(low), int(high or low)) for low, high in re.findall(r"(\d+)\s*-?\s*(\d*)", re.sub("[cс]", "0", text))]
+    if any(low > high for low, high in runs):
+        raise Malformed(NOT_A_REACH(value=Quoted(value)))
+    return Reach(tuple(sorted({each for low, high in runs for each in range(low, high + 1)})), text.endswith("*"))
+
+
+def read_parry(value: object) -> ParryFigure:
+    written = "no" if value is False else value
+    modifier, marks = _matched(r"(?:([-+]?[0-9]{1,3})\s*([uf]{0,2})|no|нет|不可)", written, NOT_A_PARRY).groups("")
+    return ParryFigure(int(modifier) if modifier else None, "u" in marks, "f" in marks)
+
+
 def read_burst(value: object) -> Burst:
     return _burst(_matched(_SHOTS, value, NOT_SHOTS))
 
@@ -188,7 +226,7 @@ def _burst(parts: re.Match[str]) -> Burst:
     return burst
 
 
-_NOTATIONS = Burst | RateOfFire | Recoil | Ranges | Strength | Magazine
+_NOTATIONS = Burst | RateOfFire | Recoil | Ranges | Strength | Magazine | Reach | ParryFigure
 
 BURST = Reader("shots", read_burst, lambda burst: str(burst) if burst.pellets else burst.shells)
 RATE_OF_FIRE = Reader("rof", read_rate)
@@ -196,3 +234,5 @@ RECOIL = Reader("rcl", read_recoil)
 RANGES = Reader("range", read_ranges)
 STRENGTH = Reader("st", read_strength)
 MAGAZINE = Reader("shots", read_magazine)
+REACH = Reader("reach", read_reach)
+PARRY = Reader("parry", read_parry)

@@ -4,7 +4,7 @@ from rangecard.core.messages import Message
 from rangecard.dice import shared
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.settings import Rules
-from rangecard.systems.gurps.rules.success import ROLLS, judged
+from rangecard.systems.gurps.rules.success import ROLLS, critical_rolls, judged
 
 NEEDS_GURPS = say("bcdice_needs_gurps", "Set BCDice to GURPS. Its plain dice misjudge these rolls: {rolls}.")
 DIFFERS = say(
@@ -13,6 +13,7 @@ DIFFERS = say(
 )
 MALFUNCTION = say("bcdice_malfunction", "BCDice leaves out that a roll of {malf} or more is a malfunction.")
 NEAR_MISS = say("bcdice_near_miss", "BCDice leaves out that a roll of {roll} hits the torso.")
+TELEGRAPHED = say("bcdice_telegraphed", "BCDice lets a Telegraphic Attack's bonus widen the critical range.")
 FORBIDDEN = say("bcdice_forbidden", "BCDice makes this roll, though the rules do not allow it.")
 
 
@@ -22,7 +23,12 @@ def command(target: int) -> str:
 
 @shared
 def omits(
-    target: int, rules: Rules, wide_miss_is_critical: bool = True, malf: int | None = None, near_miss: int | None = None
+    target: int,
+    rules: Rules,
+    wide_miss_is_critical: bool = True,
+    malf: int | None = None,
+    near_miss: int | None = None,
+    telegraphed: int = 0,
 ) -> tuple[Message, ...]:
     told, rolls = [], [roll for roll in ROLLS if malf is None or roll < malf]
     ours = {roll: judged(roll, target, rules, wide_miss_is_critical=wide_miss_is_critical) for roll in rolls}
@@ -30,6 +36,8 @@ def omits(
         told.append(NEEDS_GURPS(rolls=wrong))
     if wrong := tuple(roll for roll in rolls if (ours[roll].succeeded, ours[roll].critical) != _bot(roll, target)):
         told.append(DIFFERS(rolls=wrong))
+    if telegraphed and critical_rolls(target, rules).success > critical_rolls(target - telegraphed, rules).success:
+        told.append(TELEGRAPHED())
     if malf in ROLLS:
         told.append(MALFUNCTION(malf=malf))
     if near_miss in ours and not ours[near_miss].succeeded:

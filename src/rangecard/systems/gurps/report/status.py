@@ -13,6 +13,18 @@ from rangecard.systems.gurps.rules.conditions import is_reeling
 OUT_OF = say("out_of", "{left}/{full}")
 WEAPON = say.label("Weapon")
 MANOEUVRE = say.label("Manoeuvre")
+IN_MELEE = say.terms(
+    "status",
+    {
+        "parries": "Parries made",
+        "retreated_from": "Retreated from",
+        "unsteady": "Off balance, defences lowered",
+        "feint": "Feint",
+        "evaluate": "Evaluate",
+        "watching": "Covering",
+        "broken": "Broken",
+    },
+)
 
 _FIELDS = {field.attribute: field for field in State.fields()}
 _ALWAYS_IN_JSON = ("condition", "stunned", "shock", "posture", "aim", "jam")
@@ -24,7 +36,9 @@ def status(fighter: InFight, rules: Rules) -> Iterator[Fact]:
         yield Fact("hp", _FIELDS["hp"].flag.label, state.hp, OUT_OF(left=state.hp, full=character.hp or "?"))
         reeling = is_reeling(state.hp, character.hp, rules)
         yield Fact("reeling", OUTCOMES["reeling"], reeling, shown=reeling and state.condition == "conscious")
-    if character.weapon:
+    if state.wielding is not None and character.melee:
+        yield Fact("weapon", WEAPON, character.melee_weapons[state.wielding].name)
+    elif character.weapon:
         yield Fact("weapon", WEAPON, character.weapon[state.weapon].name)
     for name, field in _FIELDS.items():
         value = getattr(state, name)
@@ -34,3 +48,15 @@ def status(fighter: InFight, rules: Rules) -> Iterator[Fact]:
             yield Fact(name, field.flag.label, field.reader.write(value), field.worded(value), shown=unusual)
     if state.manoeuvre:
         yield Fact("manoeuvre", MANOEUVRE, state.manoeuvre, MANOEUVRES[state.manoeuvre])
+    now = state.now
+    for id, value in (
+        ("parries", now.parries),
+        ("retreated_from", state.retreated_from),
+        ("unsteady", now.off_balance),
+        ("feint", -now.feint),
+        ("evaluate", now.evaluate),
+        ("watching", state.foe if now.watches or now.suppresses else None),
+        ("broken", list(state.broken)),
+    ):
+        if value:
+            yield Fact(id, IN_MELEE[id], value)

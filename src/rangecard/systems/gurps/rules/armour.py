@@ -1,11 +1,12 @@
 """Damage Resistance: what a part has against a type of damage, and what an armour divisor leaves of it."""
 
 from fractions import Fraction
+from math import ceil, floor
 from typing import NamedTuple
 
 from rangecard.systems.gurps.model.body import Armour
 from rangecard.systems.gurps.model.settings import Rules
-from rangecard.systems.gurps.rules.hit_location import Exposure, Landing, location_of, parts_named
+from rangecard.systems.gurps.rules.hit_location import Exposure, Landing, landing_on, location_of, parts_named
 from rangecard.systems.notes import Notes
 
 
@@ -17,6 +18,24 @@ class Site(NamedTuple):
     flexible: bool = False
     cover_dr: int = 0
     limb: str | None = None
+
+
+class Averaging(NamedTuple):
+    """How the DR against large-area injury is found."""
+
+    rounds_up: bool = True
+    with_eyes: bool = False
+
+
+def whole_body(type: str, exposure: Exposure, averaging: Averaging | None, rules: Rules) -> Site:
+    """The torso, with its own DR or the mean of that and the weakest exposed part's."""
+    torso = site_of(landing_on(exposure.body.torso, exposure), type, exposure, rules)._replace(id="torso", limb=None)
+    if averaging is None:
+        return torso
+    parts = (part for part in exposure.body.every_part() if part.rolls or averaging.with_eyes)
+    exposed = [part for part in parts if exposure.cover_over(part) != "full"]
+    weakest = min((site_of(Landing(part), type, exposure, rules).dr for part in exposed), default=torso.dr)
+    return torso._replace(dr=(ceil if averaging.rounds_up else floor)(Fraction(torso.dr + weakest, 2)))
 
 
 def site_of(landing: Landing, type: str, exposure: Exposure, rules: Rules) -> Site:
@@ -32,6 +51,7 @@ def site_of(landing: Landing, type: str, exposure: Exposure, rules: Rules) -> Si
         dr, flexible = armour.dr, armour.flexible or flexible
     else:
         dr = part.dr
+    dr += exposure.own_dr + exposure.eye_dr * (part.id == "eye")
     id = part.id if part.id in rules.locations else "torso"
     return Site(id, dr, flexible and dr > own, (exposure.cover.dr or 0) * landing.behind_cover, part.limb)
 

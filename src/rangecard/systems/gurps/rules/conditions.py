@@ -9,7 +9,9 @@ from rangecard.dice import Chance, certain, fold, shared
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.outcome import DEAD, MORTALLY_WOUNDED, UNCONSCIOUS, UNHARMED, Outcome
 from rangecard.systems.gurps.model.settings import Rules
+from rangecard.systems.gurps.model.traits import Trait
 from rangecard.systems.gurps.rules.success import ForcedRoll, Result
+from rangecard.systems.gurps.rules.traits import Mortality, effects_of
 
 DEATH_CHECK = say("death_check", "death check")
 HEALTH = say("health", "HT")
@@ -21,6 +23,7 @@ CONSCIOUSNESS_DUE = say("consciousness_due", "Each turn now starts with a roll t
 CERTAIN_DEATH = say("certain_death", "Death is certain at {hp} HP.")
 NOTHING_LEFT = say("nothing_left", "Nothing is left of the body.")
 MORTAL = say("is_mortal", "A mortal wound.")
+COLLAPSES = say("collapses", "Saved only by Hard to Kill: collapses, and seems dead.")
 DIES = say("dies", "Dies.")
 
 _DEAD, _NOTHING_MORE = certain(DEAD), certain(UNHARMED)
@@ -31,9 +34,29 @@ class Life(NamedTuple):
 
     hp: int
     left: int
-    health: ForcedRoll | None
-    next_turn: bool
-    """Whether the roll to stay conscious that starts its next turn is made too."""
+    mortality: Mortality
+    to_survive: ForcedRoll | None = None
+    to_stay_conscious: ForcedRoll | None = None
+    """The roll that starts its next turn, if that is made too."""
+
+    def fatal(self, rules: Rules) -> int:
+        """The HP left at which this attack brings death with no check."""
+        dies_at = self.mortality.dies_at
+        return self.left - rules.traits.durable_up_to * self.hp if dies_at is None else -dies_at * self.hp
+
+    def death_checks(self, after: int, rules: Rules) -> int:
+        """One is due for each multiple of HP below zero that is reached, unless death is certain."""
+        if after <= self.fatal(rules) or not self.mortality.checks:
+            return 0
+        return max(0, -after // self.hp) - max(0, -self.left // self.hp)
+
+
+@shared
+def mortality_of(traits: tuple[Trait, ...], rules: Rules) -> Mortality:
+    mortality = Mortality(rules.injury.certain_death)
+    for trait in effects_of(traits, rules):
+        mortality = trait.mortality(mortality, rules)
+    return mortality
 
 
 def is_reeling(left: int | None, hp: int | None, rules: Rules) -> bool:
@@ -43,18 +66,6 @@ def is_reeling(left: int | None, hp: int | None, rules: Rules) -> bool:
 def steady_from(hp: int, rules: Rules) -> int:
     """The fewest HP at which a target is not reeling."""
     return ceil(hp * rules.injury.reeling)
-
-
-def death_checks(before: int, after: int, hp: int, rules: Rules) -> int:
-    """One is due for each multiple of HP below zero that is reached, unless death is certain."""
-    if after <= certain_death_at(hp, rules):
-        return 0
-    return max(0, -after // hp) - max(0, -before // hp)
-
-
-def certain_death_at(hp: int, rules: Rules) -> int:
-    """The HP left, a negative number, at which there is no death check to make."""
-    return -rules.injury.certain_death * hp
 
 
 def consciousness_modifier(left: int, hp: int) -> int:
@@ -70,8 +81,8 @@ def consciousness_roll(health: ForcedRoll, rules: Rules) -> Chance[bool]:
 
 def with_conditions(hits: Chance[Outcome], life: Life, rules: Rules) -> Chance[Outcome]:
     """Adds what follows from the injury of all the hits together."""
-    hp, before, health, next_turn = life
-    fatal = certain_death_at(hp, rules)
+    hp, before, _, health, awake = life
+    fatal = life.fatal(rules)
 
     def following(injury: int) -> Chance[Outcome]:
         after = before - injury
@@ -79,10 +90,10 @@ def with_conditions(hits: Chance[Outcome], life: Life, rules: Rules) -> Chance[O
             return _DEAD
         if not injury or after > 0 or health is None:
             return _NOTHING_MORE
-        to_stay_conscious = health.at(consciousness_modifier(after, hp)) if next_turn else None
-        return _health_rolls(death_checks(before, after, hp, rules), health, to_stay_conscious, rules)
+        to_stay_conscious = awake.at(consciousness_modifier(after, hp)) if awake else None
+        return _health_rolls(life.death_checks(after, rules), health, to_stay_conscious, rules)
 
-    told = hits.note(lambda outcome: list(_told(before, before - outcome.injury, hp, rules)))
+    told = hits.note(lambda outcome: list(_told(life, before - outcome.injury, rules)))
     adds = ("stunned", "unconscious", "mortal_wound", "dead")
     return told.followed_by(following, total="injury", up_to=before - fatal, adds=adds)
 
@@ -93,11 +104,15 @@ def _health_rolls(
 ) -> Chance[Outcome]:
     def fate(result: Result) -> Outcome:
         if result.succeeded:
-            return UNHARMED
+            return UNCONSCIOUS if result.margin < health.spare and not result.critical else UNHARMED
         return MORTALLY_WOUNDED if -result.margin <= rules.injury.mortal_margin else DEAD
 
     check = health.chance(HEALTH, rules).map(fate)
-    check = check.note(lambda fate: DIES() if fate.dead else MORTAL() if fate.mortal_wound else None)
+    check = check.note(
+        lambda fate: (
+            DIES() if fate.dead else MORTAL() if fate.mortal_wound else COLLAPSES() if fate.unconscious else None
+        )
+    )
 
     def checked(so_far: Outcome, _: int) -> Chance[Outcome]:
         return _DEAD if so_far.dead else check.map(lambda fate: so_far + fate)
@@ -109,16 +124,17 @@ def _health_rolls(
     return survived.then(lambda so_far: certain(so_far) if so_far.unconscious else awake)
 
 
-def _told(before: int, after: int, hp: int, rules: Rules) -> Iterator[Message]:
+def _told(life: Life, after: int, rules: Rules) -> Iterator[Message]:
+    hp, before = life.hp, life.left
     if after == before:
         return
     yield HP_LEFT(before=before, after=after)
-    if after <= (fatal := certain_death_at(hp, rules)):
+    if after <= (fatal := life.fatal(rules)):
         yield CERTAIN_DEATH(hp=fatal)
         if after <= -rules.injury.nothing_left * hp:
             yield NOTHING_LEFT()
         return
-    if checks := death_checks(before, after, hp, rules):
+    if checks := life.death_checks(after, rules):
         yield DEATH_CHECKS_DUE(count=checks)
-    if after <= 0:
+    if after <= 0 and life.mortality.faints:
         yield CONSCIOUSNESS_DUE(modifier=consciousness_modifier(after, hp))

@@ -1,5 +1,6 @@
 """Damage: the dice that an attack brings, and what is left of a roll once it has met DR."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -7,14 +8,15 @@ from typing import NamedTuple
 
 from rangecard.core.errors import Malformed
 from rangecard.core.messages import Message, Phrase
-from rangecard.dice import Chance, Expression, certain
+from rangecard.dice import Chance, Expression, certain, read_dice
 from rangecard.systems import phrases
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.damage_notation import Damage, dice_text
-from rangecard.systems.gurps.model.exchange import Exchange, Trait
+from rangecard.systems.gurps.model.exchange import Exchange, Shoot
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.terms import DAMAGE_TYPES
-from rangecard.systems.gurps.rules.armour import Site, bare_dr
+from rangecard.systems.gurps.model.weapon import MeleeWeapon
+from rangecard.systems.gurps.rules.armour import Averaging, Site, bare_dr
 from rangecard.systems.gurps.rules.criticals import Critical
 from rangecard.systems.gurps.rules.hit_location import location_of
 from rangecard.systems.gurps.rules.ranged import strength_for
@@ -39,6 +41,9 @@ SPREAD = say("spread", "Divided by {divisor} for the distance from the blast: {d
 DR_COUNTS_AS = say("dr_counts_as", "DR {dr} counts as {effective}.")
 PENETRATES = say("penetrates", "Less DR {dr}: {damage} penetrating.")
 STOPPED = say("stopped", "DR {dr} stops it.")
+LARGE_AREA = say("large_area", "Large-area injury: it meets the mean of the torso's DR and the weakest exposed.")
+
+_ADDS_A_DIE = 4
 
 Tell = Callable[..., None]
 """Takes a phrase and its gaps. A roll keeps them as its working, and odds pass `unsaid`."""
@@ -55,6 +60,18 @@ class Halving(NamedTuple):
     least: int
 
 
+class Force(NamedTuple):
+    """What a blow's basic damage does besides wounding."""
+
+    a_yard: int = 0
+    """The damage for each step of knockback, if it has any."""
+    yards: int = 1
+    body_dr: int | None = None
+    """What the defender's flesh adds to the cover of someone behind, if that is asked."""
+    is_bare: bool = False
+    """Whether it is struck with a bare limb."""
+
+
 class Blow(NamedTuple):
     """One lot of damage, as it works on one defender."""
 
@@ -68,6 +85,9 @@ class Blow(NamedTuple):
     spread: Fraction | None = None
     """What the distance from a blast divides it by."""
     past_armour: bool = False
+    vulnerability: int = 1
+    force: Force | None = None
+    large_area: Averaging | None = None
 
 
 class Blows(NamedTuple):
@@ -82,7 +102,7 @@ class Blows(NamedTuple):
 
 def blows_of(exchange: Exchange, aimed: ToHit, rules: Rules, notes: Notes) -> Blows | None:
     """`None` if the weapon's damage is not known. A follow-up is never halved for range."""
-    weapon, traits = exchange.action.weapon, exchange.defender.traits
+    action, weapon = exchange.action, exchange.action.weapon
     if weapon.damage is None:
         return None
     damage, bunched, halved = with_strength(weapon.damage, exchange, rules), aimed.fire.bunched, aimed.carry.halved
@@ -91,38 +111,89 @@ def blows_of(exchange: Exchange, aimed: ToHit, rules: Rules, notes: Notes) -> Bl
     notes.remark(DAMAGE(damage=damage), *[POINT_BLANK(times=bunched)] * bool(bunched), *[HALF_DAMAGE()] * halved)
 
     def rider(damage: Damage | None, halved: bool) -> Blow | None:
-        return blow_of(with_strength(damage, exchange, rules), halved, traits, rules, notes) if damage else None
+        return blow_of(with_strength(damage, exchange, rules), halved, exchange, rules, notes) if damage else None
 
-    carrier = blow_of(damage, halved, traits, rules, notes)
+    carrier = blow_of(damage, halved, exchange, rules, notes)._replace(
+        tight_beam=weapon.is_tight_beam,
+        dr_times=bunched or 1,
+        past_armour=isinstance(action, Shoot) and action.inside,
+        force=_force(damage, exchange, rules),
+        large_area=_large_area(damage, exchange, rules, notes),
+    )
     return Blows(
-        carrier._replace(tight_beam=weapon.is_tight_beam, dr_times=bunched or 1, past_armour=exchange.action.inside),
+        carrier,
         rider(weapon.follow_up, False),
         rider(weapon.linked, halved),
         weapon.linked is not None and notes.reading(rules.readings).linked_damage == "follows",
     )
 
 
-def blow_of(damage: Damage, halved: bool, traits: tuple[Trait, ...], rules: Rules, notes: Notes) -> Blow:
-    halving, limits = None, []
+def blow_of(damage: Damage, halved: bool, exchange: Exchange, rules: Rules, notes: Notes) -> Blow:
+    halving, limits, vulnerability = None, [], 1
     if halved:
         readings = notes.reading(rules.readings)
         kept_at_one = damage.dice.least < 2 and not readings.halving_to_zero and damage.type != "cr"
         halving = Halving(readings.halving == "before_critical", int(kept_at_one))
-    for trait in effects_of(traits):
+    for trait in effects_of(exchange.defender.traits, rules):
         damage = trait.against_damage(damage, rules)
         limits += trait.injury_limits(damage, rules, notes)
-    return Blow(damage, bare_dr(damage.divisor, rules, notes), tuple(limits), halving)
+        vulnerability = max(vulnerability, trait.vulnerability(damage, exchange.action.weapon.counts_as))
+    return Blow(damage, bare_dr(damage.divisor, rules, notes), tuple(limits), halving, vulnerability=vulnerability)
+
+
+def _force(damage: Damage, exchange: Exchange, rules: Rules) -> Force | None:
+    """Knockback goes by the defender's ST, or by its HP if that is all that is known."""
+    action, defender, force = exchange.action, exchange.defender, Force()
+    weight = defender.hp if defender.st is None else defender.st
+    shoves = damage.type in ("cr", "cut") and "nkb" not in damage.traits
+    if rules.uses.knockback and shoves and weight is not None:
+        force = Force(max(1, weight + rules.damage.knockback_st), 2 if "dkb" in damage.traits else 1)
+    if not isinstance(action, Shoot):
+        force = force._replace(is_bare=action.weapon.unarmed in ("punch", "kick"))
+    elif exchange.situation.someone_behind and defender.hp and (damage.pierces or action.weapon.is_tight_beam):
+        shares = rules.damage.hp_as_cover
+        share = next((shares[trait.id] for trait in defender.traits if trait.id in shares), shares["living"])
+        force = force._replace(body_dr=int(defender.hp * share))
+    return None if force == Force() else force
+
+
+def _large_area(damage: Damage, exchange: Exchange, rules: Rules, notes: Notes) -> Averaging | None:
+    """An attack that fills an area strikes the whole body, unless a location is named."""
+    applies = rules.uses.large_area == "explosions_too" or (rules.uses.large_area == "areas" and not damage.explodes)
+    if not (applies and damage.fills_an_area and exchange.action.at == "torso"):
+        return None
+    is_uneven = bool(exchange.defender.protection.armour or exchange.defender.body)
+    readings = notes.reading(rules.readings, matters=is_uneven)
+    notes.remark(*[LARGE_AREA()] * is_uneven)
+    return Averaging(readings.large_area_rounding == "up", readings.large_area_eyes)
 
 
 def with_strength(damage: Damage, exchange: Exchange, rules: Rules) -> Damage:
     """The damage with dice in place of thrust or swing."""
     if damage.muscle is None:
         return damage
-    strength = strength_for(damage, exchange.action.weapon, exchange.attacker.st)
-    for row in rules.damage.by_strength:
+    weapon, attacker = exchange.action.weapon, exchange.attacker
+    strength = strength_for(damage, weapon, attacker.st)
+    if isinstance(weapon, MeleeWeapon) or (weapon.thrown_as and not weapon.rated_st):
+        strength += sum(trait.each(trait.figures.striking_st) for trait in effects_of(attacker.traits, rules))
+    if isinstance(weapon, MeleeWeapon) and weapon.min_st and weapon.min_st.least:
+        strength = min(strength, rules.melee.most_strength * weapon.min_st.least)
+    return damage.with_muscle(muscle_dice(damage.muscle, strength, rules))
+
+
+def muscle_dice(muscle: str, strength: int, rules: Rules) -> Expression:
+    """The dice for `thr` or `sw`."""
+    table, thrust = rules.damage, muscle == "thr"
+    for row in table.by_strength:
         if row.st == strength:
-            return damage.with_muscle(row.thr if damage.muscle == "thr" else row.sw)
-    raise Malformed(OFF_STRENGTH_TABLE(st=strength), field="damage")
+            return row.thr if thrust else row.sw
+    steps = table.thr_from if thrust else table.sw_from
+    if not steps or strength < steps[0]:
+        raise Malformed(OFF_STRENGTH_TABLE(st=strength), field="damage")
+    more_dice = max(0, (strength - steps[-_ADDS_A_DIE]) // table.st_a_die)
+    adds = bisect_right(steps, strength - more_dice * table.st_a_die) - (7 if thrust else 6)
+    dice = max(0, (adds + 1) // _ADDS_A_DIE)
+    return read_dice(f"{1 + dice + more_dice}d{adds - dice * _ADDS_A_DIE:+}")
 
 
 def _bunched(damage: Damage, times: int, rules: Rules, notes: Notes) -> Damage:

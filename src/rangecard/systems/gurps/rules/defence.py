@@ -1,26 +1,18 @@
-"""The dodge, against one hit and against a burst."""
+"""Active defences: which one is made, and its score line by line."""
 
-from fractions import Fraction
-from math import ceil, floor
 from typing import NamedTuple
 
 from rangecard.core.modifiers import Sum
-from rangecard.dice import Chance, certain, shared
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model import terms
-from rangecard.systems.gurps.model.exchange import Defender, Dodge, Exchange, Spot
+from rangecard.systems.gurps.model.exchange import Defence, Exchange, Melee, Spot
 from rangecard.systems.gurps.model.settings import Rules
-from rangecard.systems.gurps.rules.conditions import is_reeling
+from rangecard.systems.gurps.rules.defence_scores import SHIELDED, base_dodge, block_score, dodge_score, parry_score
 from rangecard.systems.gurps.rules.ranged import is_firearm
-from rangecard.systems.gurps.rules.success import Result, hits_by, success_roll
-from rangecard.systems.gurps.rules.to_hit import Scored
 from rangecard.systems.gurps.rules.traits import effects_of
 from rangecard.systems.notes import Notes
 
-DODGE_ROLL = say("dodge", "dodge")
-BASE = say("base_dodge", "base")
-ENCUMBRANCE = say("encumbrance", "encumbrance")
-REELING = say("reeling", "reeling")
+ROLLS = {"dodge": say("dodge", "dodge"), "parry": say("parry", "parry"), "block": say("block", "block")}
 ALL_OUT_DEFENCE = say("all_out_defence", "All-Out Defense")
 FEVERISH = say("feverish", "Feverish Defense")
 SEES_LASER = say("sees_laser", "sees the laser dot")
@@ -30,102 +22,159 @@ STUNNED = say("stunned", "stunned")
 ATTACKER_UNSEEN = say("attacker_unseen", "attacker unseen")
 UNAWARE = say("no_dodge_unaware", "The target does not see the attack coming, and cannot dodge.")
 MUST_DROP = say("no_dodge_blast", "The only defence against a blast is to dodge and drop.")
-DODGES = say("dodges", "Hits dodged: {dodged} of {hits}.")
-FALLS = say("dodger_falls", "The target falls.")
-DODGE = say("dodge_is", "Dodge {dodge}: {lines}.")
+SCORES = {
+    "dodge": say("dodge_is", "Dodge {dodge}: {lines}."),
+    "parry": say("parry_is", "Parry {dodge}: {lines}."),
+    "block": say("block_is", "Block {dodge}: {lines}."),
+}
 DODGE_LINE = say("dodge_line", "{label} {value:+}")
+OFF_BALANCE = say("is_off_balance", "off balance")
+RETREAT = say("retreat", "retreat")
+DECEPTIVE = say("deceptive", "Deceptive Attack")
+TELEGRAPHIC = say("telegraphic", "Telegraphic Attack")
+FEINTED = say("feinted", "Feint")
+CANNOT = say("cannot_defend_so", "The target cannot {defence} here, so it makes its usual defence if it has one.")
+NO_RETREAT = say("no_retreat", "A retreat helps only in melee, and not while sitting, kneeling or stunned.")
+NO_DROP = say("no_drop", "Dropping helps only against a ranged attack.")
+
+_NIMBLE = ("fencing", "boxing", "judo", "karate")
 
 
-class DodgeRoll(NamedTuple):
-    dodge: int
-    against_criticals: bool
+class DefenceRoll(NamedTuple):
+    kind: str
+    score: int
+    against_criticals: bool = False
     """Whether the later hits of a critical burst can be dodged."""
+    retreats: bool = False
+    armed: bool = False
+    """For a parry, whether it is made with a weapon."""
+    against_armed: bool = True
 
 
-class Dodged(NamedTuple):
-    left: Scored
-    tried: bool = False
-    falls: bool = False
+def defence_rolls(exchange: Exchange, shots: int, rules: Rules, notes: Notes) -> tuple[DefenceRoll, ...]:
+    """The defence that is made, and then any second one. It is empty if the defender does not defend, or cannot."""
+    defender, defence = exchange.defender, exchange.defence
+    if base_dodge(defender, rules) is None and not (defender.parry or defender.block) and defence in (None, Defence()):
+        return ()
+    if defender.unaware or _facing(exchange, rules) == "behind":
+        notes.remark(*[UNAWARE()] * bool(base_dodge(defender, rules) is not None or defender.parry or defender.block))
+        return ()
+    if defence is None:
+        return ()
+    if isinstance(exchange.action.at, Spot) and not defence.and_drop:
+        notes.remark(*[MUST_DROP()] * (base_dodge(defender, rules) is not None))
+        return ()
+    rolls: list[DefenceRoll] = []
+    for wanted in filter(None, (defence.kind, defence.second)):
+        kind = _chosen(wanted, [roll.kind for roll in rolls], exchange, defence, rules, notes)
+        if kind and (total := score_of(kind, exchange, defence, rules, notes)):
+            if len(total.lines) > 1 or kind != "dodge":
+                lines = tuple(DODGE_LINE(label=line.label, value=line.value) for line in total.lines)
+                notes.remark(SCORES[kind](dodge=total.whole, lines=lines))
+            rolls.append(_roll(kind, total.whole, shots, exchange, rules, notes))
+    return tuple(rolls)
 
 
-def base_dodge(defender: Defender, rules: Rules) -> int | None:
-    """The Dodge that is given, which holds its traits already, or else the one from Basic Speed."""
-    if defender.dodge is not None or defender.basic_speed is None:
-        return defender.dodge
-    bonus = sum(trait.dodge_bonus(rules) for trait in effects_of(defender.traits))
-    return floor(defender.basic_speed) + rules.dodge.base + bonus
+def possible_defences(exchange: Exchange, rules: Rules) -> list[str]:
+    """The active defences that the defender could choose from."""
+    if exchange.defence is None:
+        return []
+    each = ((kind, exchange.defence._replace(kind=kind, second=None)) for kind in terms.ACTIVE_DEFENCES)
+    rolled = ((kind, defence_rolls(exchange._replace(defence=it), 1, rules, Notes(rules))) for kind, it in each)
+    return [kind for kind, rolls in rolled if rolls and rolls[0].kind == kind]
 
 
-def dodge_roll(exchange: Exchange, shots: int, rules: Rules, notes: Notes) -> DodgeRoll | None:
-    """`None` if the defender does not dodge, or cannot."""
-    defender, dodge = exchange.defender, exchange.defence
-    if (base := base_dodge(defender, rules)) is None:
-        return None
-    if defender.unaware or exchange.situation.attacked_from == "behind":
-        notes.remark(UNAWARE())
-        return None
-    if dodge is None:
-        return None
-    if isinstance(exchange.action.at, Spot) and not dodge.and_drop:
-        notes.remark(MUST_DROP())
-        return None
-    total = _with_load(Sum().plus(BASE, base, even_zero=True), defender, rules, notes)
-    total = _with_modifiers(total, dodge, exchange, rules, notes)
-    if len(total.lines) > 1:
-        lines = tuple(DODGE_LINE(label=line.label, value=line.value) for line in total.lines)
-        notes.remark(DODGE(dodge=total.whole, lines=lines))
-    return DodgeRoll(total.whole, shots > 1 and notes.reading(rules.readings).critical_dodge == "all_but_first")
+def can_retreat(exchange: Exchange) -> bool:
+    defender = exchange.defender
+    is_held = defender.stunned or defender.posture in ("sitting", "kneeling")
+    return isinstance(exchange.action, Melee) and not is_held
 
 
-def can_dodge(exchange: Exchange, rules: Rules) -> bool:
-    return dodge_roll(exchange, 1, rules, Notes(rules)) is not None
+def score_of(kind: str, exchange: Exchange, defence: Defence, rules: Rules, notes: Notes) -> Sum | None:
+    """`None` if that defence cannot be made."""
+    total = {"dodge": dodge_score, "parry": parry_score, "block": block_score}[kind](exchange, rules, notes)
+    return total and _with_melee(
+        _with_modifiers(total, kind, defence, exchange, rules, notes), kind, exchange, rules, notes
+    )
 
 
-def _with_load(total: Sum, defender: Defender, rules: Rules, notes: Notes) -> Sum:
-    """Encumbrance comes off Dodge, and reeling halves it."""
-    load = defender.encumbrance
-    if defender.dodge_includes_reeling or not is_reeling(defender.hp_left, defender.hp, rules):
-        return total.plus(ENCUMBRANCE, -load)
-    first = load if load and notes.reading(rules.readings).reeling_dodge == "after_load" else 0
-    total = total.plus(ENCUMBRANCE, -first)
-    return total.becomes(REELING, ceil(Fraction(total.total, 2))).plus(ENCUMBRANCE, first - load)
+def _chosen(
+    wanted: str, tried: list[str], exchange: Exchange, defence: Defence, rules: Rules, notes: Notes
+) -> str | None:
+    """The usual defence is the one with the best score in melee, and a dodge against a shot."""
+
+    def score(kind: str) -> int | None:
+        total = None if kind in tried else score_of(kind, exchange, defence, rules, Notes(rules))
+        return total.whole if total else None
+
+    is_melee = isinstance(exchange.action, Melee)
+    if not is_melee and not tried and wanted in ("usual", "dodge"):
+        return "dodge"
+    if wanted != "usual":
+        if score(wanted) is not None:
+            return wanted
+        notes.remark(CANNOT(defence=terms.ACTIVE_DEFENCES[wanted]))
+    scores = {kind: it for kind in (ROLLS if is_melee or tried else ("dodge",)) if (it := score(kind)) is not None}
+    return max(scores, key=scores.__getitem__, default=None)
 
 
-def _with_modifiers(total: Sum, dodge: Dodge, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
-    table, defender, situation = rules.dodge, exchange.defender, exchange.situation
-    if dodge.and_drop and defender.posture != "prone":
+def _roll(kind: str, score: int, shots: int, exchange: Exchange, rules: Rules, notes: Notes) -> DefenceRoll:
+    action, parry = exchange.action, exchange.defender.parry
+    return DefenceRoll(
+        kind,
+        score,
+        against_criticals=shots > 1 and notes.reading(rules.readings).critical_dodge == "all_but_first",
+        retreats=bool(exchange.defence and exchange.defence.retreat) and can_retreat(exchange),
+        armed=kind == "parry" and parry is not None and parry.using in terms.ARMED,
+        against_armed=not (isinstance(action, Melee) and action.weapon.unarmed),
+    )
+
+
+def _facing(exchange: Exchange, rules: Rules) -> str:
+    actual = exchange.situation.attacked_from
+    felt = (trait.facing(actual) for trait in effects_of(exchange.defender.traits, rules))
+    return min((actual, *felt), key=list(terms.FACINGS).index)
+
+
+def _with_modifiers(total: Sum, kind: str, defence: Defence, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
+    table, (_, action, defender, _, situation) = rules.dodge, exchange
+    if kind == "dodge" and defence.and_drop and isinstance(action, Melee):
+        notes.remark(NO_DROP())
+    elif kind == "dodge" and defence.and_drop and defender.posture != "prone":
         total = total.plus(terms.DEFENCES["dodge_and_drop"], table.and_drop)
-    if dodge.acrobatic:
-        total = total.plus(terms.ACROBATICS[dodge.acrobatic], table.acrobatic[dodge.acrobatic])
+    if kind == "dodge" and defence.acrobatic:
+        total = total.plus(terms.ACROBATICS[defence.acrobatic], table.acrobatic[defence.acrobatic])
     if defender.shield:
-        helps = not is_firearm(exchange.action.weapon) or notes.reading(rules.readings).shield_against_firearms
-        total = total.plus(SHIELD, defender.shield * (helps and situation.attacked_from != "side"))
+        is_gun = not isinstance(action, Melee) and is_firearm(action.weapon)
+        helps = not is_gun or notes.reading(rules.readings).shield_against_firearms
+        total = total.plus(SHIELD, defender.shield * (helps and situation.attacked_from in SHIELDED))
     for label, points, applies in (
         (terms.POSTURES[defender.posture], table.posture[defender.posture], True),
-        (ALL_OUT_DEFENCE, table.all_out_defence, dodge.all_out),
-        (FEVERISH, table.feverish, dodge.feverish),
-        (SEES_LASER, table.sees_laser, situation.sees_laser),
+        (ALL_OUT_DEFENCE, table.all_out_defence, defence.increased in ("usual", kind)),
+        (FEVERISH, table.feverish, defence.feverish),
+        (SEES_LASER, table.sees_laser, situation.sees_laser and kind == "dodge"),
         (FROM_THE_SIDE, table.from_the_side, situation.attacked_from != "front"),
         (STUNNED, table.stunned, defender.stunned),
         (ATTACKER_UNSEEN, table.attacker_unseen, situation.attacker_unseen),
+        (OFF_BALANCE, table.off_balance, defender.off_balance),
     ):
         total = total.plus(label, points * applies)
+    if situation.attacked_from != "front" and _facing(exchange, rules) == "front":
+        traits = effects_of(defender.traits, rules)
+        wide_sight = next(it.trait for it in traits if it.facing(situation.attacked_from) == "front")
+        total = total.plus(wide_sight.label, -table.from_the_side)
     return total
 
 
-@shared
-def hits_dodged(scored: Scored, roll: DodgeRoll | None, rules: Rules) -> Chance[Dodged]:
-    """A success avoids one hit, and one more for each point of its margin. A critical hit cannot be dodged."""
-    sure = 0 if not scored.critical else 1 if roll and roll.against_criticals else scored.hits
-    hits = scored.hits - sure
-    if roll is None or not hits:
-        return certain(Dodged(scored))
-
-    def dodged(result: Result) -> Dodged:
-        if not result.succeeded:
-            return Dodged(scored, True, result.critical)
-        avoided = hits if result.critical else min(hits, hits_by(result.margin, 1))
-        return Dodged(scored._replace(hits=scored.hits - avoided), True)
-
-    dodge = success_roll(roll.dodge, DODGE_ROLL, rules, by_defender=True).map(dodged)
-    return dodge.note(lambda after: [DODGES(dodged=scored.hits - after.left.hits, hits=hits), *[FALLS()] * after.falls])
+def _with_melee(total: Sum, kind: str, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
+    action, parry = exchange.action, exchange.defender.parry
+    if exchange.defence and exchange.defence.retreat:
+        nimble = kind == "dodge" or (kind == "parry" and parry is not None and parry.using in _NIMBLE)
+        if can_retreat(exchange):
+            total = total.plus(RETREAT, rules.parry.nimble_retreat if nimble else rules.parry.retreat)
+        else:
+            notes.remark(NO_RETREAT())
+    if not isinstance(action, Melee):
+        return total
+    total = total.plus(DECEPTIVE, rules.melee.deceptive_defence * action.deceptive)
+    return total.plus(TELEGRAPHIC, rules.melee.telegraphic_defence * action.telegraphic).plus(FEINTED, -action.feinted)

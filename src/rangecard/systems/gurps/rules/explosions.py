@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil
 from typing import NamedTuple
 
 from rangecard.core.messages import Phrase
@@ -11,9 +10,9 @@ from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.damage_notation import Damage, dice_in
 from rangecard.systems.gurps.model.exchange import Exchange, Spot
 from rangecard.systems.gurps.model.settings import Rules
-from rangecard.systems.gurps.rules.armour import Site, site_of
+from rangecard.systems.gurps.rules.armour import Averaging, Site, whole_body
 from rangecard.systems.gurps.rules.damage import Blow, Blows, blow_of, with_strength
-from rangecard.systems.gurps.rules.hit_location import Exposure, Landing, landing_on, posture_penalty
+from rangecard.systems.gurps.rules.hit_location import Exposure, Landing, posture_penalty
 from rangecard.systems.gurps.rules.size_table import in_table_units, row_for, size_row, yards
 from rangecard.systems.gurps.rules.success import too_low
 from rangecard.systems.notes import Notes
@@ -51,24 +50,16 @@ def blasts_of(blows: Blows, exchange: Exchange, exposure: Exposure, rules: Rules
     """Each explosion at a spot that reaches the defender. It weakens with distance, and has no armour divisor."""
     if radius := max(_blast_radius(blow.damage, rules) for _, blow in charges(blows)):
         notes.remark(BLAST_RADIUS(radius=in_table_units(radius, exchange.situation.range, rules)))
-    if not (distance := _distance(exchange, rules, notes)):
+    if not isinstance(exchange.action.at, Spot):
         return
+    distance = _distance(exchange, rules, notes)
     spread = max(Fraction(1), rules.explosion.falls_by * distance)
-    meets_mean_dr = notes.reading(rules.readings).blast_dr == "mean"
+    averaging = Averaging() if notes.reading(rules.readings).blast_dr == "mean" else None
     for path, blow in charges(blows):
         if distance <= _blast_radius(blow.damage, rules):
             weakened = Blow(replace(blow.damage, divisor=Fraction(1)), 0, blow.limits, blow.halving, spread=spread)
-            yield Blast(path, weakened, _blast_site(blow.damage.type, exposure, meets_mean_dr, rules))
-
-
-def _blast_site(type: str, exposure: Exposure, meets_mean_dr: bool, rules: Rules) -> Site:
-    """The torso, with its own DR or the mean of that and the weakest exposed part's."""
-    torso = site_of(landing_on(exposure.body.torso, exposure), type, exposure, rules)._replace(id="torso", limb=None)
-    if not meets_mean_dr:
-        return torso
-    exposed = [part for part in exposure.body.every_part() if part.rolls and exposure.cover_over(part) != "full"]
-    weakest = min((site_of(Landing(part), type, exposure, rules).dr for part in exposed), default=torso.dr)
-    return torso._replace(dr=ceil(Fraction(torso.dr + weakest, 2)))
+            weakened = weakened._replace(vulnerability=blow.vulnerability)
+            yield Blast(path, weakened, whole_body(blow.damage.type, exposure, averaging, rules))
 
 
 def fragments_of(
@@ -87,7 +78,7 @@ def fragments_of(
     landing = None if notes.reading(rules.readings).fragment_location == "random" else Landing(exposure.body.torso)
     for path, damage, dice in fragmenting:
         if distance <= _fragment_radius(damage, rules) and not too_low(skill, rules):
-            yield Fragments(path, skill, blow_of(Damage(dice, "cut"), False, defender.traits, rules, notes), landing)
+            yield Fragments(path, skill, blow_of(Damage(dice, "cut"), False, exchange, rules, notes), landing)
 
 
 def charges(blows: Blows) -> list[tuple[Path, Blow]]:

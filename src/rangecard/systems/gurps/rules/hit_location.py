@@ -8,9 +8,10 @@ from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model import terms
 from rangecard.systems.gurps.model.body import Body, Part, location_id
-from rangecard.systems.gurps.model.exchange import Cover, Defender, Exchange, Protection, Situation, Spot
+from rangecard.systems.gurps.model.exchange import Cover, Defender, Exchange, Protection, Shoot, Spot
 from rangecard.systems.gurps.model.settings import Location, Rules
 from rangecard.systems.gurps.rules.size_table import is_too_dark
+from rangecard.systems.gurps.rules.traits import effects_of
 from rangecard.systems.notes import Notes
 
 LOCATION = say("hit_location", "location")
@@ -33,6 +34,9 @@ class Exposure(NamedTuple):
     protection: Protection
     cover: Cover
     from_behind: bool
+    own_dr: int = 0
+    eye_dr: int = 0
+    """Both are what its traits add."""
 
     def cover_over(self, part: Part) -> str:
         for cover, names in (("full", self.cover.covered), ("half", self.cover.half_covered)):
@@ -62,7 +66,9 @@ def exposure_of(defender: Defender, attacked_from: str, rules: Rules) -> Exposur
         for name in names:
             with located(field=field):
                 parts_named(name, body)
-    return Exposure(body, defender.protection, cover, attacked_from == "behind")
+    traits = effects_of(defender.traits, rules)
+    own, eye = sum(it.each(it.figures.dr) for it in traits), sum(it.each(it.figures.eye_dr) for it in traits)
+    return Exposure(body, defender.protection, cover, attacked_from == "behind", own, eye)
 
 
 @shared
@@ -90,15 +96,20 @@ def mark_of(exchange: Exchange, body: Body, rules: Rules, notes: Notes) -> Mark:
     if isinstance(at, Spot):
         return mark_named("torso", body)
     mark = mark_named(at, body)
-    if mark.part is None or sight(exchange.situation, rules) == "seen":
+    if isinstance(exchange.action, Shoot) and exchange.action.suppression:
+        return mark_named(terms.RANDOM, body)
+    sees = all(trait.sees for trait in effects_of(exchange.attacker.traits, rules))
+    if mark.part is None or (sees and sight(exchange, rules) == "seen"):
         return mark
     notes.remark(UNSEEN_AT_RANDOM())
     return mark_named(terms.RANDOM, body)
 
 
-def sight(situation: Situation, rules: Rules) -> str:
+def sight(exchange: Exchange, rules: Rules) -> str:
     """How well the attacker sees the defender, the light included."""
-    return "blind" if is_too_dark(situation.light, situation.darkness, rules) else situation.visibility
+    situation, traits = exchange.situation, effects_of(exchange.attacker.traits, rules)
+    is_dark = is_too_dark(situation.light, situation.darkness, rules)
+    return "blind" if is_dark and not any(it.needs_no_light(exchange) for it in traits) else situation.visibility
 
 
 def cannot_choose(mark: Mark, exchange: Exchange, rules: Rules) -> Message | None:
@@ -111,7 +122,8 @@ def cannot_choose(mark: Mark, exchange: Exchange, rules: Rules) -> Message | Non
         return NEEDS_PRECISION(location=mark.label)
     if situation.attacked_from == "behind" and mark.part.id in ("eye", "face"):
         return FACES_AWAY(location=mark.label)
-    from_its_level = defender.posture in terms.FLAT and not (situation.height and situation.height.amount > 0)
+    from_above = not isinstance(exchange.action, Shoot) or (situation.height and situation.height.amount > 0)
+    from_its_level = defender.posture in terms.FLAT and not from_above
     if from_its_level and (location.hidden == "level" or (location.hidden == "head_down" and defender.head_down)):
         return HIDDEN_BY_POSTURE(location=mark.label)
     return None

@@ -10,10 +10,10 @@ from rangecard.systems.gurps.model.exchange import Exchange, Spot
 from rangecard.systems.gurps.model.outcome import UNHARMED, Outcome
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.rules import explosions
-from rangecard.systems.gurps.rules.armour import Site, site_of
+from rangecard.systems.gurps.rules.armour import Site, site_of, whole_body
 from rangecard.systems.gurps.rules.criticals import ORDINARY, SIDE_EFFECTS, Critical, critical_hit
-from rangecard.systems.gurps.rules.damage import Blow, Blows, Penetration, blows_of
-from rangecard.systems.gurps.rules.defence import Dodged
+from rangecard.systems.gurps.rules.damage import Blow, Blows, Force, Penetration, blows_of
+from rangecard.systems.gurps.rules.defence_roll import Defended
 from rangecard.systems.gurps.rules.explosions import FOLLOW_UP, LINKED, Blast, Fragments
 from rangecard.systems.gurps.rules.hit_location import (
     Exposure,
@@ -71,6 +71,14 @@ class Hits(NamedTuple):
     """Whether every hit of a critical burst rolls on the table, and not only the first."""
     at_one_location: bool = False
 
+    @property
+    def force(self) -> Force:
+        return (self.each.blows.carrier.force if self.each.blows else None) or Force()
+
+    @property
+    def knock_back(self) -> bool:
+        return self.force.a_yard > 0
+
 
 def hits_of(exchange: Exchange, aimed: ToHit, rules: Rules, notes: Notes) -> Hits:
     shoot, defender, exposure, part = exchange.action, exchange.defender, aimed.exposure, aimed.mark.part
@@ -92,6 +100,8 @@ def hits_of(exchange: Exchange, aimed: ToHit, rules: Rules, notes: Notes) -> Hit
             blasts=tuple(explosions.blasts_of(blows, exchange, exposure, rules, notes)),
             fragments=tuple(explosions.fragments_of(blows, exchange, exposure, rules, notes)),
         )
+    if isinstance(shoot.at, Spot) and shoot.at.is_empty:
+        return Hits(Hit(exposure, victim), explode=explode)
     landing = aimed_landing(part, exposure, notes)
     if defender.hp is None or defender.ht is None:
         notes.remark(NO_HP() if defender.hp is None else NO_HT())
@@ -106,15 +116,13 @@ def hits_of(exchange: Exchange, aimed: ToHit, rules: Rules, notes: Notes) -> Hit
 
 
 @shared
-def landed(hits: Hits, dodged: Dodged, rules: Rules) -> Chance[Outcome]:
-    """The hits that the dodge has left. A near miss lands on the torso."""
-    scored, count, hit = dodged.left, dodged.left.hits, hits.each
-    start = Outcome(
+def landed(hits: Hits, defended: Defended, rules: Rules) -> Chance[Outcome]:
+    """The hits that the defence has left. A near miss lands on the torso."""
+    scored, count, hit = defended.left, defended.left.hits, hits.each
+    start = defended.effort + Outcome(
         malfunction=scored.malfunction,
         hit=True,
         critical=scored.critical,
-        defended=dodged.tried,
-        falls=dodged.falls,
         hits=count,
         explosions=count * hits.explode,
     )
@@ -170,6 +178,8 @@ def _struck(hit: Hit, blows: Blows, landing: Landing, critical: Critical, rules:
     """The carrier, then its follow-up and linked damage at the same place."""
 
     def site(blow: Blow) -> Site:
+        if blow.large_area:
+            return whole_body(blow.damage.type, hit.exposure, blow.large_area, rules)
         return site_of(landing, blow.damage.type, hit.exposure, rules)
 
     if not (blows.follow_up or blows.linked):
@@ -185,7 +195,7 @@ def _struck(hit: Hit, blows: Blows, landing: Landing, critical: Critical, rules:
             for name, rider, past_armour in riders
             if rider
         )
-        return sum_of([suffered(wounding.wound(roll), hit.victim.health, rules), *more], UNHARMED)
+        return sum_of([suffered(wounding.wound(roll), hit.victim, rules), *more], UNHARMED)
 
     return carrier.damage_roll().note(wounding.working).then(with_riders)
 
@@ -195,7 +205,7 @@ def _wound(blow: Blow, site: Site, critical: Critical, victim: Victim, rules: Ru
     penetration = Penetration(blow, site, critical, rules)
     wounding = Wounding(penetration, victim, rules)
     wounds = penetration.damage_roll().note(wounding.working).map(wounding.wound)
-    return wounds.then(lambda wound: suffered(wound, victim.health, rules))
+    return wounds.then(lambda wound: suffered(wound, victim, rules))
 
 
 def _fragments(hit: Hit, fragments: Fragments, rules: Rules) -> Chance[Outcome]:

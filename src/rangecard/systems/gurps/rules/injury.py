@@ -5,18 +5,19 @@ from math import floor
 from typing import NamedTuple
 
 from rangecard.core.messages import Message
-from rangecard.dice import Chance, certain, shared
+from rangecard.dice import Chance, certain, shared, sum_of
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.body import Part
-from rangecard.systems.gurps.model.exchange import Defender, Trait
+from rangecard.systems.gurps.model.exchange import Defender
 from rangecard.systems.gurps.model.outcome import STUNNED, UNCONSCIOUS, UNHARMED, Outcome
 from rangecard.systems.gurps.model.settings import TIGHT_BEAM, Rules
 from rangecard.systems.gurps.model.terms import LOCATIONS
+from rangecard.systems.gurps.model.traits import Trait
 from rangecard.systems.gurps.rules.conditions import KNOCKED_OUT
-from rangecard.systems.gurps.rules.damage import Penetration, Tell, unsaid
+from rangecard.systems.gurps.rules.damage import Force, Penetration, Tell, unsaid
 from rangecard.systems.gurps.rules.hit_location import location_of
-from rangecard.systems.gurps.rules.success import ForcedRoll, Result
-from rangecard.systems.gurps.rules.traits import effects_of
+from rangecard.systems.gurps.rules.success import ForcedRoll, Result, judged
+from rangecard.systems.gurps.rules.traits import effects_of, has
 from rangecard.systems.notes import Notes
 
 BLUNT_TRAUMA = say("blunt_trauma", "Blunt trauma through flexible armour: {injury}.")
@@ -31,6 +32,13 @@ KNOCKDOWN = say("knockdown", "knockdown")
 MAJOR_WOUND = say("is_major_wound", "A major wound.")
 KNOCKDOWN_DUE = say("knockdown_due", "A knockdown roll is due, at HT{modifier:+}.")
 KNOCKED_DOWN = say("knocked_down", "Knocked down and stunned; drops what is held.")
+VULNERABLE = say("vulnerable", "Vulnerability, ×{multiplier}: {damage}.")
+KNOCKBACK = say("knocked_back", "Knockback: {yards} yd.")
+HURTS_ATTACKER = say("hurts_attacker", "The armour does {damage} crushing damage to the limb that struck it.")
+PASSES_THROUGH = say("passes_through", "{damage} damage passes through, to anyone behind.")
+EYES_LOST = say("eyes_lost", "Blinded in {count} eye.", "Blinded in {count} eyes.")
+CATCHING_FIRE = say("catching_fire", "HT, not to catch fire")
+IGNITES = say("ignites", "Catches fire.")
 
 
 class Victim(NamedTuple):
@@ -41,6 +49,8 @@ class Victim(NamedTuple):
     traits: tuple[Trait, ...]
     penalised_for_any_hit: bool
     """Whether a location's penalty to knockdown applies without a major wound."""
+    knockdown: ForcedRoll | None = None
+    can_be_crippled: bool = True
 
 
 class Wound(NamedTuple):
@@ -53,6 +63,9 @@ class Wound(NamedTuple):
     """The modifier to the knockdown roll, if one is forced."""
     limb: str | None = None
     """The one that is crippled, or else numbed."""
+    besides: Outcome = UNHARMED
+    """What the blow does other than injure."""
+    may_ignite: bool = False
 
 
 def victim_of(defender: Defender, part: Part | None, wounded: bool, rules: Rules, notes: Notes) -> Victim:
@@ -62,7 +75,13 @@ def victim_of(defender: Defender, part: Part | None, wounded: bool, rules: Rules
     tender = notes.reading(rules.readings, matters=rolls and (location is None or location.tender))
     head = notes.reading(rules.readings, matters=rolls and (location is None or location.head))
     health = None if defender.ht is None else ForcedRoll(defender.ht, head.hopeless_health_rolls, by_defender=True)
-    return Victim(defender.hp, health, defender.traits, tender.knockdown_penalty == "any_hit")
+    traits = defender.traits
+    knockdown = health.with_traits("knockdown", traits, rules) if health and traits else health
+    subdue = notes.reading(rules.readings, matters=rolls and has(traits, "hard_to_subdue")).hard_to_subdue
+    if knockdown and subdue == "whole_roll":
+        knockdown = knockdown.at(knockdown.spare)._replace(spare=0)
+    is_whole = has(traits, "supernatural_durability") and (defender.hp_left or 0) >= 0
+    return Victim(defender.hp, health, traits, tender.knockdown_penalty == "any_hit", knockdown, not is_whole)
 
 
 class Wounding:
@@ -71,15 +90,16 @@ class Wounding:
     def __init__(self, penetration: Penetration, victim: Victim, rules: Rules) -> None:
         self.penetration, self._victim, self._rules = penetration, victim, rules
         self._blow, self._site, self._type = penetration.blow, penetration.site, penetration.blow.damage.type
-        self._traits, self._felt_as = effects_of(victim.traits), self._site.id
+        self._traits, self._felt_as = effects_of(victim.traits, rules), self._site.id
         for trait in self._traits:
             self._felt_as = trait.location(self._felt_as)
         self._multiplier, self._label = self._wounding_multiplier(), LOCATIONS(self._site.id)
         location, self._cripples_at = location_of(self._site.id, rules), None
         can_be_crippled = self._type != "fat" and all(trait.can_be_crippled for trait in self._traits)
-        if can_be_crippled and victim.hp and location.crippled_by is not None:
+        if can_be_crippled and victim.can_be_crippled and victim.hp and location.crippled_by is not None:
             self._cripples_at = floor(victim.hp * location.crippled_by) + 1
         self._limb_cap = self._cripples_at if location.capped else None
+        self._burns = (self._type == "burn" or self._blow.damage.explodes) and has(victim.traits, "combustible")
 
     def wound(self, roll: int, tell: Tell = unsaid) -> Wound:
         arriving = self.penetration.arriving(roll, tell)
@@ -98,8 +118,11 @@ class Wounding:
             return Wound(0, fatigue=injury)
         tell(INJURY, injury=injury)
         if crippled := self._cripples_at is not None and injury >= self._cripples_at:
-            tell(DESTROYED if destroyed else CRIPPLED, location=self._label)
-        return self._with_effects(injury, crippled, penetrating > 0)
+            tell(DESTROYED if destroyed or has(self._victim.traits, "brittle") else CRIPPLED, location=self._label)
+        wound = self._with_effects(injury, crippled, penetrating > 0)
+        if self._blow.force or self._type == "cor" or self._burns:
+            return self._with_more(wound, arriving, penetrating > 0, tell)
+        return wound
 
     def working(self, roll: int) -> list[Message]:
         lines: list[Message] = []
@@ -121,6 +144,9 @@ class Wounding:
             tell(NO_WOUNDING)
             return 0
         if penetrating:
+            if (factor := self._blow.vulnerability) > 1:
+                penetrating *= factor
+                tell(VULNERABLE, multiplier=factor, damage=penetrating)
             times, over = self._multiplier.as_integer_ratio()
             injury = max(1, penetrating * times // over)
             shown = self._multiplier if over < 3 else f"{times}/{over}"
@@ -143,17 +169,44 @@ class Wounding:
         share, location = rules.injury.major_wound, rules.locations[self._felt_as]
         major = crippled or injury * share.denominator > victim.hp * share.numerator or (critical.major and penetrated)
         knockdown = None
-        if major or (location.tender and shock(injury, 0, victim.hp, victim.traits, rules)):
+        forced = major or (location.tender and shock(injury, 0, victim.hp, victim.traits, rules))
+        if forced and all(trait.can_be_stunned for trait in self._traits):
             knockdown = rules.injury.pain["normal"] + location.knockdown * (major or victim.penalised_for_any_hit)
             for trait in self._traits:
                 knockdown += trait.knockdown_bonus(rules)
         doubly_painful = numbed or (self._felt_as == "groin" and self._type == "cr")
         return Wound(injury, 0, major, crippled, doubly_painful, knockdown, limb)
 
+    def _with_more(self, wound: Wound, arriving: int, penetrated: bool, tell: Tell) -> Wound:
+        """Knockback, overpenetration, a bruised fist, blindness and fire."""
+        rules, force, dr, hp = self._rules, self._blow.force or Force(), self._site.dr, self._victim.hp
+        yards = through = own = eyes = 0
+        if force.a_yard and (self._type == "cr" or not penetrated):
+            yards = arriving // force.a_yard * force.yards
+        if force.body_dr is not None:
+            through = max(0, arriving - self.penetration.effective(force.body_dr + 2 * dr + self._site.cover_dr))
+        if force.is_bare and dr >= rules.melee.hard_dr:
+            own = min(dr, arriving // rules.melee.hurts_for_each)
+        if self._type == "cor" and self._site.id == "face" and wound.major and hp and rules.uses.corrosion_blinds:
+            eyes = 2 if wound.injury > hp else 1
+        ignites = self._burns and wound.injury >= rules.traits.ignites_at
+        for phrase, gaps in (
+            (KNOCKBACK, {"yards": yards}),
+            (PASSES_THROUGH, {"damage": through}),
+            (HURTS_ATTACKER, {"damage": own}),
+            (EYES_LOST, {"count": eyes}),
+        ):
+            if any(gaps.values()):
+                tell(phrase, **gaps)
+        if ignites:
+            tell(IGNITES)
+        besides = Outcome(knockback=yards, passes_through=through, own_damage=own, eyes_lost=eyes, ignites=ignites)
+        return wound._replace(besides=besides, may_ignite=self._burns and wound.major and not ignites)
+
 
 def shock(injury: int, doubly_painful: int, hp: int, traits: tuple[Trait, ...], rules: Rules) -> int:
     """The penalty, as a positive number, from all the injury of one turn."""
-    for trait in effects_of(traits):
+    for trait in effects_of(traits, rules):
         injury, doubly_painful = trait.pain(injury, doubly_painful)
     a_point, most = injury_a_shock_point(hp, rules), rules.injury.most_shock
     return min(most, injury // a_point) + min(most, doubly_painful // a_point)
@@ -163,11 +216,19 @@ def injury_a_shock_point(hp: int, rules: Rules) -> int:
     return max(1, hp // rules.injury.hp_a_shock_point)
 
 
+def suffered(wound: Wound, victim: Victim, rules: Rules) -> Chance[Outcome]:
+    """A wound, and the HT rolls that it forces."""
+    felt = _felt(wound, victim.knockdown, rules)
+    if not (wound.may_ignite and victim.health):
+        return felt
+    fire = victim.health.chance(CATCHING_FIRE, rules).map(lambda result: Outcome(ignites=not result.succeeded))
+    return sum_of([felt, fire.note(lambda after: IGNITES() if after.ignites else None).due(UNHARMED)], UNHARMED)
+
+
 @shared
-def suffered(wound: Wound, health: ForcedRoll | None, rules: Rules) -> Chance[Outcome]:
-    """A wound, and the knockdown roll that it forces."""
+def _felt(wound: Wound, health: ForcedRoll | None, rules: Rules) -> Chance[Outcome]:
     crippled_limb, numb_limb = (wound.limb, None) if wound.crippled else (None, wound.limb)
-    outcome = Outcome(
+    outcome = wound.besides + Outcome(
         injury=wound.injury,
         fatigue=wound.fatigue,
         doubly_painful=wound.injury * wound.doubly_painful,
@@ -196,7 +257,10 @@ def _knockdown_roll(health: ForcedRoll, rules: Rules) -> Chance[Outcome]:
     def fall(result: Result) -> Outcome:
         if result.succeeded:
             return UNHARMED
-        return UNCONSCIOUS if result.critical or -result.margin >= rules.injury.knockout_margin else STUNNED
+        if health.spare:
+            result = judged(health.target - result.margin, health.target + health.spare, rules)
+        is_out = result.critical or -result.margin >= rules.injury.knockout_margin
+        return UNCONSCIOUS if is_out and not result.succeeded else STUNNED
 
     roll = health.chance(KNOCKDOWN, rules).map(fall)
     return roll.note(lambda fall: KNOCKED_OUT() if fall.unconscious else KNOCKED_DOWN() if fall.stunned else None)

@@ -1,6 +1,6 @@
 """What leaves a ranged weapon: how many shots, how far they carry, and when it malfunctions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
@@ -13,10 +13,10 @@ from rangecard.core.messages import Message
 from rangecard.dice import shared
 from rangecard.systems import phrases
 from rangecard.systems.gurps import say
-from rangecard.systems.gurps.model.exchange import Exchange, Shoot
+from rangecard.systems.gurps.model.exchange import Shoot, Shooting
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.terms import PIERCING
-from rangecard.systems.gurps.model.weapon import Weapon
+from rangecard.systems.gurps.model.weapon import MeleeWeapon, Weapon
 from rangecard.systems.gurps.model.weapon_notation import Burst, FireMode, Recoil
 from rangecard.systems.gurps.rules.size_table import elevated, in_table_units, yards
 from rangecard.systems.notes import Notes
@@ -33,6 +33,7 @@ NO_RECOIL = say("no_recoil", "No Rcl is given, so it counts as 1.")
 NEVER_POINT_BLANK = say("never_point_blank", "No 1/2D is given, so the pellets strike one by one at any range.")
 SLUG_DAMAGE = say("slug_damage", "Slugs use the damage and range that are given. Make sure that they are the slug's.")
 NO_MALFUNCTIONS = say("no_malfunctions", "Malfunctions are off. Give the weapon's Malf, or turn them on in the rules.")
+NOT_AUTOMATIC = say("not_automatic", "Suppression fire and spraying fire take a RoF of {least} or more.")
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _EVERY_COUNT_UP_TO = 3
@@ -60,7 +61,7 @@ class Fire(NamedTuple):
         return self.shells if self.bunched else self.shells * self.pellets
 
 
-def carry_of(exchange: Exchange, rules: Rules, notes: Notes) -> Carry:
+def carry_of(exchange: Shooting, rules: Rules, notes: Notes) -> Carry:
     """The minimum range and Max forbid a shot, and 1/2D halves its damage."""
     weapon, range = exchange.action.weapon, exchange.situation.range
     distance, counted = yards(range, rules, notes), range
@@ -88,14 +89,14 @@ def ranges_of(weapon: Weapon, st: int | None) -> tuple[Length | None, Length | N
     return weapon.range.lengths(strength_for(weapon.range, weapon, st) if weapon.range.times_strength else 1)
 
 
-def strength_for(figure: object, weapon: Weapon, st: int | None) -> int:
+def strength_for(figure: object, weapon: Weapon | MeleeWeapon, st: int | None) -> int:
     """The ST that a weapon's range or damage depends on: a bow's own, or else the user's."""
-    if not (strength := weapon.rated_st or st):
+    if not (strength := (weapon.rated_st if isinstance(weapon, Weapon) else None) or st):
         raise Malformed(NEEDS_STRENGTH(value=str(figure)), field="st")
     return strength
 
 
-def counted_height(exchange: Exchange, rules: Rules, notes: Notes) -> Length | None:
+def counted_height(exchange: Shooting, rules: Rules, notes: Notes) -> Length | None:
     height = exchange.situation.height
     if height is None or not height.amount:
         return None
@@ -103,7 +104,7 @@ def counted_height(exchange: Exchange, rules: Rules, notes: Notes) -> Length | N
     return None if reading == "ignored" or (reading == "not_for_beams" and exchange.action.weapon.beam) else height
 
 
-def height_against_ranges(exchange: Exchange, rules: Rules, notes: Notes) -> Fraction:
+def height_against_ranges(exchange: Shooting, rules: Rules, notes: Notes) -> Fraction:
     """In yards."""
     height = counted_height(exchange, rules, notes)
     return yards(height, rules, notes) if height and notes.reading(rules.readings).height_changes_reach else _ZERO
@@ -116,6 +117,9 @@ def fire(shoot: Shoot, carry: Carry, rules: Rules, notes: Notes) -> Fire:
     limits.SHOTS.check(shells * pellets)
     rcl = shoot.weapon.rcl or Recoil(_ONE)
     recoil = _ONE if mode and mode.controlled else rcl.slug if shoot.slug and rcl.slug else rcl.shot
+    recoil += shoot.sprayed
+    if shoot.suppression and shoot.rate < rules.attack.automatic_from:
+        refusal = refusal or NOT_AUTOMATIC(least=rules.attack.automatic_from)
     bunched = 0
     if shoot.slug:
         notes.remark(SLUG_DAMAGE())
@@ -161,6 +165,18 @@ def bursts(shoot: Shoot, rules: Rules) -> Iterator[tuple[int | None, Burst]]:
                 or rapid_fire_bonus(shells * each, rules) > rapid_fire_bonus((shells - 1) * each, rules)
             ):
                 yield place if len(modes) > 1 else None, Burst(shells, given.pellets)
+
+
+def wasted_shots(gap: int, rate: int, rules: Rules) -> int:
+    """What spraying fire loses on its way to a target so many yards from the last."""
+    yards = max(0, gap - (rules.readings.spray_waste == "between"))
+    return yards * (2 if rate > rules.attack.spray_waste_doubles_over else 1)
+
+
+def spray_shares(shots: int, gaps: Sequence[int], rate: int, rules: Rules) -> list[int]:
+    """The shots for each target of a spray. The first get any that are left over."""
+    each, over = divmod(max(0, shots - sum(wasted_shots(gap, rate, rules) for gap in gaps)), len(gaps) + 1)
+    return [each + (place < over) for place in range(len(gaps) + 1)]
 
 
 def is_firearm(weapon: Weapon) -> bool:

@@ -8,6 +8,8 @@ from rangecard.core.messages import Message, Phrase
 from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.settings import CriticalRange, Rules
+from rangecard.systems.gurps.model.traits import Trait
+from rangecard.systems.gurps.rules.traits import effects_of
 
 SUCCESS = say("success", "Against {target}: success by {margin}.")
 FAILURE = say("failure", "Against {target}: failure by {margin}.")
@@ -15,6 +17,7 @@ CRITICAL_SUCCESS = say("critical_success", "Against {target}: critical success."
 CRITICAL_FAILURE = say("critical_failure", "Against {target}: critical failure.")
 ALWAYS_FAILS = say("always_fails", "Against {target}: a roll this high always fails.")
 NO_ATTEMPT = say("no_attempt", "The effective skill is {target}, and no roll is allowed under {least}.")
+TRAIT_HELPS = say("trait_helps", "{trait}: {bonus:+} to the roll.")
 
 ROLLS = range(3, 19)
 
@@ -74,11 +77,24 @@ class ForcedRoll(NamedTuple):
     target: int
     even_if_hopeless: bool
     by_defender: bool = False
+    helped_by: tuple[Message, ...] = ()
+    spare: int = 0
+    """A death check made by less than this leaves the character unconscious. A knockout takes this much more."""
 
     def at(self, modifier: int) -> "ForcedRoll":
-        return ForcedRoll(self.target + modifier, self.even_if_hopeless, self.by_defender)
+        return self._replace(target=self.target + modifier)
+
+    def with_traits(self, roll: str, traits: tuple[Trait, ...], rules: Rules) -> "ForcedRoll":
+        """The HT roll for `knockdown`, `consciousness` or `death`."""
+        effects = effects_of(traits, rules)
+        bonuses = {it.trait: bonus for it in effects if (bonus := it.to_health(roll))}
+        told = tuple(TRAIT_HELPS(trait=trait.label, bonus=bonus) for trait, bonus in bonuses.items())
+        return self.at(sum(bonuses.values()))._replace(helped_by=told, spare=sum(it.spare(roll) for it in effects))
 
     def chance(self, purpose: Phrase, rules: Rules) -> Chance[Result]:
+        if self.helped_by:
+            roll = self._replace(helped_by=()).chance(purpose, rules)
+            return certain(None).note(lambda _: self.helped_by).then(lambda _: roll)
         if not self.even_if_hopeless and (hopeless := too_low(self.target, rules)):
             return certain(Result(False, True, self.target - ROLLS[-1])).note(lambda _: hopeless)
         return success_roll(self.target, purpose, rules, by_defender=self.by_defender)

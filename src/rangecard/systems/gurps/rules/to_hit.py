@@ -12,15 +12,16 @@ from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems import phrases
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model import terms
-from rangecard.systems.gurps.model.exchange import Exchange, Situation, Spot
+from rangecard.systems.gurps.model.exchange import Exchange, Shoot, Shooting, Spot
 from rangecard.systems.gurps.model.outcome import MALFUNCTION_LEVELS
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.weapon import Weapon
 from rangecard.systems.gurps.rules import hit_location, ranged
 from rangecard.systems.gurps.rules.hit_location import Exposure, Mark
 from rangecard.systems.gurps.rules.ranged import Carry, Fire
-from rangecard.systems.gurps.rules.size_table import with_light, with_range, with_size, yards
+from rangecard.systems.gurps.rules.size_table import is_too_dark, with_light, with_range, with_size, yards
 from rangecard.systems.gurps.rules.success import ROLLS, Result, critical_rolls, hits_by, judged, too_low
+from rangecard.systems.gurps.rules.traits import effects_of
 from rangecard.systems.notes import Notes
 
 SKILL = say("skill", "Skill")
@@ -58,6 +59,11 @@ MALFUNCTION_TABLE = say("malfunction_table", "malfunction table")
 MALFUNCTION = say("malfunction", "Malfunction: {result}.")
 HITS = say("hits_scored", "Hits: {hits} of {shots}, at Rcl {recoil}.")
 NEAR_MISS = say("near_miss", "A miss by 1 hits the torso.")
+SPOT = say("spot", "A spot on the ground")
+OPPORTUNITY = say("opportunity", "Opportunity fire: {count} hex", "Opportunity fire: {count} hexes")
+SUPPRESSION_CAP = say("suppression_cap", "Suppression fire: skill held to {cap}")
+STRAY_CAP = say("stray_cap", "Wrong target: skill held to {cap}")
+WATCHES_WIDELY = say("watches_widely", "An aim counts only if one hex is watched, so it is left out.")
 
 
 class ToHit(NamedTuple):
@@ -80,6 +86,10 @@ class AttackRoll(NamedTuple):
     near_miss: int | None
     """The roll that misses the location by 1 and hits the torso, if there is one."""
     wide_miss_is_critical: bool
+    telegraphed: int = 0
+    """The part of the skill that does not count toward a critical hit."""
+    keeps_margin: bool = False
+    """Whether it matters by how much the roll misses."""
 
 
 class Scored(NamedTuple):
@@ -87,9 +97,10 @@ class Scored(NamedTuple):
     critical: bool = False
     near_miss: bool = False
     malfunction: int = 0
+    missed_by: int = 0
 
 
-def to_hit(exchange: Exchange, rules: Rules, notes: Notes) -> ToHit:
+def to_hit(exchange: Shooting, rules: Rules, notes: Notes) -> ToHit:
     attacker, shoot, defender, _, situation = exchange
     carry = ranged.carry_of(exchange, rules, notes)
     fire = ranged.fire(shoot, carry, rules, notes)
@@ -107,17 +118,21 @@ def to_hit(exchange: Exchange, rules: Rules, notes: Notes) -> ToHit:
         total = total.plus(RAPID_FIRE(count=fire.shots), ranged.rapid_fire_bonus(fire.shots, rules), even_zero=True)
     if not isinstance(shoot.at, Spot):
         total = with_size(total, defender.sm, defender.size, defender.shape, rules, notes)
-        total = _with_location(total, mark, exposure, defender.posture, rules, notes)
+        total = with_location(total, mark, exposure, defender.posture, rules, notes)
+    elif shoot.at.is_aimed_at:
+        total = total.plus(SPOT, rules.attack.spot)
+    if hexes := shoot.opportunity:
+        total = total.plus(OPPORTUNITY(count=hexes), band_for(hexes, rules.attack.opportunity).penalty)
     if people := situation.in_the_way:
         total = total.plus(IN_THE_WAY(people=people), people * rules.attack.person_in_the_way)
-    total = _with_attacker(total, exchange, rules, notes).with_bonuses(attacker.bonus)
-    total = _with_visibility(total, situation, rules, notes)
+    total = with_attacker(_with_manoeuvre(total, shoot, rules, notes), exchange, rules, notes)
+    total = _with_caps(total, shoot, fire, rules)
 
     forbidden = carry.refusal or fire.refusal or hit_location.cannot_choose(mark, exchange, rules)
     return ToHit(total, carry, fire, exposure, mark, forbidden or too_low(total.whole, rules))
 
 
-def _with_aim(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
+def _with_aim(total: Sum, exchange: Shooting, rules: Rules, notes: Notes) -> Sum:
     shoot, weapon, seconds = exchange.action, exchange.action.weapon, exchange.action.aim
     if not seconds:
         if shoot.braced or weapon.scope or weapon.aids:
@@ -125,6 +140,9 @@ def _with_aim(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -> Sum
         return total
     if shoot.manoeuvre in terms.UNAIMED:
         notes.remark(AIM_LOST(manoeuvre=terms.ATTACKS[shoot.manoeuvre]))
+        return total
+    if not shoot.seconds_aimed:
+        notes.remark(WATCHES_WIDELY())
         return total
     if weapon.acc is None:
         notes.remark(NO_ACCURACY())
@@ -149,7 +167,7 @@ def _with_laser(total: Sum, weapon: Weapon, carry: Carry, rules: Rules, notes: N
     return total.plus(LASER, rules.attack.laser)
 
 
-def _with_location(total: Sum, mark: Mark, exposure: Exposure, posture: str, rules: Rules, notes: Notes) -> Sum:
+def with_location(total: Sum, mark: Mark, exposure: Exposure, posture: str, rules: Rules, notes: Notes) -> Sum:
     if mark.part:
         cover = exposure.cover_over(mark.part)
         total = total.plus(LOCATION(location=mark.label), mark.part.penalty)
@@ -159,8 +177,8 @@ def _with_location(total: Sum, mark: Mark, exposure: Exposure, posture: str, rul
     return total.plus(TARGET_POSTURE(posture=terms.POSTURES[posture]), penalty)
 
 
-def _with_attacker(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
-    attacker, manoeuvre, weapon = exchange.attacker, exchange.action.manoeuvre, exchange.action.weapon
+def _with_manoeuvre(total: Sum, shoot: Shoot, rules: Rules, notes: Notes) -> Sum:
+    manoeuvre, weapon = shoot.manoeuvre, shoot.weapon
     table, label = rules.attack, MANOEUVRE(manoeuvre=terms.ATTACKS[manoeuvre])
     match manoeuvre:
         case "all_out_attack":
@@ -169,6 +187,21 @@ def _with_attacker(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -
             total = total.plus(label, min(table.move_and_attack, _bulk(weapon, notes)))
         case "pop_up":
             total = total.plus(label, table.pop_up)
+    return total
+
+
+def _with_caps(total: Sum, shoot: Shoot, fire: Fire, rules: Rules) -> Sum:
+    table, strength = rules.attack, shoot.weapon.min_st
+    if shoot.suppression:
+        cap = table.mounted_suppression_cap if strength and strength.mounted else table.suppression_cap
+        cap += ranged.rapid_fire_bonus(fire.shots, rules)
+        total = total.becomes(SUPPRESSION_CAP(cap=cap), min(total.total, cap))
+    return total.becomes(STRAY_CAP(cap=table.stray_cap), min(total.total, table.stray_cap)) if shoot.stray else total
+
+
+def with_attacker(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
+    """What a shot and a blow share: the attacker's strength, state, traits and bonuses, and what it can see."""
+    attacker, weapon, table = exchange.attacker, exchange.action.weapon, rules.attack
     if (needed := weapon.min_st) and not weapon.skill_includes_st:
         if attacker.st is None:
             notes.remark(NO_STRENGTH())
@@ -178,20 +211,28 @@ def _with_attacker(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -
     total = total.plus(OFF_HAND, table.off_hand * attacker.off_hand).plus(SHOCK, -abs(attacker.shock))
     total = total.plus(BAD_FOOTING, table.bad_footing * attacker.bad_footing)
     distraction = attacker.distraction
-    return total.plus(DISTRACTION(distraction=terms.DISTRACTIONS[distraction]), table.distraction[distraction])
+    total = total.plus(DISTRACTION(distraction=terms.DISTRACTIONS[distraction]), table.distraction[distraction])
+    for trait in effects_of(attacker.traits, rules):
+        total = total.plus(trait.trait.label, trait.to_hit(exchange, rules))
+    return _with_visibility(total.with_bonuses(attacker.bonus), exchange, rules, notes)
 
 
-def _with_visibility(total: Sum, situation: Situation, rules: Rules, notes: Notes) -> Sum:
+def _with_visibility(total: Sum, exchange: Exchange, rules: Rules, notes: Notes) -> Sum:
     """Its caps come last, as they apply to the whole skill."""
+    situation = exchange.situation
     light, darkness, visibility = situation.light, situation.darkness, situation.visibility
     if (light, darkness, visibility) == ("good", 0, "seen"):
         return total
     table, in_clear_sight, worst = rules.attack, total.total, rules.attack.worst_visibility
     total = with_light(total, light, darkness, rules)
+    for trait in effects_of(exchange.attacker.traits, rules):
+        gloom = in_clear_sight - total.total
+        eased = 0 if is_too_dark(light, darkness, rules) else min(gloom, trait.each(trait.figures.darkness))
+        total = total.plus(trait.trait.label, gloom if trait.needs_no_light(exchange) else eased)
     total = total.plus(VISIBILITY(visibility=terms.VISIBILITIES[visibility]), table.visibility[visibility])
     total = total.becomes(VISIBILITY_CAP(worst=worst), max(total.total, in_clear_sight + worst))
     unseen = visibility in ("located", "unseen") and notes.reading(rules.readings).unseen_cap
-    if unseen or hit_location.sight(situation, rules) == "blind":
+    if unseen or hit_location.sight(exchange, rules) == "blind":
         return total.becomes(BLIND_CAP(cap=table.blind_cap), min(total.total, table.blind_cap))
     return total
 
@@ -207,7 +248,8 @@ def _bulk(weapon: Weapon, notes: Notes) -> int:
     return 0 if weapon.min_st and weapon.min_st.mounted else weapon.bulk or 0
 
 
-def attack_roll(aimed: ToHit, weapon: Weapon, rules: Rules, notes: Notes) -> AttackRoll:
+def attack_roll(aimed: ToHit, weapon: Weapon | None, rules: Rules, notes: Notes) -> AttackRoll:
+    """With no ranged `weapon` it is a blow, for which a miss by 10 is always critical."""
     skill, fire, part, readings = aimed.skill.whole, aimed.fire, aimed.mark.part, notes.reading(rules.readings)
     by_one, near_miss = skill + 1, None
     if part and hit_location.location_of(part.id, rules).near_miss and by_one in ROLLS:
@@ -218,9 +260,9 @@ def attack_roll(aimed: ToHit, weapon: Weapon, rules: Rules, notes: Notes) -> Att
         shots=fire.shots,
         shots_a_shell=fire.shots // fire.shells,
         recoil=fire.recoil,
-        malf=ranged.malfunction_number(weapon, rules, notes),
+        malf=ranged.malfunction_number(weapon, rules, notes) if weapon else None,
         near_miss=near_miss,
-        wide_miss_is_critical=can_miss_widely and readings.miss_by_ten == "critical",
+        wide_miss_is_critical=can_miss_widely and (weapon is None or readings.miss_by_ten == "critical"),
     )
 
 
@@ -229,13 +271,18 @@ def hits_scored(attack: AttackRoll, rules: Rules) -> Chance[Scored]:
     """A roll of Malf or more is a malfunction, in which only a stoppage lets one shell out."""
 
     def result_of(roll: int) -> Result:
-        return judged(roll, attack.skill, rules, wide_miss_is_critical=attack.wide_miss_is_critical)
+        result = judged(roll, attack.skill, rules, wide_miss_is_critical=attack.wide_miss_is_critical)
+        if attack.telegraphed and result.succeeded:
+            return result._replace(critical=roll <= critical_rolls(attack.skill - attack.telegraphed, rules).success)
+        return result
 
     def scored(roll: int, shots: int = attack.shots) -> Scored:
         result = result_of(roll)
         if result.succeeded:
             return Scored(min(shots, hits_by(result.margin, attack.recoil)), result.critical)
-        return Scored(1, near_miss=True) if roll == attack.near_miss else Scored(0, result.critical)
+        if roll == attack.near_miss:
+            return Scored(1, near_miss=True)
+        return Scored(0, result.critical, missed_by=max(1, -result.margin) * attack.keeps_margin)
 
     def told(roll: int) -> Iterator[Message]:
         yield result_of(roll).told(attack.skill)

@@ -8,12 +8,14 @@ from typing import Any
 from rangecard.core.forms import supplied
 from rangecard.core.readers import number, whole
 from rangecard.systems.gurps import say
-from rangecard.systems.gurps.model import fields
+from rangecard.systems.gurps.model import fields, terms
 from rangecard.systems.gurps.model.character import Character
 from rangecard.systems.gurps.model.settings import Rules
+from rangecard.systems.gurps.model.weapon import MeleeWeapon
+from rangecard.systems.gurps.readers.gcs import features
 from rangecard.systems.gurps.readers.gcs.body import body_in
 from rangecard.systems.gurps.readers.gcs.rows import Json, Reading, enabled, table_at, text_of
-from rangecard.systems.gurps.readers.gcs.weapons import weapons_in
+from rangecard.systems.gurps.readers.gcs.weapons import melee_weapons_in, weapons_in
 from rangecard.systems.gurps.rules.conditions import is_reeling
 
 NO_NAME = say("gcs_no_name", "The character has no name, so it takes the file's.")
@@ -23,7 +25,7 @@ HP_OVER_FULL = say("gcs_hp_over_full", "The HP left, {current}, are over the ful
 REDUCTION = say("gcs_reduction", "“{trait}” is not applied. Give its divisor as Damage Reduction.")
 
 _ATTRIBUTES = {
-    **{id: (id, fields.ATTRIBUTE) for id in ("st", "dx", "ht", "will", "per")},
+    **{id: (id, fields.ATTRIBUTE) for id in ("st", "dx", "iq", "ht", "will", "per")},
     "hp": ("hp", fields.HIT_POINTS),
     "basic_speed": ("basic_speed", number(0, 1000)),
     "basic_move": ("move", whole(0, 10**6)),
@@ -70,7 +72,34 @@ def character_in(sheet: Json, file_name: str, reading: Reading, rules: Rules) ->
     if figures["dodge"] is not None and is_reeling(figures.get("current_hp"), figures.get("hp"), rules):
         figures["dodge_includes_reeling"] = True
         reading.warn(SAVED_REELING())
-    return Character.of(name=name, **supplied(figures))
+    return _for_melee(Character.of(name=name, **supplied(figures)), sheet, rules)
+
+
+def _for_melee(character: Character, sheet: Json, rules: Rules) -> Character:
+    """Adds its melee weapons, traits, skills, load and shield. A fault in their rows has been warned of already."""
+    reading = Reading()
+    load, (shield, held) = features.load_in(sheet, reading), features.shield_in(sheet, reading)
+    melee, traits = list(melee_weapons_in(sheet, held, load)), features.traits_in(sheet, reading, rules)
+    size = max(-100, min(100, (character.sm or 0) + features.size_from_traits(sheet, reading)))
+    uncounted = sum(int(trait.level) for trait in traits if trait.id == "enhanced_dodge")
+    tech_level = re.match(r"[0-9]{1,2}", text_of(table_at(sheet, "profile").get("tech_level")))
+    character = character.but(
+        sm=size or None,
+        encumbrance=load,
+        shield=shield,
+        dodge_offset=min(100, uncounted) - held,
+        block=max((block for _, block in melee if block is not None), default=None),
+        tl=min(20, int(tech_level[0])) if tech_level else None,
+        traits=traits,
+        skills=features.skills_in(sheet, reading),
+    )
+    return character.but(melee=tuple(_with_style(weapon, character) for weapon, _ in melee)).without_defaults()
+
+
+def _with_style(weapon: MeleeWeapon, character: Character) -> MeleeWeapon:
+    """A bare attack is made with the character's best unarmed skill."""
+    trained = [(level, style) for style in terms.STYLES if (level := character.level_of(style)) is not None]
+    return weapon.but(style=max(trained)[1]) if weapon.unarmed and trained else weapon
 
 
 def _attributes(sheet: Json, owner: str, reading: Reading) -> Iterator[tuple[str, Any]]:

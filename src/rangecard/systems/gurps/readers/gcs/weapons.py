@@ -1,16 +1,17 @@
-"""The ranged weapons of a GURPS Character Sheet file, from the figures that it stores."""
+"""The weapons of a GURPS Character Sheet file, from the figures that it stores."""
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from rangecard.core.readers import whole
 from rangecard.dice import read_dice
 from rangecard.systems.gurps import say
-from rangecard.systems.gurps.model import situation
+from rangecard.systems.gurps.model import situation, terms
 from rangecard.systems.gurps.model import weapon_notation as notation
 from rangecard.systems.gurps.model.damage_notation import Damage, read_damage_and_notes
-from rangecard.systems.gurps.model.weapon import Weapon
+from rangecard.systems.gurps.model.weapon import MeleeWeapon, Weapon
 from rangecard.systems.gurps.readers.gcs.rows import Json, Reading, Row, enabled, is_set, table_at, text_of
 
 NO_SKILL = say("gcs_no_skill", "{weapon}: the file stores no skill level.")
@@ -40,6 +41,20 @@ def weapons_in(sheet: Json, reading: Reading) -> Iterator[Weapon]:
                 )
                 if ranged and not is_set(entry, "hide"):
                     yield _Entry(entry, row, sheet, reading).weapon(innate="equipment" not in section)
+
+
+def melee_weapons_in(sheet: Json, shield_db: int, load: int) -> Iterator[tuple[MeleeWeapon, int | None]]:
+    """Each with its Block, if it has one. What cannot be used is kept with the weapon, and said when that is used.
+
+    The stored defences hold `shield_db`, and a fencing weapon's figures the `load`. Both are taken out.
+    """
+    reading = Reading()
+    for section, is_active in _SECTIONS.items():
+        for row in reading.rows(sheet, section, is_active):
+            for entry in reading.entries(row.values, "weapons"):
+                kind = entry.get("type", "melee_weapon" if text_of(entry.get("id"))[:1] == "w" else None)
+                if kind == "melee_weapon" and not is_set(entry, "hide"):
+                    yield _Entry(entry, row, sheet, reading).melee_weapon("equipment" not in section, shield_db, load)
 
 
 class _Entry:
@@ -83,6 +98,37 @@ class _Entry:
         if skill is None and not rider and not self.calc.get("level"):
             self.reading.warn(NO_SKILL(weapon=self.name))
         return weapon.without_defaults()
+
+    def melee_weapon(self, innate: bool, shield_db: int, load: int) -> tuple[MeleeWeapon, int | None]:
+        defaults = self.reading.entries(self.entry, "defaults")
+        skills = [text_of(it.get("name")).lower() for it in defaults if not it.get("modifier")]
+        skill = self._read("skill", self.calc.get("level") or None, situation.SKILL.read)
+        parry, block = (self._read(key, self.calc.get(key), notation.read_parry) for key in ("parry", "block"))
+        parry, block = parry or notation.ParryFigure(None), block.modifier if block else None
+        load *= parry.fencing
+        muscle = text_of(table_at(self.entry, "damage").get("st"))
+        is_bare = innate or any(name in terms.STYLES for name in skills)
+        unarmed = next((kind for kind in ("punch", "kick") if kind in self.name.lower() and is_bare), None)
+        weapon = MeleeWeapon.of(
+            name=self.name,
+            skill=None if skill is None else skill + load,
+            skill_includes_st=skill is not None,
+            damage=self._damage(),
+            reach=self._read("reach", self._stored("reach"), notation.read_reach),
+            parry=parry if parry.modifier is None else replace(parry, modifier=0),
+            parry_score=None if parry.modifier is None else max(0, parry.modifier - shield_db + load),
+            min_st=self._read("min_st", self._stored("strength"), notation.read_strength),
+            flail=any("flail" in name or name == "kusari" for name in skills),
+            swung=muscle.startswith("sw") if muscle else None,
+            powered=not muscle.startswith(("sw", "thr")),
+            unarmed=unarmed or ("natural" if innate and muscle else None),
+            innate=innate,
+            is_shield=block is not None and not innate,
+            item=self.item,
+            ready=self.row.active,
+            unread=self.reading.kept(),
+        )
+        return weapon.without_defaults(), None if block is None or not self.row.active else max(0, block - shield_db)
 
     def _stored(self, key: str) -> Any:
         """What the program worked out, or else what was typed into it. A dash is its word for nothing."""

@@ -1,83 +1,19 @@
-"""Traits. `Effect` lists the steps that one can change, and each trait overrides those that it does.
-
-Where two traits change the same step, they do so in the order of this file.
-"""
+"""Traits that change what a hit does."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-from rangecard.core.messages import Phrase
-from rangecard.core.numerals import Exact
-from rangecard.dice import shared
+from rangecard.core.spelling import fold
 from rangecard.systems.gurps import say
-from rangecard.systems.gurps.model.damage_notation import Damage
-from rangecard.systems.gurps.model.exchange import Trait
+from rangecard.systems.gurps.model.damage_notation import Damage, type_named
+from rangecard.systems.gurps.model.exchange import Exchange
 from rangecard.systems.gurps.model.settings import Rules
+from rangecard.systems.gurps.rules.traits.effect import Effect, Limit, Mortality
 from rangecard.systems.notes import Notes
 
 REDUCED = say("reduced", "Damage Reduction divides it by {divisor}: {injury}.")
 DIFFUSE = say("diffuse_cap", "A diffuse target takes at most {injury}.")
 
-_EFFECTS: "dict[str, type[Effect]]" = {}
-
-
-class Limit(NamedTuple):
-    """Divides an injury, to at least 1, or caps it."""
-
-    phrase: Phrase
-    divisor: Exact = 1
-    rounds_up: bool = False
-    most: int | None = None
-
-    def of(self, injury: int) -> int:
-        if self.most is not None:
-            return min(injury, self.most)
-        return -(-injury // self.divisor) if self.rounds_up else max(min(1, injury), injury // self.divisor)
-
-
-class Effect:
-    """What a trait does. As written here, each step is left as it is."""
-
-    can_be_crippled = True
-
-    def __init__(self, level: Exact) -> None:
-        self.level = level
-
-    def __init_subclass__(cls, id: str) -> None:
-        _EFFECTS[id] = cls
-
-    def dodge_bonus(self, rules: Rules) -> int:
-        """Added to a Dodge that comes from Basic Speed."""
-        return 0
-
-    def against_damage(self, damage: Damage, rules: Rules) -> Damage:
-        """The damage as it meets the defender's DR."""
-        return damage
-
-    def location(self, id: str) -> str:
-        """The location that a hit on this one wounds like."""
-        return id
-
-    def wounding_rows(self, rows: list[str]) -> list[str]:
-        """The rows of wounding multipliers to look in, before the torso's. The last is the location's own."""
-        return rows
-
-    def injury_limits(self, damage: Damage, rules: Rules, notes: Notes) -> list[Limit]:
-        """What is done to the injury after the wounding multiplier, and before a limb's cap."""
-        return []
-
-    def pain(self, injury: int, doubly_painful: int) -> tuple[int, int]:
-        """The injury that causes shock, and the part of it that causes twice as much."""
-        return injury, doubly_painful
-
-    def knockdown_bonus(self, rules: Rules) -> int:
-        return 0
-
-
-@shared
-def effects_of(traits: tuple[Trait, ...]) -> tuple[Effect, ...]:
-    order = list(_EFFECTS)
-    return tuple(_EFFECTS[id](level) for id, level in sorted(traits, key=lambda trait: order.index(trait.id)))
+_SOURCES = {"fire": "burn", "heat": "burn", "flame": "burn", "acid": "cor", "poison": "tox"}
 
 
 class CombatReflexes(Effect, id="combat_reflexes"):
@@ -156,3 +92,60 @@ class LowPainThreshold(Effect, id="low_pain_threshold"):
 
     def knockdown_bonus(self, rules: Rules) -> int:
         return rules.injury.pain["low"] - rules.injury.pain["normal"]
+
+
+class Vulnerability(Effect, id="vulnerability"):
+    """With no source named, it holds against any attack."""
+
+    def vulnerability(self, damage: Damage, counts_as: tuple[str, ...]) -> int:
+        source = fold(self.trait.detail)
+        is_its_source = not source or damage.type in self._types() or any(fold(it) in source for it in counts_as)
+        return int(self.level) if is_its_source else 1
+
+    def is_left_out(self, exchange: Exchange, *, attacks: bool) -> bool:
+        weapon = exchange.action.weapon
+        applies = (self.vulnerability(damage, weapon.counts_as) > 1 for damage in weapon.damages)
+        return not attacks and weapon.damage is not None and not self._types() and not any(applies)
+
+    def _types(self) -> list[str]:
+        words = self.trait.detail.lower().replace("/", " ").replace(",", " ").split()
+        return [type for word in words if (type := _SOURCES.get(word) or type_named(word))]
+
+
+class HardToKill(Effect, id="hard_to_kill"):
+    def spare(self, roll: str) -> int:
+        return self.to_health(roll) if roll == "death" else 0
+
+
+class HardToSubdue(Effect, id="hard_to_subdue"):
+    def spare(self, roll: str) -> int:
+        return self.to_health("consciousness") if roll == "knockdown" else 0
+
+
+class Unnatural(Effect, id="unnatural"):
+    def mortality(self, usual: Mortality, rules: Rules) -> Mortality:
+        return usual._replace(dies_at=1)
+
+
+class Unkillable(Effect, id="unkillable"):
+    def mortality(self, usual: Mortality, rules: Rules) -> Mortality:
+        return usual._replace(dies_at=rules.injury.nothing_left, checks=False)
+
+
+class Berserk(Effect, id="berserk"):
+    """It does nothing until it rages."""
+
+    def is_left_out(self, exchange: Exchange, *, attacks: bool) -> bool:
+        return True
+
+
+class Raging(Effect, id="raging"):
+    can_be_stunned = False
+
+    def pain(self, injury: int, doubly_painful: int) -> tuple[int, int]:
+        return 0, 0
+
+
+class SupernaturalDurability(Raging, id="supernatural_durability"):
+    def mortality(self, usual: Mortality, rules: Rules) -> Mortality:
+        return Mortality(None, checks=False, faints=False)

@@ -1,0 +1,36 @@
+"""Rolling every distinct result agrees with the odds, for each kind of blow and of special fire."""
+
+import pytest
+
+from rangecard.systems.gurps import SYSTEM
+from tests.support.every_roll import assert_rolls_match_odds
+
+BLOW = {"melee": True, "skill": 13}
+FEW_RULES = {"uses": {"critical_misses": False}, "critical": {"body": [{"from": 3, "to": 18}]}}
+NO_CRITICALS = FEW_RULES | {"success": {"always_succeeds": 0, "criticals": [{"success": 0, "failure": 19}]}}
+
+
+@pytest.mark.parametrize(
+    ("shot", "rules"),
+    [
+        (BLOW | {"damage": "3 cut", "parry": 10, "retreat": True, "deceptive": 1}, None),
+        (BLOW | {"telegraphic": True, "block": 9, "dodge": 8, "second_defence": "usual"}, FEW_RULES),
+        (BLOW | {"damage": "1d+5 cr", "all_out": "strong", "target_st": 9, "target_dx": 10}, FEW_RULES),
+        (BLOW | {"unarmed": "kick", "st": 12, "dx": 11, "dr": 3}, None),
+        (BLOW | {"feint": True, "target_skill": 11}, None),
+        (BLOW | {"all_out": "feint", "target_skill": 11, "parry": 9, "skill": 5}, NO_CRITICALS),
+        (BLOW | {"all_out": "double", "parry": 10, "dodge": 9, "skill": 7}, NO_CRITICALS),
+        (BLOW | {"rapid_strike": True, "skill": 16, "damage": "2 imp"}, FEW_RULES),
+        (
+            BLOW | {"damage": "5 imp", "hp": 10, "current_hp": -6, "ht": 9, "target_trait": ["Hard to Kill 2"]},
+            NO_CRITICALS,
+        ),
+        ({"skill": 9, "range": 6, "damage": "1d cr ex", "spot": True}, FEW_RULES),
+        ({"skill": 12, "range": 4, "damage": "1d+3 cr ex", "dodge": 8}, FEW_RULES),
+        ({"skill": 12, "range": 2, "shots": 6, "rcl": 2, "suppression": True}, None),
+        ({"skill": 12, "range": 2, "damage": "1d+9 pi", "hp": 12, "overpenetration": True, "stray": True}, None),
+        ({"skill": 15, "range": 2, "damage": "1d+2 cor", "location": "face", "hp": 10}, FEW_RULES),
+    ],
+)
+def test_rolls_match_odds(shot, rules):
+    assert_rolls_match_odds(SYSTEM.attack(SYSTEM.shot.read(shot), SYSTEM.rulebook.load(rules).values))
