@@ -34,9 +34,9 @@ OTHERS = {
     "gurps range-scale": ["300m --long-range 1"],
     "gurps super-effort": ["10"],
     "gurps super-speed": ["3"],
-    "gurps spray": ["--shots", "15", "--gap", "2"],
-    "gurps first-aid": ["--skill", "12"],
-    "gurps rest": ["--ht", "10"],
+    "gurps spray": ["--shots 15 --gap 2"],
+    "gurps first-aid": ["--skill 12", "--skill 12 --seed 1"],
+    "gurps rest": ["--ht 10", "--ht 10 --seed 1"],
     "gurps damage-reduction": ["100"],
     "d100 test": ["43", "43 --roll --seed 1"],
 }
