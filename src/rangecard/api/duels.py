@@ -6,7 +6,7 @@ from typing import Any
 from rangecard.analysis.battle.field import drawn_up
 from rangecard.analysis.battle.running import Progress
 from rangecard.analysis.duel.options import Duelling
-from rangecard.analysis.duel.pairing import THEY_MOVE, alone, duellists
+from rangecard.analysis.duel.pairing import alone, duellists
 from rangecard.analysis.duel.result import Duel, computed, estimated
 from rangecard.api.footnotes import Footnoted, Footnotes
 from rangecard.api.simulations import battle_footnotes, sampled
@@ -37,9 +37,7 @@ def duel(
     needs_room = any(fight.play.needs_room(each.fighter, fight.rules) for each in (first, second))
     if (reach := fight.play.melee_range(fight.rules)) is not None and fight.between(first, second).straight <= reach:
         needs_room |= any(fight.play.is_watchful(each.fighter, fight.rules) for each in (first, second))
-    if needs_room:
-        footnotes |= Footnotes(asides=(THEY_MOVE(),))
-    elif fight.play.plain_duel:
+    if fight.play.plain_duel and not needs_room:
         settings, told = fight.play.plain_duel
         fight = replace(fight, ruleset=fight.system.rulebook.amended(fight.ruleset, settings))
         footnotes |= Footnotes(asides=(told(),))
@@ -49,4 +47,5 @@ def duel(
         except OverLimit as error:
             too_large = error.problem
     sample = sampled(fight, asked, progress, holds_range=not needs_room)
-    return DuelAnswer(fight, names, estimated(fight, sample.score), sample, too_large, footnotes=footnotes)
+    chances = estimated(fight, sample.score)
+    return DuelAnswer(fight, names, chances, sample, too_large, holds_range=not needs_room, footnotes=footnotes)

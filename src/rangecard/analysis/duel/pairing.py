@@ -15,7 +15,6 @@ NAME_TWO = say("name_two", "A duel is between two units. Name two of these after
 NEEDS_TWO = say("needs_two", "A duel needs two units, and this roster has fewer.")
 SAME_UNIT = say("same_unit", "{unit} is named twice. Name two different units.")
 NO_OPENING_SHOT = say("no_opening_shot", "{unit} has no shot with {weapon} as the duel begins. {reason}")
-THEY_MOVE = say("they_move", "One of them fights hand to hand, so the range is not held, and the duel is simulated.")
 STAYS_BACK = say("stays_back", "{unit} would move in a battle. Here the range is held, so it does not.")
 
 

@@ -1,7 +1,7 @@
 """A duel's result, computed if it is small enough and otherwise simulated, and how it is shown."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rangecard.analysis.battle import showing, tactics
@@ -20,6 +20,7 @@ STALEMATE = say("stalemate", "Stalemate")
 COMPUTED = say("computed", "Computed from every state that the duel can reach, and not sampled.")
 TOO_LARGE = say("too_large", "This duel is too large to compute, so it was simulated. {reason}")
 HOLD_RANGE = say("hold_range", "Both stay where they start, whatever their orders, and fire until one is out.")
+THEY_MOVE = say("they_move", "One of them fights hand to hand, so the range is not held, and the duel is simulated.")
 TOGETHER = say("together", "They fire at the same time, so both can be destroyed.")
 GOES_FIRST = say("goes_first", "{unit} has the first turn.")
 BY_INITIATIVE = say("by_initiative", "They take turns, in the order of their initiative.")
@@ -61,6 +62,7 @@ class Duel:
     sample: showing.Sample | None = None
     too_large: Message | None = None
     """The limit that the duel is over."""
+    holds_range: bool = field(default=True, kw_only=True)
 
     @property
     def range(self) -> Length:
@@ -80,7 +82,7 @@ class Duel:
             "rounds": {"mean": chances.rounds and chances.rounds.data()},
             **(self.sample.data() if self.sample else {}),
             "tactics": self._tactics(),
-            "remarks": list(refusals(self.fight)),
+            "remarks": self._refusals(),
         }
 
     def body(self) -> Iterator[Block]:
@@ -91,10 +93,13 @@ class Duel:
         rows = [showing.chance_row(showing.WINS(side=name), chances.wins[name]) for name in self.names]
         rows += [showing.chance_row(BOTH_OUT, chances.both_destroyed), showing.chance_row(STALEMATE, chances.stalemate)]
         yield Figures([*rows, *showing.rounds_row(chances.rounds, all_end=not chances.stalemate.value)])
-        yield from (Paragraph(refusal, "warning") for refusal in refusals(self.fight))
+        yield from (Paragraph(refusal, "warning") for refusal in self._refusals())
         yield from self.sample.blocks() if self.sample else [Paragraph(COMPUTED, "aside")]
         yield Heading(showing.TACTICS, 2)
         yield Items(self._tactics())
+
+    def _refusals(self) -> list[Message]:
+        return list(refusals(self.fight)) if self.holds_range else []
 
     def _tactics(self) -> list[Message | Phrase]:
         first = GOES_FIRST(unit=next(self.fight.active()).name)
@@ -103,4 +108,5 @@ class Duel:
             Pace.BY_SIDE: first,
             Pace.BY_UNIT: BY_INITIATIVE,
         }
-        return [HOLD_RANGE, paces[self.fight.play.pace(self.fight.rules)], *tactics.stated(self.fight)]
+        moving = HOLD_RANGE if self.holds_range else THEY_MOVE
+        return [moving, paces[self.fight.play.pace(self.fight.rules)], *tactics.stated(self.fight)]
