@@ -70,7 +70,8 @@ class _ShotAnswer(Footnoted):
     def _opening(self) -> Iterator[Block]:
         yield Heading(self.setup.title)
         shot = self.setup.shot
-        read = [(field.flag.label, getattr(shot, field.attribute)) for field in shot.fields()]
+        given = (field for field in shot.fields() if not field.required or field.attribute in shot.model_fields_set)
+        read = [(field.flag.label, getattr(shot, field.attribute)) for field in given]
         echo = [LABELLED(label=label, value=value) for label, value in read if isinstance(value, _ECHOED)]
         if echo:
             yield Paragraph(READ_AS(values=tuple(echo)), "aside")

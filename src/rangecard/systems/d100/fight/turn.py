@@ -17,7 +17,6 @@ from rangecard.systems.d100.fight.engagement import (
     exchange_in,
     parry_in,
     place_of,
-    standing,
     treatment_in,
 )
 from rangecard.systems.d100.forms.attack import shot_of
@@ -119,7 +118,7 @@ class D100Fight(Play[Character, State]):
         return adjustments.fresh(unit, rules)
 
     def initiative(self, fighter: InFight, rules: Rules) -> Chance[tuple[Exact, ...]]:
-        unit = standing(fighter, rules)
+        unit = as_it_stands(fighter.unit, 0, rules)
         bonus, agility = unit.bonus_of("AG"), unit.score("AG") or 0
         added = rules.play.agility_bonus if bonus is None else bonus
         return dice(1, rules.play.initiative_die, INITIATIVE).map(lambda face: (face + added, agility))
