@@ -15,7 +15,7 @@ from rangecard.systems.gurps.fight.exchange import exchange_of, shooting_of
 from rangecard.systems.gurps.fight.melee import reach_of
 from rangecard.systems.gurps.fight.strikes import Firing, Swing
 from rangecard.systems.gurps.model.character import Character
-from rangecard.systems.gurps.model.exchange import Defence, Exchange, Shooting
+from rangecard.systems.gurps.model.exchange import Exchange, Shooting
 from rangecard.systems.gurps.model.order import CharacterOrder
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.state import Field, InFight, State
@@ -34,13 +34,25 @@ TACTICS = say(
 
 _STEADY_SKILL = 8
 _PLAIN_ATTACK, _UNHURT = CharacterOrder.of(), State.of()
-_HOLD, _USUAL = {"hold": True}, Defence()
+_HOLD = {"hold": True}
 _CHARGES = 2
 """A gunman backs away from a swordsman who is this many turns off."""
 _LANDING_ALONE = Fraction(1, 1000)
 _FROM_NEAR = (("attack", 0), ("attack", 1), ("attack", 2), ("attack", 3))
 _FROM_AFAR = (("move_and_attack", 0), ("all_out_attack", 0))
 """Manoeuvres, with their levels of Deceptive Attack."""
+
+
+class _Shooter(NamedTuple):
+    """As much of a state as bears on how to fire."""
+
+    weapon: int
+    shells: int
+    posture: str
+    bad_footing: bool
+    distraction: str
+    one_armed: bool
+    eyes_lost: int
 
 
 class _Blow(NamedTuple):
@@ -58,21 +70,47 @@ def tactic(fighter: InFight, enemy: InFight, between: Between, scene: Field, rul
     )
     if weapon is None or unit.skill_with(weapon) is None or handling.too_few_hands(weapon, state):
         return _in_melee(fighter, enemy, between, scene, rules) if unit.melee else _HOLD
-    strike = Strike(enemy.unit.name, weapon.name, Firing(state.weapon, 1))
-    engaged = Engagement(strike, _PLAIN_ATTACK, fighter, Fighter(enemy.unit, _UNHURT), between, scene)
-    attacker, shoot, defender, _, situation = shooting_of(engaged, rules)
     # Shock passes in a second, so it is no reason to aim or to move. An empty weapon will be reloaded.
     most = weapon.rof.modes[0].most.shells if weapon.rof else 1
-    shoot = shoot._replace(aim=0, shots=None, ammunition=min(state.ammunition or most, most))
-    fire = _best(Exchange(attacker._replace(shock=0), shoot, defender, None, situation), rules)
+    shooter = _Shooter(
+        state.weapon,
+        min(state.ammunition or most, most),
+        state.posture,
+        state.bad_footing,
+        state.distraction,
+        state.lacks_weapon_arm,
+        state.eyes_lost,
+    )
+    fire, shot = _shot(unit, shooter, enemy.unit, between, scene, rules)
     if unit.melee and between.along_ground <= 1 and "shots" in fire:
-        shot = Exchange(attacker, shoot._replace(shots=fire["shots"]), defender, _USUAL, situation)
         blows = [each for each in _blows(fighter, enemy, between, scene, rules) if each.in_reach]
         if blows and (best := max(blows, key=lambda each: each.worth)).worth > _worth(shot, rules):
             return best.order
     if fights_hand_to_hand(enemy.unit) and between.along_ground <= _CHARGES * full_move(enemy.unit, _UNHURT, rules):
         return {**fire, "aim": 0, "toward": False, "away": True}
     return fire
+
+
+@shared
+def _shot(
+    unit: Character, shooter: _Shooter, enemy: Character, between: Between, scene: Field, rules: Rules
+) -> tuple[Mapping[str, Any], Exchange]:
+    """How to fire at the enemy, and that shot."""
+    state = _UNHURT.but(
+        weapon=shooter.weapon,
+        posture=shooter.posture,
+        bad_footing=shooter.bad_footing,
+        distraction=shooter.distraction,
+        crippled_arm=shooter.one_armed,
+        eyes_lost=shooter.eyes_lost,
+    )
+    strike = Strike(enemy.name, unit.weapon[shooter.weapon].name, Firing(shooter.weapon, 1))
+    shot = shooting_of(
+        Engagement(strike, _PLAIN_ATTACK, Fighter(unit, state), Fighter(enemy, _UNHURT), between, scene), rules
+    )
+    shoot = shot.action._replace(shots=None, ammunition=shooter.shells)
+    fire = _best(shot._replace(action=shoot, defence=None), rules)
+    return fire, shot._replace(action=shoot._replace(shots=fire.get("shots")))
 
 
 def fights_hand_to_hand(character: Character) -> bool:
@@ -138,7 +176,6 @@ def _worth(exchange: Exchange, rules: Rules) -> Fraction:
     return Fraction(mean(attack.outcome, "injury")) + attack.chance(attack.questions[1]) * _LANDING_ALONE
 
 
-@shared
 def _best(exchange: Shooting, rules: Rules) -> Mapping[str, Any]:
     burst = [burst for mode, burst in bursts(exchange.action, rules) if mode in (None, 1)][-1]
     fire, notes = {"shots": burst, "as_needed": True}, Notes(rules)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from rangecard.core.errors import Ambiguous, Forbidden, Malformed, located
+from rangecard.core.forms import KeyForm
 from rangecard.core.readers import Switch, whole
 from rangecard.core.spelling import CHOOSE, fold, pick
 from rangecard.systems.attack import Bonuses
@@ -27,7 +28,7 @@ ATTRIBUTES = say.terms(
 _BARE_SKILLS = {"punch": ("boxing", "brawling", "karate"), "kick": ("brawling", "karate")}
 
 
-class Character(Unit):
+class Character(Unit, KeyForm):
     skill: Skill = None
     """For any weapon that has none of its own."""
     st: fields.St = None
@@ -82,7 +83,7 @@ class Character(Unit):
 
     @property
     def balance(self) -> int | None:
-        return _best(self.dx, self.level_of("acrobatics"), self.level_of("judo"))
+        return _best(self.dx, self.level_of("acrobatics"), self.level_of("judo")) if self.skills else self.dx
 
     @property
     def blocking(self) -> Block | None:

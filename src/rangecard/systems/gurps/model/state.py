@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rangecard.core.forms import Form
+from rangecard.core.forms import Form, KeyForm
 from rangecard.core.measures import Speed
 from rangecard.core.readers import SWITCH, TEXT, Switch, choice, many, whole
 from rangecard.systems.gurps import flag, say
@@ -60,7 +60,7 @@ class Stance(Form):
 AT_EASE = Stance.of()
 
 
-class State(Form):
+class State(KeyForm):
     hp: Annotated[int | None, fields.HIT_POINTS_LEFT, flag("HP", "The hit points that are left.")] = None
     injury: Annotated[
         int, whole(0), flag("Injury", "Injury to take off its HP. With no HP known, all the injury so far.")

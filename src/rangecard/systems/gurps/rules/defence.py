@@ -131,7 +131,8 @@ def _roll(kind: str, score: int, shots: int, exchange: Exchange, rules: Rules, n
 
 
 def _facing(exchange: Exchange, rules: Rules) -> str:
-    actual = exchange.situation.attacked_from
+    if (actual := exchange.situation.attacked_from) == "front":
+        return actual
     felt = (trait.facing(actual) for trait in effects_of(exchange.defender.traits, rules))
     return min((actual, *felt), key=list(terms.FACINGS).index)
 

@@ -53,7 +53,7 @@ def left_out(exchange: Exchange, rules: Rules) -> Iterator[Message]:
         ("attacker", exchange.attacker.traits, ATTACKER_LEFT_OUT),
         ("defender", exchange.defender.traits, DEFENDER_LEFT_OUT),
     )
-    for side, traits, remark in sides:
+    for side, traits, remark in (each for each in sides if each[1]):
         idle = [it.trait for it in effects_of(traits, rules) if it.is_left_out(exchange, attacks=side == "attacker")]
         idle += [it for it in traits if not is_known(it, rules) and side in (sides_borne_on(it, rules) or [side])]
         if idle:
