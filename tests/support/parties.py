@@ -10,8 +10,9 @@ RIFLE = {"name": "Rifle", "range": 24, "strength": 4, "shots": 1}
 
 
 def gunman(name, side, x, **changes):
+    """The two pairs stand a yard apart, out of each other's line of fire."""
     figures = {"skill": 17, "hp": 20, "ht": 14, "will": 10, "basic_speed": 7 - x / 4, "weapon": [PISTOL, GRENADE]}
-    return {"name": name, "side": side, "position": [x, 0], **figures, **changes}
+    return {"name": name, "side": side, "position": [x, x % 2], **figures, **changes}
 
 
 def acolyte(name, side, x, **changes):

@@ -55,7 +55,8 @@ SMALL = {
     "squads": two("ground", "12 in", squad(), {"models": 2, "wounds": 2}),
     "squads at once": two("ground", "12 in", squad(), {"models": 2}, rules={"play": {"simultaneous": True}}),
     "tanks close enough to blow each other up": two("ground", "2 in", tank(armour=6), {"hull_points": 3}),
-    "gurps": two("gurps", "5 yd", gunman(hp=1, damage="1d+4 pi"), {"skill": 11, "dodge": 8}),
+    "gurps": two("gurps", "5 yd", gunman(hp=1, damage="1d+4 pi"), {"skill": 11, "dodge": 8})
+    | {"rules": {"uses": {"critical_misses": False}}},  # A duel at a fixed range leaves the table out.
     "d100": two(
         "d100", "20 m", ganger(2), {"wounds": 2, "weapon": ganger(weapon={"clip": 2, "reload": "full"})["weapon"]}
     ),
