@@ -42,7 +42,7 @@ def wielded_in(action: Shoot | Melee, rules: Rules) -> Wielded | None:
         return None if action.stray or action.suppression else Wielded(False, sturdy, cheap, points_away=True)
     if action.weapon.unarmed:
         return None
-    solid = damage is not None and damage.type == "cr" and not action.weapon.flail
+    solid = damage is not None and damage.type == "cr"
     return Wielded(True, fine or solid, cheap, action.weapon.is_swung, damage is not None and damage.pierces)
 
 
