@@ -31,7 +31,7 @@ def test_it_opens_whole(stored):
     fight, then = stored
     status = rangecard.to_json(fight.status())
     # Each rule that is added after a fight was stored joins this list.
-    assert set(then["status"].pop("dated_rules")) <= set(status["dated_rules"])
+    assert set(then["status"].pop("dated_rules", ())) <= set(status["dated_rules"])
     compare("status", status, then["status"])
     for round, events in enumerate(then["events"]):
         compare(f"round {round}", rangecard.to_json(fight.report(round, viewer=GAME_MASTER))["events"], events)

@@ -64,7 +64,7 @@ def _changes_given(found: Difference) -> set[str]:
     asked = found.call
     if asked.name == "fight.adjust":
         keys = list(asked.arguments[1])
-    elif asked.name in ("fight.new", "fight.join"):
+    elif asked.name in ("fight.new", "fight.join", "duel"):
         keys = [key for unit in asked.arguments[0]["unit"] for key in unit.get("state", {})]
     else:
         keys = []
@@ -264,8 +264,7 @@ CORRECTIONS = [
         "In GURPS, a unit that is given a crippled or numb leg by `adjust` or a roster falls prone.",
         lambda found: (
             found.system == "gurps"
-            and found.at("units.*.posture")
-            and found.now == "prone"
+            and (found.call.name == "duel" or (found.at("units.*.posture") and found.now == "prone"))
             and bool(_changes_given(found) & {"crippled_leg", "numb_leg"})
         ),
         changes_play=True,
