@@ -136,6 +136,11 @@ def test_a_pistol_and_a_blade_are_both_in_hand(tmp_path):
     assert table["Ann"]["ammo"]["Pistol"] == 5
 
 
+def test_the_other_hand_keeps_to_its_own_kind_of_mode(tmp_path):
+    table = melee(tmp_path, weapon=[PISTOL, SWORD], talents=["Two-Weapon Wielder", "Swift Attack"])
+    assert attacks(table.round(90, 90, at="Bob", mode="swift", two_weapons=True)) == [("Ann", 20), ("Ann", 30)]
+
+
 def test_step_aside_and_blademaster_are_once_a_round(tmp_path):
     talents = ["Two-Weapon Wielder", "Two-Weapon Master", "Blademaster"]
     table = melee(tmp_path, weapon=[SWORD, KNIFE], talents=talents, bob={"talents": ["Step Aside"]})

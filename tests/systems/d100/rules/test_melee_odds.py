@@ -1,5 +1,7 @@
 """Each kind of attack that is not a plain shot has the same odds by rolling every distinct result."""
 
+from fractions import Fraction
+
 import pytest
 
 from rangecard.dice import odds
@@ -40,3 +42,16 @@ def test_rolls_match_odds(shot):
 def test_an_opposed_test_of_a_feint_or_a_force_weapon(other):
     contest = opposed_test(Contender(43), other, (FEINT, AGAINST_FEINT), RULES)
     assert every_roll(contest) == dict(odds(contest))
+
+
+def test_a_channelled_force_weapon_adds_a_die_for_each_degree_of_a_won_contest():
+    def degrees(face, score):
+        return 1 + score // 10 - face // 10 if face <= score else 0
+
+    # The psyker has the higher bonus, and so wins a tie.
+    won = sum(
+        degrees(own, 46) for own in range(1, 101) for other in range(1, 101) if degrees(own, 46) >= degrees(other, 30)
+    )
+    shot = {"melee": True, "skill": 30, "damage": "4 R", "quality": "Force", "psy_rating": 2, "channel": True}
+    attack = SYSTEM.attack(SYSTEM.shot.read(shot | {"psyker_willpower": 46, "willpower": 30}), RULES)
+    assert odds(attack.outcome, "injury").mean() == Fraction(50, 100) * (6 + Fraction(won, 10_000) * Fraction(11, 2))

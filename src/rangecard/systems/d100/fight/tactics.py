@@ -105,12 +105,9 @@ def _best(fighter: InFight, enemy: Character, metres: int, scene: Battlefield, r
     most, best = max(options, key=lambda option: option[0])
     if state.burning or state.snared is not None:
         return {"hold": True, "action": _RECOVERY}
-    if closes and metres > reach and (most <= _NOTHING or not any(it.is_for_melee(rules) for it in in_hand(fighter))):
-        return (
-            _closing(fighter, metres, move, rules)
-            if most <= _NOTHING or metres <= charge_reach(move, rules) + move
-            else best
-        )
+    must_draw = metres <= charge_reach(move, rules) + move and not _holds_a_blade(fighter, rules)
+    if closes and metres > reach and (most <= _NOTHING or must_draw):
+        return _closing(fighter, metres, move, rules)
     if most > _NOTHING:
         return best
     if metres <= reach:
@@ -130,11 +127,15 @@ def _blows(fighter: InFight, rules: Rules) -> Iterator[Orders]:
                 yield from (blow | {"two_weapons": True, "aim": aim} for aim in ("none", "half"))
 
 
+def _holds_a_blade(fighter: InFight, rules: Rules) -> bool:
+    return any(it.is_for_melee(rules) for it in in_hand(fighter))
+
+
 def _closing(fighter: InFight, metres: int, move: int, rules: Rules) -> Orders:
     """It draws its blade, and stops where it can charge from."""
     state, least = fighter.state, rules.melee.least_charge
     orders: Orders = {"hold": True, "toward": True, "keep": Length(least + 2 if metres > least + 2 else 1, "m")}
-    if not any(it.is_for_melee(rules) for it in in_hand(fighter)):
+    if not _holds_a_blade(fighter, rules):
         blades = [it.name for it in carried_by(fighter.unit) if it.is_for_melee(rules) and it.name not in state.broken]
         if blades and not state.prone:
             return orders | {"weapon": (blades[0],)}
@@ -183,7 +184,7 @@ def _shooting(fighter: InFight, enemy: Character, metres: Exact, rules: Rules) -
     usable = [it for it in usable if it.weapon] or [it for it in usable if state.ammo.get(it.name)]
     if state.stunned or state.helpless or not usable or unit.score("BS") is None:
         return {"hold": True}
-    carried, attacker, action, declared = _first_in_range(unit, usable, metres, rules)
+    carried, attacker, action, declared = _first_in_range(unit, tuple(usable), metres, rules)
     stuck = state.snared is not None or state.burning or carried.name in state.jammed
     if state.pinned and stuck:
         return {"hold": True}
@@ -202,8 +203,9 @@ def _shooting(fighter: InFight, enemy: Character, metres: Exact, rules: Rules) -
     return order | ({"toward": True} if declared.band in ("long", "extreme") and not heavy else {"aim": "half"})
 
 
+@shared
 def _first_in_range(
-    unit: Character, usable: list[Carried], metres: Exact, rules: Rules
+    unit: Character, usable: tuple[Carried, ...], metres: Exact, rules: Rules
 ) -> tuple[Carried, Attacker, Action, Declaration]:
     """Or the very first, if none is in range."""
     tried = []

@@ -1,6 +1,7 @@
 """The part of a turn that is spent on a weapon: choosing it, readying it, seeing to it, aiming, and attacking."""
 
 from rangecard.core.errors import Forbidden, located
+from rangecard.dice import shared
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.fight.engagement import armed
 from rangecard.systems.d100.fight.half_actions import DOES, WHOLE_TURN, HalfActions
@@ -16,7 +17,7 @@ from rangecard.systems.d100.model.carried import (
 )
 from rangecard.systems.d100.model.character import Character
 from rangecard.systems.d100.model.exchange import AT_NO_RANGE
-from rangecard.systems.d100.model.order import Use
+from rangecard.systems.d100.model.order import TurnOrder, Use
 from rangecard.systems.d100.model.settings import Rules
 from rangecard.systems.d100.model.state import State
 from rangecard.systems.d100.model.weapon import Firing
@@ -24,7 +25,7 @@ from rangecard.systems.d100.rules.declaration import declare
 from rangecard.systems.d100.rules.ranged import firing_of
 from rangecard.systems.d100.rules.talent_lists import has_talent
 from rangecard.systems.notes import Notes
-from rangecard.systems.turns import Strike
+from rangecard.systems.turns import Fighter, Strike
 
 FISTS = say("fists", "bare hands")
 NO_MELEE = say("melee_off", "This fight's rules have no melee. Switch it on: fight adjust FILE rules.play.melee=true.")
@@ -88,7 +89,7 @@ def _chosen(turn: HalfActions) -> tuple[Carried | None, bool]:
         if order.unarmed or not order.weapon:
             return blades[0] if blades and not order.unarmed else None, True
         with located(field="weapon"):
-            return carried_named(order.weapon[0], unit, rules, first=blades), True
+            return carried_named(order.weapon[0], unit, rules, first=tuple(blades)), True
     if not carried:
         raise Forbidden(UNARMED(name=unit.name))
     if order.weapon:
@@ -103,12 +104,19 @@ def _chosen(turn: HalfActions) -> tuple[Carried | None, bool]:
 
 def _firing(turn: HalfActions, carried: Carried | None, use: Use) -> Firing:
     """How the weapon would work as ordered. Raises an error if it cannot, at any range."""
+    return _as_ordered(turn.fighter.unit, turn.state.fatigue, carried, use, turn.order, turn.rules)
+
+
+@shared
+def _as_ordered(
+    unit: Character, fatigue: int, carried: Carried | None, use: Use, order: TurnOrder, rules: Rules
+) -> Firing:
     if carried:
-        check_can_fire(carried, turn.rules)
-    skill_of(turn.unit, "WS" if use.kind == "melee" else "BS")
-    attacker, action = armed(turn.fighter, use, turn.order, turn.rules)
-    action = action._replace(overwatch=True) if "overwatch" in turn.order.action else action
-    declared = declare(attacker, action, AT_NO_RANGE, turn.rules, Notes(turn.rules))
+        check_can_fire(carried, rules)
+    skill_of(unit, "WS" if use.kind == "melee" else "BS")
+    attacker, action = armed(Fighter(unit, State.of(fatigue=fatigue)), use, order, rules)
+    action = action._replace(overwatch="overwatch" in order.action)
+    declared = declare(attacker, action, AT_NO_RANGE, rules, Notes(rules))
     if declared.forbidden:
         raise Forbidden(declared.forbidden)
     return declared.firing
@@ -153,7 +161,8 @@ def _second(turn: HalfActions, first: Carried | None, use: Use) -> tuple[Strike,
     if carried.name in turn.state.jammed or turn.state.cooling.get(carried.name):
         turn.remarks.append(SECOND_IDLE(weapon=carried.label))
         return ()
-    second = Use("melee" if carried.is_for_melee(rules) else "ranged", carried.name, use.mode, True, "second")
+    kind = "melee" if carried.is_for_melee(rules) else "ranged"
+    second = Use(kind, carried.name, use.mode if kind == use.kind else None, paired=True, occasion="second")
     try:
         _firing(turn, carried, second)
     except Forbidden:

@@ -180,7 +180,7 @@ def _action(shot: D100Shot, attacker: Attacker, rules: Rules) -> Action:
     if focus and is_melee:
         raise Malformed(ONE_KIND, field="power")
     if focus:
-        will = attacker.tested if attacker.willpower is None else Contender(attacker.willpower)
+        will = attacker.tested if attacker.willpower in (None, attacker.skill) else Contender(attacker.willpower or 0)
         formulas = Formulas(shot.power_damage, shot.power_pen, shot.power_range, shot.power_radius)
         weapon = formulas.profile(weapon, focus.strength, will.bonus)
     return Action(

@@ -83,14 +83,14 @@ class CombatChoices(Choices):
             yield Option(chosen, tuple(label), turns, firing.rounds)
 
     def defences(self, shot: D100Shot, rules: Rules) -> Iterator[Option]:
-        """Each reaction that it has, at once or after a Guarded Action or in a Defensive Stance, and with fate."""
+        """Each reaction that it has, at once or after a Guarded Action or in a Defensive Stance, and with any fate."""
         action = exchange_of(shot, rules).action
         skills = {"dodge": shot.dodge, "parry": shot.parry if action.can_be_parried else None}
         if not (reactions := [id for id, skill in skills.items() if skill is not None]):
             return
         stances = [(), ("guarded",), *([("defensive",)] if action.melee else [])]
         usual = tuple(it for it in shot.target_state if it not in ("guarded", "defensive"))
-        for reaction, stance, fate in product(reactions, stances, (False, True)):
+        for reaction, stance, fate in product(reactions, stances, dict.fromkeys((False, shot.target_fate))):
             label = (EVASIONS[reaction], *map(TARGET_STATES, stance), *([REROLL] if fate else []))
             chosen = shot.but(defence=reaction, reaction_spent=False, target_state=usual + stance, target_fate=fate)
             yield Option(chosen, label)

@@ -114,7 +114,7 @@ def _in_melee(unit: Character, weapons: Sequence[str], given: Mapping[str, Any],
         if len(weapons) + bool(given.get("unarmed")) > 1:
             raise Malformed(ONE_WEAPON)
         own = [] if given.get("unarmed") else [it for it in carried_by(unit) if it.is_for_melee(rules)]
-        carried = carried_named(weapons[0], unit, rules, first=own) if weapons else None
+        carried = carried_named(weapons[0], unit, rules, first=tuple(own)) if weapons else None
         if own and not carried:
             carried = pick(None, own, lambda it: word(it.label))
     attacker, action = in_melee(unit, carried, rules)

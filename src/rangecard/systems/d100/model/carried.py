@@ -64,14 +64,16 @@ class Carried(NamedTuple):
         return not self.weapon.two_handed
 
 
-def carried_by(unit: Character) -> list[Carried]:
+@lru_cache(maxsize=1024)
+def carried_by(unit: Character) -> tuple[Carried, ...]:
     """Weapons that share a name go by their places: `#2`."""
     named = Counter([*(weapon.name for weapon in unit.weapon), *unit.grenades])
     weapons = [Carried(it.name if named[it.name] == 1 else f"#{place}", it) for place, it in enumerate(unit.weapon, 1)]
-    return weapons + [Carried(id, None) for id in unit.grenades]
+    return (*weapons, *(Carried(id, None) for id in unit.grenades))
 
 
-def carried_named(text: str | None, unit: Character, rules: Rules, first: Sequence[Carried] = ()) -> Carried:
+@lru_cache(maxsize=1024)
+def carried_named(text: str | None, unit: Character, rules: Rules, first: tuple[Carried, ...] = ()) -> Carried:
     """What a user means by any clear part of a name. With no text, the only one that can be fired.
 
     A name that fits one of `first` and something else means that one.
@@ -152,6 +154,7 @@ def strike_with(unit: Character, carried: Carried | None, rules: Rules) -> Actio
     return Action(profile, bonuses=(unit.bonus or ()) + weapon.bonus, melee=True)
 
 
+@lru_cache(maxsize=1024)
 def action_with(unit: Character, carried: Carried, rules: Rules) -> Action:
     """The plainest attack with it: unaimed, in its first mode, with no count of rounds."""
     if (weapon := carried.weapon) is None:

@@ -25,7 +25,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rangecard.core.forms import Form
+from rangecard.core.forms import Form, KeyForm
 from rangecard.core.measures import Length
 from rangecard.core.readers import SWITCH, TEXT, choice, length, many, one_of, whole
 from rangecard.systems.attack import Bonuses
@@ -98,7 +98,7 @@ class Power(Form):
     ] = ()
 
 
-class Character(Unit):
+class Character(Unit, KeyForm):
     characteristics: Annotated[
         Scores, scores.CHARACTERISTIC_TABLE, flag("Characteristics", "Such as 'BS 41, T 35, Ag 38'.")
     ] = NONE
@@ -133,6 +133,8 @@ class Character(Unit):
     grenades: Annotated[Scores, scores.GRENADE_TABLE, flag("Grenades", "How many of each: 'frag 2, smoke 1'.")] = NONE
     weapon: tuple[Weapon, ...] = ()
     power: tuple[Power, ...] = ()
+
+    __hash__ = KeyForm.__hash__
 
     def score(self, characteristic: str) -> int | None:
         # A fight's copy for the players holds None for the tables that are secret.

@@ -7,7 +7,7 @@ from rangecard.core.readers import SWITCH, TEXT, choice, many, whole
 from rangecard.systems.d100 import flag, say
 from rangecard.systems.d100.model import names
 from rangecard.systems.d100.model.character import Character
-from rangecard.systems.d100.model.notation import AIM, FIGURE, MODE
+from rangecard.systems.d100.model.notation import AIM, FIGURE
 from rangecard.systems.d100.model.scores import ARMOUR, NONE, Scores, table_of
 from rangecard.systems.turns import Fighter, Scene
 
@@ -51,7 +51,7 @@ class State(Form):
     charged: Annotated[int, _COUNT, flag("Charged", "The metres that it has charged.")] = 0
     rerolled: Annotated[bool, SWITCH, flag("Reroll spent", "It has used Blademaster in this round.")] = False
     countered: Annotated[bool, SWITCH, flag("Counter attack spent", "It has made one in this round.")] = False
-    overwatch: Annotated[str | None, MODE, flag("Overwatch", "The fire mode that it waits with.")] = None
+    overwatch: Annotated[str | None, choice(names.MODES), flag("Overwatch", "The fire mode that it waits with.")] = None
     watched: Annotated[str | None, TEXT, flag("Watching", "Whom or where its Overwatch covers.")] = None
     trigger: Annotated[str, choice(TRIGGERS), flag("Trigger", "What sets off its Overwatch.")] = "either"
     halted: Annotated[bool, SWITCH, flag("Halted", "A reaction has stopped its move in this turn.")] = False

@@ -1,7 +1,9 @@
 """A character's health, weapons and conditions, as a fight shows them. A secret figure is `None`, and is left out."""
 
 from collections.abc import Iterator
+from functools import cache
 
+from rangecard.core.forms import Field
 from rangecard.core.messages import Message, Phrase
 from rangecard.systems.attack import Fact
 from rangecard.systems.d100 import say
@@ -26,6 +28,7 @@ def status_of(fighter: InFight, rules: Rules) -> list[Fact]:
     return [*_health(fighter, rules), *_weapons(fighter), *_conditions(fighter.state)]
 
 
+@cache
 def _label(field: str) -> Message | Phrase:
     return next(offered.flag.label for offered in State.fields() if offered.name == field)
 
@@ -54,9 +57,17 @@ def _weapons(fighter: InFight) -> Iterator[Fact]:
 
 
 def _conditions(state: State) -> Iterator[Fact]:
-    for field in State.fields():
-        value = getattr(state, field.attribute)
-        secret = value is None and field.default is not None
-        if field.name not in _SHOWN_ANOTHER_WAY and not secret:
-            rated = field.name in ("snared", "poisoned") and value is not None
+    values = vars(state)
+    for field, at_rest in _conditions_at_rest():
+        if (value := values[field.attribute]) == field.default:
+            yield at_rest
+        elif value is not None:
+            rated = field.name in ("snared", "poisoned")
             yield Fact(field.name, field.flag.label, value, rated or field.worded(value), shown=rated or bool(value))
+
+
+@cache
+def _conditions_at_rest() -> list[tuple[Field, Fact]]:
+    """Each condition, and its fact while it does not hold."""
+    fields = (field for field in State.fields() if field.name not in _SHOWN_ANOTHER_WAY)
+    return [(field, Fact(field.name, field.flag.label, field.default, shown=False)) for field in fields]
