@@ -181,7 +181,9 @@ def _d100_size_moves(found: Difference) -> bool:
         )
     shot = found.answer.get("shot") or {}
     if found.system == "d100" and shot.get("size", "average") != "average" and {"agility", "dodge"} <= shot.keys():
-        return bool(shot.get("grenade")) or any(word in str(shot.get("quality")) for word in ("Blast", "Spray", "Smoke"))
+        return bool(shot.get("grenade")) or any(
+            word in str(shot.get("quality")) for word in ("Blast", "Spray", "Smoke")
+        )
     leaves_an_area = _d100_given(found, "blast", "spray", "smoke", "'grenade': '") and _d100_given(found, "'agility'")
     return leaves_an_area and _d100_given(found, "'size'", "size=") and _d100_given(found, "'dodge'")
 

@@ -113,7 +113,7 @@ def _answer(fight: Fight, dice: FightDice, unit: int, defence: str, words: list[
     """The defender's answer, and with it the turn that was waiting."""
     if fight.asked is None:
         raise KeyError("no turn is waiting")
-    return take_turn(fight, [fight.asked.shooter], dice, (*fight.asked.answers, (unit, defence)))
+    return take_turn(fight, [fight.asked.turn_of or fight.asked.shooter], dice, (*fight.asked.answers, (unit, defence)))
 
 
 def _round(fight: Fight, dice: FightDice, words: list[str]) -> Played:

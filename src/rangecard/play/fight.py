@@ -73,6 +73,8 @@ class Asked(NamedTuple):
     """What has been answered earlier in the same turn."""
     choices: tuple[str, ...] = ()
     """The answers on offer, where that is not all of them."""
+    turn_of: int | None = None
+    """Whose turn it is, if it is not the shooter's: a free attack or a riposte comes in another's."""
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ def take_turn(
     except DefenceNeeded as needed:
         names = {"shooter": fight.combatants[needed.shooter].name, "defender": fight.combatants[needed.defender].name}
         choices = () if needed.choices == tuple(fight.play.defences or ()) else needed.choices
-        asked = Asked(needed.shooter, needed.defender, tuple(answers), choices)
+        asked = Asked(
+            needed.shooter, needed.defender, tuple(answers), choices, None if needed.shooter in units else first.id
+        )
         return Played(replace(fight, asked=asked), [Told(needed.shooter, WAITS_FOR_DEFENCE(**names))])
     after = replace(turn.fight, done=fight.done if held else fight.done.union(units), asked=None)
     return Played(after if next_up(after) else round_ended(after), turn.events)

@@ -23,6 +23,7 @@ def saved(fight: Fight) -> Saved:
             "words": list(fight.words),
             **_if_any(
                 choices=fight.asked and list(fight.asked.choices),
+                turn_of=fight.asked and fight.asked.turn_of,
                 side_keys=dict(fight.side_keys),
                 settings=dict(fight.settings),
                 rulings=[list(each) for each in sorted(fight.rulings.items())],
@@ -58,7 +59,7 @@ def restored(parts: Mapping[str, Any], system: System, ruleset: Ruleset) -> Figh
     own, ranges, asked = parts["fight"], parts["ranges"], None
     if own["asked"]:
         shooter, defender, answers = own["asked"]
-        asked = Asked(shooter, defender, tuple(map(tuple, answers)), tuple(own.get("choices", ())))
+        asked = Asked(shooter, defender, tuple(map(tuple, answers)), tuple(own.get("choices", ())), own.get("turn_of"))
     settings = dict(own.get("settings", {}))
     fight = Fight(
         system,

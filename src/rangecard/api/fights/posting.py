@@ -56,7 +56,7 @@ def _given(draft: Draft, known: Fight, unit: str, given: Mapping[str, Any], view
     values = {key_of(key): value for key, value in supplied(given).items()}
     defence = read_defence(known, values.pop("defence")) if "defence" in values else None
     order = checked(known, me, values, viewer) if values or not defence else None
-    if order and known.asked and known.asked.shooter == me.id:
+    if order and known.asked and (known.asked.turn_of or known.asked.shooter) == me.id:
         raise Forbidden(COMMITTED(unit=me.name))
     for action in ordering(me.id, order and order.order, defence):
         draft.add(action)

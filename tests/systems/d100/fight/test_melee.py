@@ -101,6 +101,15 @@ def test_leaving_a_melee_draws_a_free_attack_unless_it_disengages(tmp_path):
     assert table["Ann"]["position"] == [-4, 0, 0]
 
 
+def test_the_answer_to_a_free_attack_goes_on_with_the_movers_turn(tmp_path):
+    table = melee(tmp_path)
+    table.set("Ann", defence="ask")
+    assert table.act("Ann", away="Bob")["asked"]["shooter"] == "Bob"
+    report = rangecard.to_json(table.fight.defend("Ann", "parry", dice=[50, 40]))
+    assert (attacks(report), report["next"], table["Ann"]["position"]) == ([("Bob", 50)], ["Bob"], [-8, 0, 0])
+    assert rangecard.verify(table.fight.export()).ok
+
+
 def test_stored_ranges_engage_and_outnumber(tmp_path):
     units = [FIGHTER | {"name": name, "side": name[0]} for name in ("A1", "A2", "B1")]
     fight = rangecard.FightFile.new(tmp_path / "f.fight", {"system": "d100", "range": "2 m", "unit": units}, seed=1)
