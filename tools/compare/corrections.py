@@ -389,6 +389,10 @@ CORRECTIONS = [
         changes_play=True,
     ),
     Correction(
+        "In GURPS, a defender whose own answers are not shown is listed with parries, blocks and retreats among them.",
+        lambda found: found.system == "gurps" and found.at("asked.answers") and set(found.released) < set(found.now),
+    ),
+    Correction(
         "A GURPS card that sweeps `defence` has rows for the usual defence, parry and block.",
         lambda found: (
             found.system == "gurps" and found.call.name == "card" and "defence" in str(found.call.keywords.get("sweep"))

@@ -14,6 +14,7 @@ from rangecard.systems.gurps.rules.conditions import (
     CONSCIOUSNESS_DUE,
     consciousness_modifier,
     consciousness_roll,
+    health_roll,
     mortality_of,
 )
 from rangecard.systems.gurps.rules.criticals import numb_seconds
@@ -102,7 +103,7 @@ def exerted(fighter: InFight, rules: Rules) -> Chance[State]:
     if character.ht is None:
         return certain(state).note(lambda _: CONSCIOUSNESS_DUE(modifier=modifier))
     roll = consciousness_roll(
-        _own_roll(character.ht + modifier, rules).with_traits("consciousness", traits, rules), rules
+        health_roll("consciousness", _own_roll(character.ht + modifier, rules), traits, rules), rules
     )
     return roll.map(lambda awake: state if awake else state.but(condition="unconscious", posture="prone"))
 

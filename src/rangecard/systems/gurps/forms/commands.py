@@ -15,10 +15,10 @@ from rangecard.systems.commands import Command, Context
 from rangecard.systems.gurps import flag, say
 from rangecard.systems.gurps.forms import healing
 from rangecard.systems.gurps.forms.check import Check, run_check
-from rangecard.systems.gurps.model import fields, situation
+from rangecard.systems.gurps.model import situation
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.model.terms import SCALES
-from rangecard.systems.gurps.rules import ranged, size_table
+from rangecard.systems.gurps.rules import size_table
 from rangecard.systems.gurps.rules.healing import FIRST_AID
 from rangecard.systems.notes import Notes
 
@@ -105,21 +105,23 @@ class Sprayed(Form):
     gap: Annotated[
         tuple[int, ...], many(whole(0, 10_000)), flag("Gap", "Yards from one target to the next. Give each.")
     ]
-    rcl: fields.Rcl = None
+    rcl: Annotated[int, whole(1, 1000), flag("Rcl", "Recoil: each full Rcl of margin is one more hit.")] = 1
     rof: Annotated[int | None, counted(limits.SHOTS), flag("RoF", "The weapon's, if it fires less than that.")] = None
 
 
 def spray(form: Sprayed, context: Context) -> Findings:
+    from rangecard.systems.gurps.rules import ranged
+
     rules: Rules = context.rules
     if (rate := max(form.rof or 0, form.shots)) < rules.attack.automatic_from:
         raise Forbidden(ranged.NOT_AUTOMATIC(least=rules.attack.automatic_from))
     if not (shares := ranged.spray_shares(form.shots, form.gap, rate, rules))[-1]:
         raise Forbidden(TOO_FEW_SHOTS)
-    recoil, wasted = form.rcl.shot if form.rcl else 1, form.shots - sum(shares)
+    recoil, wasted = form.rcl, form.shots - sum(shares)
     rows = [
         (place + 1, shots, ranged.rapid_fire_bonus(shots, rules), recoil + place) for place, shots in enumerate(shares)
     ]
-    targets = [{"shots": shots, "bonus": bonus, "rcl": plain(rcl)} for _, shots, bonus, rcl in rows]
+    targets = [{"shots": shots, "bonus": bonus, "rcl": rcl} for _, shots, bonus, rcl in rows]
     return Findings(
         {"wasted": wasted, "targets": targets},
         [Heading(SPRAY), Figures([(WASTED, wasted)]), Table(SPRAY_COLUMNS, rows)],

@@ -12,8 +12,7 @@ from rangecard.systems import showing
 from rangecard.systems.attack import Bonuses
 from rangecard.systems.commands import Context
 from rangecard.systems.gurps import flag, say
-from rangecard.systems.gurps.model import fields, situation
-from rangecard.systems.gurps.model.exchange import hp_left_of
+from rangecard.systems.gurps.model import situation
 from rangecard.systems.gurps.model.settings import Rules
 from rangecard.systems.gurps.rules.healing import FIRST_AID, FirstAid, first_aid, rest
 from rangecard.systems.gurps.rules.success import too_low
@@ -23,7 +22,8 @@ GAIN = say("hp_gained", "HP gained")
 MEAN_GAIN = say("mean_hp_gained", "Mean HP gained")
 CHANCE = say("chance_column", "Chance")
 
-Hp = Annotated[int | None, fields.HIT_POINTS, flag("HP", "The patient's full hit points.")]
+Hp = Annotated[int | None, whole(1, 10_000), flag("HP", "The patient's full hit points.")]
+HpLeft = Annotated[int | None, whole(), flag("HP left", "If it is hurt already.")]
 
 
 class Treatment(Form):
@@ -32,17 +32,17 @@ class Treatment(Form):
     skill: Annotated[int, situation.SKILL, flag("Skill", "The healer's First Aid.")]
     tl: Annotated[int | None, whole(0, 20), flag("TL", "Its tech level, for First Aid.")] = None
     hp: Hp = None
-    current_hp: fields.CurrentHp = None
+    current_hp: HpLeft = None
     bonus: Bonuses = ()
 
 
 class Resting(Form):
     example: ClassVar = {"ht": 11, "days": 7}
 
-    ht: Annotated[int, fields.ATTRIBUTE, flag("HT", "The patient's Health.")]
+    ht: Annotated[int, situation.SKILL, flag("HT", "The patient's Health.")]
     days: Annotated[int, whole(1, 365), flag("Days", "How long it rests.")] = 1
     hp: Hp = None
-    current_hp: fields.CurrentHp = None
+    current_hp: HpLeft = None
 
 
 def treat(form: Treatment, context: Context) -> Findings:
@@ -58,6 +58,8 @@ def recover(form: Resting, context: Context) -> Findings:
 
 
 def _lost(form: Treatment | Resting) -> int | None:
+    from rangecard.systems.gurps.model.exchange import hp_left_of
+
     left = hp_left_of(form.current_hp, form.hp)
     return None if form.current_hp is None or form.hp is None or left is None else form.hp - left
 

@@ -28,7 +28,7 @@ ATTRIBUTES = say.terms(
 _BARE_SKILLS = {"punch": ("boxing", "brawling", "karate"), "kick": ("brawling", "karate")}
 
 
-class Character(Unit, KeyForm):
+class Character(KeyForm, Unit):
     skill: Skill = None
     """For any weapon that has none of its own."""
     st: fields.St = None

@@ -2,6 +2,7 @@
 
 from typing import Annotated, ClassVar
 
+from rangecard.core.forms import KeyForm
 from rangecard.core.readers import SWITCH, TEXT, choice, whole
 from rangecard.systems.gurps import flag, say
 from rangecard.systems.gurps.model import fields, terms
@@ -39,7 +40,7 @@ _OTHER_NAMES = {
 MANOEUVRE = choice(MANOEUVRES, _OTHER_NAMES)
 
 
-class CharacterOrder(Order):
+class CharacterOrder(KeyForm, Order):
     patients: ClassVar = ("aid",)
 
     manoeuvre: Annotated[

@@ -152,7 +152,7 @@ class State(KeyForm):
         return self.but(aim=0, aim_at=None, aim_shaken=False)
 
 
-class Field(Scene):
+class Field(KeyForm, Scene):
     light: situation.Light = "good"
     darkness: situation.Darkness = 0
 

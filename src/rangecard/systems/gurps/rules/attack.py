@@ -10,7 +10,7 @@ from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.exchange import Exchange, Melee, Shoot, Shooting, Spot
 from rangecard.systems.gurps.model.outcome import MISHAP_LEVELS, UNHARMED, Outcome
 from rangecard.systems.gurps.model.settings import Rules
-from rangecard.systems.gurps.rules.conditions import Life, mortality_of, with_conditions
+from rangecard.systems.gurps.rules.conditions import Life, health_roll, mortality_of, with_conditions
 from rangecard.systems.gurps.rules.critical_misses import Wielded, mishap, wielded_in
 from rangecard.systems.gurps.rules.defence import DefenceRoll, defence_rolls
 from rangecard.systems.gurps.rules.defence_roll import Defended, hits_defended
@@ -167,8 +167,8 @@ def life_of(exchange: Exchange, hits: Hits, next_turn: bool, rules: Rules, notes
     if health is None:
         return Life(hp, left, mortality)
     wakes = next_turn and notes.reading(rules.readings).next_turn_roll and mortality.faints
-    to_stay_conscious = health.with_traits("consciousness", traits, rules) if wakes else None
-    return Life(hp, left, mortality, health.with_traits("death", traits, rules), to_stay_conscious)
+    to_stay_conscious = health_roll("consciousness", health, traits, rules) if wakes else None
+    return Life(hp, left, mortality, health_roll("death", health, traits, rules), to_stay_conscious)
 
 
 def check_dice(count: int, hits: Hits, rules: Rules) -> None:

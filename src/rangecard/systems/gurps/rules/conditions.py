@@ -24,6 +24,7 @@ CERTAIN_DEATH = say("certain_death", "Death is certain at {hp} HP.")
 NOTHING_LEFT = say("nothing_left", "Nothing is left of the body.")
 MORTAL = say("is_mortal", "A mortal wound.")
 COLLAPSES = say("collapses", "Saved only by Hard to Kill: collapses, and seems dead.")
+TRAIT_HELPS = say("trait_helps", "{trait}: {bonus:+} to the roll.")
 DIES = say("dies", "Dies.")
 
 _DEAD, _NOTHING_MORE = certain(DEAD), certain(UNHARMED)
@@ -57,6 +58,16 @@ def mortality_of(traits: tuple[Trait, ...], rules: Rules) -> Mortality:
     for trait in effects_of(traits, rules):
         mortality = trait.mortality(mortality, rules)
     return mortality
+
+
+def health_roll(roll: str, health: ForcedRoll, traits: tuple[Trait, ...], rules: Rules) -> ForcedRoll:
+    """The HT roll for `knockdown`, `consciousness` or `death`, with what traits add to it."""
+    if not traits:
+        return health
+    effects = effects_of(traits, rules)
+    bonuses = {it.trait: bonus for it in effects if (bonus := it.to_health(roll))}
+    told = tuple(TRAIT_HELPS(trait=trait.label, bonus=bonus) for trait, bonus in bonuses.items())
+    return health.at(sum(bonuses.values()))._replace(helped_by=told, spare=sum(it.spare(roll) for it in effects))
 
 
 def is_reeling(left: int | None, hp: int | None, rules: Rules) -> bool:

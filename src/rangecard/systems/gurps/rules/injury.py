@@ -13,7 +13,7 @@ from rangecard.systems.gurps.model.outcome import STUNNED, UNCONSCIOUS, UNHARMED
 from rangecard.systems.gurps.model.settings import TIGHT_BEAM, Rules
 from rangecard.systems.gurps.model.terms import LOCATIONS
 from rangecard.systems.gurps.model.traits import Trait
-from rangecard.systems.gurps.rules.conditions import KNOCKED_OUT
+from rangecard.systems.gurps.rules.conditions import KNOCKED_OUT, health_roll
 from rangecard.systems.gurps.rules.damage import Force, Penetration, Tell, unsaid
 from rangecard.systems.gurps.rules.hit_location import location_of
 from rangecard.systems.gurps.rules.success import ForcedRoll, Result, judged
@@ -76,7 +76,7 @@ def victim_of(defender: Defender, part: Part | None, wounded: bool, rules: Rules
     head = notes.reading(rules.readings, matters=rolls and (location is None or location.head))
     health = None if defender.ht is None else ForcedRoll(defender.ht, head.hopeless_health_rolls, by_defender=True)
     traits = defender.traits
-    knockdown = health.with_traits("knockdown", traits, rules) if health and traits else health
+    knockdown = health_roll("knockdown", health, traits, rules) if health else None
     subdue = notes.reading(rules.readings, matters=rolls and has(traits, "hard_to_subdue")).hard_to_subdue
     if knockdown and subdue == "whole_roll":
         knockdown = knockdown.at(knockdown.spare)._replace(spare=0)

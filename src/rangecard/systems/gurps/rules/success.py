@@ -8,8 +8,6 @@ from rangecard.core.messages import Message, Phrase
 from rangecard.dice import Chance, Needs, certain, dice, shared
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.model.settings import CriticalRange, Rules
-from rangecard.systems.gurps.model.traits import Trait
-from rangecard.systems.gurps.rules.traits import effects_of
 
 SUCCESS = say("success", "Against {target}: success by {margin}.")
 FAILURE = say("failure", "Against {target}: failure by {margin}.")
@@ -17,7 +15,6 @@ CRITICAL_SUCCESS = say("critical_success", "Against {target}: critical success."
 CRITICAL_FAILURE = say("critical_failure", "Against {target}: critical failure.")
 ALWAYS_FAILS = say("always_fails", "Against {target}: a roll this high always fails.")
 NO_ATTEMPT = say("no_attempt", "The effective skill is {target}, and no roll is allowed under {least}.")
-TRAIT_HELPS = say("trait_helps", "{trait}: {bonus:+} to the roll.")
 
 ROLLS = range(3, 19)
 
@@ -83,13 +80,6 @@ class ForcedRoll(NamedTuple):
 
     def at(self, modifier: int) -> "ForcedRoll":
         return self._replace(target=self.target + modifier)
-
-    def with_traits(self, roll: str, traits: tuple[Trait, ...], rules: Rules) -> "ForcedRoll":
-        """The HT roll for `knockdown`, `consciousness` or `death`."""
-        effects = effects_of(traits, rules)
-        bonuses = {it.trait: bonus for it in effects if (bonus := it.to_health(roll))}
-        told = tuple(TRAIT_HELPS(trait=trait.label, bonus=bonus) for trait, bonus in bonuses.items())
-        return self.at(sum(bonuses.values()))._replace(helped_by=told, spare=sum(it.spare(roll) for it in effects))
 
     def chance(self, purpose: Phrase, rules: Rules) -> Chance[Result]:
         if self.helped_by:
