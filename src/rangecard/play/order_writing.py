@@ -1,11 +1,11 @@
 """An order as one line of words, which `order_reading` reads back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rangecard.core.errors import RangecardError
 from rangecard.core.forms import Field
-from rangecard.core.messages import Message
+from rangecard.core.messages import Message, Phrase
 from rangecard.core.numerals import lossless_text
 from rangecard.play import say
 from rangecard.play.fight import Combatant, Fight
@@ -15,6 +15,7 @@ from rangecard.play.secrecy import Viewer
 ORDER_LINE = say("order_line", "{unit}: {clauses}")
 LABELLED = say("order_labelled", "{label} {value}")
 DOES_NOTHING = say("order_nothing", "hold fire")
+STRIKES = say("order_strike", "attack {value}")
 DEFENCE = say.label("defence")
 CLAUSES = {
     "at": say("order_at", "fire at {value}"),
@@ -26,17 +27,27 @@ CLAUSES = {
 }
 
 
-def order_line(name: str, order: Any | None, defence: object = None) -> Message:
+def order_line(name: str, order: Any | None, defence: object = None, by_hand: bool = False) -> Message:
     """`defence` is the name of a standing answer that was given with the order, or in its place."""
-    parts = () if order is None else clauses(order)
+    parts = () if order is None else clauses(order, by_hand)
     return ORDER_LINE(unit=name, clauses=(*parts, LABELLED(label=DEFENCE, value=defence)) if defence else parts)
 
 
-def clauses(order: Any) -> tuple[object, ...]:
+def clauses(order: Any, by_hand: bool = False) -> tuple[object, ...]:
     """The system's own choices come first, as a player would say them: evasion, fire at Anvil."""
     given = [field for field in order.fields() if field.attribute in order.model_fields_set]
     given.sort(key=lambda field: not field.reader.choices)
-    return tuple(clause for field in given for clause in _clauses(field, order)) or (DOES_NOTHING,)
+    words = CLAUSES | {"at": STRIKES} if by_hand else CLAUSES
+    return tuple(clause for field in given for clause in _clauses(field, order, words)) or (DOES_NOTHING,)
+
+
+def is_by_hand(fight: Fight, me: Combatant, order: Any | None) -> bool:
+    return bool(order and order.at) and fight.play.strikes_by_hand(me.fighter, order, fight.rules)
+
+
+def standing(fight: Fight, me: Combatant) -> tuple[object, ...]:
+    """The clauses of the order that the unit has."""
+    return clauses(me.order, is_by_hand(fight, me, me.order))
 
 
 def template(fight: Fight, me: Combatant, viewer: Viewer) -> Message:
@@ -51,7 +62,8 @@ def template(fight: Fight, me: Combatant, viewer: Viewer) -> Message:
         return order_line(me.name, order)
     armed = [order.but(weapon=(weapon,)) for weapon in fight.system.units.weapons(me.unit)]
     tried = (order, *armed, blank.but(at=order.at, toward=enemy.name), blank.but(toward=enemy.name))
-    return order_line(me.name, next((each for each in tried if _allowed(fight, me, each, viewer)), blank))
+    order = next((each for each in tried if _allowed(fight, me, each, viewer)), blank)
+    return order_line(me.name, order, by_hand=is_by_hand(fight, me, order))
 
 
 def _allowed(fight: Fight, me: Combatant, order: Any, viewer: Viewer) -> bool:
@@ -62,15 +74,15 @@ def _allowed(fight: Fight, me: Combatant, order: Any, viewer: Viewer) -> bool:
     return True
 
 
-def _clauses(field: Field, order: Any) -> Iterator[object]:
+def _clauses(field: Field, order: Any, words: Mapping[str, Phrase]) -> Iterator[object]:
     given = getattr(order, field.attribute)
     for value in given if field.reader.many else [given]:
         if value is None or (value is False and not field.default):
             continue
         if value is True:
             yield DOES_NOTHING if field.name == "hold" else field.flag.label
-        elif field.name in CLAUSES:
-            yield CLAUSES[field.name](
+        elif field.name in words:
+            yield words[field.name](
                 value=",".join(map(lossless_text, value.coordinates)) if field.name == "to" else value
             )
         elif field.reader.choices:

@@ -461,6 +461,10 @@ class Play(ABC, Generic[U, S]):
         """Whether a test as its turn began has cost it the turn. An order is checked as if the test were passed."""
         return False
 
+    def strikes_by_hand(self, fighter: Fighter[U, S], order: Any, rules: Any) -> bool:
+        """Whether an order with a target is for a blow, so that it is not worded as fire."""
+        return False
+
     def needs_room(self, fighter: Fighter[U, S], rules: Any) -> bool:
         """Whether its fighting depends on moving, as a swordsman's does. Its duels are simulated, with movement."""
         return False

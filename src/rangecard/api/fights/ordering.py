@@ -15,7 +15,7 @@ from rangecard.core.errors import OverLimit, RangecardError
 from rangecard.core.messages import Message
 from rangecard.play.doubts import never_asked
 from rangecard.play.fight import Fight
-from rangecard.play.order_writing import order_line
+from rangecard.play.order_writing import is_by_hand, order_line
 from rangecard.play.orders import Checked, Foreseen, defence_name
 from rangecard.systems import showing
 from rangecard.systems.attack import Shot
@@ -45,7 +45,9 @@ class OrderAnswer:
     @property
     def line(self) -> Message:
         """The order as it was understood."""
-        return order_line(self.unit, self.checked and self.checked.order, defence_name(self.fight, self.defence))
+        order = self.checked and self.checked.order
+        by_hand = is_by_hand(self.fight, self.fight.named(self.unit), order)
+        return order_line(self.unit, order, defence_name(self.fight, self.defence), by_hand)
 
     @property
     def warnings(self) -> list[Message]:

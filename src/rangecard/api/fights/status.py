@@ -13,7 +13,7 @@ from rangecard.core.messages import Message
 from rangecard.core.numerals import plain
 from rangecard.core.points import POINT
 from rangecard.play.fight import Combatant, Fight
-from rangecard.play.order_writing import clauses
+from rangecard.play.order_writing import standing
 from rangecard.play.rounds import next_up, turn_order
 from rangecard.play.secrecy import Viewer, redacted
 from rangecard.store.commitments import commitment_text
@@ -103,7 +103,7 @@ class Status(Footnoted):
         if orders := [each for each in fight.active() if each.order is not None]:
             yield Heading(ORDERS, level=2)
             yield Items(
-                [(NEW_ORDER if c.ordered else STANDING_ORDER)(unit=c.name, clauses=clauses(c.order)) for c in orders]
+                [(NEW_ORDER if c.ordered else STANDING_ORDER)(unit=c.name, clauses=standing(fight, c)) for c in orders]
             )
         yield from standing_blocks(fight)
         if not fight.is_over:

@@ -10,7 +10,7 @@ from rangecard.core.messages import word
 from rangecard.core.numerals import lossless_text, plain
 from rangecard.core.spelling import pick
 from rangecard.play.fight import Combatant, Fight
-from rangecard.play.order_writing import clauses, template
+from rangecard.play.order_writing import standing, template
 from rangecard.play.rounds import next_up
 from rangecard.play.secrecy import Viewer
 from rangecard.systems.attack import Fact
@@ -81,7 +81,7 @@ def _unit(fight: Fight, me: Combatant, viewer: Viewer) -> dict[str, Any]:
         return known
     return known | {
         "order": me.order and me.order.written(),
-        "order_text": me.order and _Listed(clauses(me.order)),
+        "order_text": me.order and _Listed(standing(fight, me)),
         "template": None if me.out else template(fight, me, viewer),
         "defence": me.defence,
         "weapons": [{"id": id, "name": _weapon_name(fight, me, id)} for id in fight.system.units.weapons(me.unit)],
