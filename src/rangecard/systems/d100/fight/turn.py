@@ -9,7 +9,7 @@ from rangecard.core.numerals import Exact
 from rangecard.dice import Chance, dice, shared
 from rangecard.systems.attack import Attack, Fact
 from rangecard.systems.d100 import say
-from rangecard.systems.d100.fight import adjustments, effects, reactions, rulings, tactics
+from rangecard.systems.d100.fight import adjustments, effects, reactions, rulings, tactics, weapons
 from rangecard.systems.d100.fight.actions import Turn
 from rangecard.systems.d100.fight.engagement import (
     Engagement,
@@ -19,6 +19,7 @@ from rangecard.systems.d100.fight.engagement import (
     place_of,
     treatment_in,
 )
+from rangecard.systems.d100.fight.half_actions import HalfActions
 from rangecard.systems.d100.forms.attack import shot_of
 from rangecard.systems.d100.forms.shot import D100Shot
 from rangecard.systems.d100.model.carried import action_with, attacker_with, carried_by
@@ -279,6 +280,9 @@ class D100Fight(Play[Character, State]):
         self, scene: Battlefield, fighter: InFight, enemy: InFight, between: Between, rules: Rules
     ) -> dict[str, Any]:
         return tactics.tactic(fighter, enemy.unit, between.straight, rules, scene)
+
+    def strikes_by_hand(self, fighter: InFight, order: TurnOrder, rules: Rules) -> bool:
+        return not order.power and weapons.is_blow(HalfActions(fighter, order, rules))
 
     def needs_room(self, fighter: InFight, rules: Rules) -> bool:
         return tactics.is_a_swordsman(fighter.unit, rules)

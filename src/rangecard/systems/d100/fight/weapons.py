@@ -1,6 +1,6 @@
 """The part of a turn that is spent on a weapon: choosing it, readying it, seeing to it, aiming, and attacking."""
 
-from rangecard.core.errors import Forbidden, located
+from rangecard.core.errors import Forbidden, RangecardError, located
 from rangecard.dice import shared
 from rangecard.systems.d100 import say
 from rangecard.systems.d100.fight.engagement import armed
@@ -76,6 +76,13 @@ def with_weapon(turn: HalfActions) -> tuple[Strike, ...]:
     if order.mode in ("charge", "all_out"):
         turn.state = turn.state.but(stance=order.mode)
     return (Strike(order.at[0], carried.label if carried else FISTS, use), *second)
+
+
+def is_blow(turn: HalfActions) -> bool:
+    try:
+        return _chosen(turn)[1]
+    except RangecardError:
+        return False
 
 
 def _chosen(turn: HalfActions) -> tuple[Carried | None, bool]:

@@ -14,7 +14,7 @@ from rangecard.core.spelling import unknown
 from rangecard.dice import Chance, dice
 from rangecard.systems.attack import Attack, Fact
 from rangecard.systems.gurps import say
-from rangecard.systems.gurps.fight import actions, adjusting, aftermath, effects, rulings, special_fire
+from rangecard.systems.gurps.fight import actions, adjusting, aftermath, effects, melee, rulings, special_fire
 from rangecard.systems.gurps.fight.defences import ANSWERS, may_step_back
 from rangecard.systems.gurps.fight.exchange import attacker_view, blasts_near, defender_of, defender_view, exchange_of
 from rangecard.systems.gurps.fight.flat_shot import flat_shot
@@ -228,6 +228,9 @@ class GurpsFight(Play[Character, State]):
 
     def displaces(self, effect: Outcome, engagement: Engaged, rules: Rules) -> int:
         return effect.knockback + (effect.retreats and engagement.target.state.retreated_from is None)
+
+    def strikes_by_hand(self, fighter: InFight, order: CharacterOrder, rules: Rules) -> bool:
+        return melee.is_melee(fighter.unit, fighter.state, order)
 
     def needs_room(self, fighter: InFight, rules: Rules) -> bool:
         return fighter.state.wielding is not None or fights_hand_to_hand(fighter.unit)
