@@ -27,7 +27,6 @@ def pair(weapon=PISTOL, **figures):
         ({"range": "9"}, {}, {}, {"hold", "toward"}),
         ({"range": "20-200"}, {}, {}, {"hold", "away"}),
     ],
-    ids=str,
 )
 def test_the_tactic_goes_by_the_effective_skill(weapon, state, scene, does):
     """Skill 12 at 10 yards is 8, the least at which a unit does not aim."""
