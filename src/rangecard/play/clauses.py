@@ -50,6 +50,13 @@ class ClauseReader:
         except RangecardError:
             return False
 
+    def is_one_clause(self, text: str) -> bool:
+        """For a text with what may be a break in it: a unit's name with a comma, or `Move and Attack`."""
+        with suppress(RangecardError):
+            if "," not in text and (self._alone(text) or self._choice_and_more(text)):
+                return True
+        return self.holds_a_name(text)
+
     def _alone(self, clause: str) -> Meaning:
         """A choice or a switch that needs no label. Its name counts for more than another choice's spelling."""
         key = fold(clause)
@@ -96,8 +103,12 @@ class ClauseReader:
             first, second = clause[: gap.start()], clause[gap.end() :]
             for choice, rest in ((first, second), (second, first)):
                 with suppress(RangecardError):
-                    if (chosen := self._alone(choice)) and chosen[0][0] != "hold" and self.holds_a_name(rest):
+                    if not (chosen := self._alone(choice)) or chosen[0][0] == "hold":
+                        continue
+                    if self.holds_a_name(rest):
                         return chosen + self._with_a_value(rest)
+                    if chosen[0][1] in _words()["aimed_choices"]:
+                        return [*chosen, ("at", self._value("at", rest.strip()))]
         return []
 
     def _readings(self, clause: str) -> Iterator[list[tuple[str, str]]]:

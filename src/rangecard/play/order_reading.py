@@ -83,7 +83,7 @@ def _clauses(reader: ClauseReader, pieces: list[str]) -> Iterator[tuple[str, Mea
     place = 0
     while place < len(pieces):
         longer = range(min(len(pieces), place + 2 * _MOST_JOINED - 1), place + 1, -2) if pieces[place].strip() else ()
-        joined = (end for end in longer if pieces[end - 1].strip() and reader.holds_a_name("".join(pieces[place:end])))
+        joined = (end for end in longer if pieces[end - 1].strip() and reader.is_one_clause("".join(pieces[place:end])))
         end = next(joined, place + 1)
         if clause := "".join(pieces[place:end]).strip():
             yield clause, reader.meaning(clause)

@@ -84,8 +84,16 @@ def _unit(fight: Fight, me: Combatant, viewer: Viewer) -> dict[str, Any]:
         "order_text": me.order and _Listed(standing(fight, me)),
         "template": None if me.out else template(fight, me, viewer),
         "defence": me.defence,
-        "weapons": [{"id": id, "name": _weapon_name(fight, me, id)} for id in fight.system.units.weapons(me.unit)],
+        "weapons": [{"id": id, "name": _weapon_name(fight, me, id)} for id in _weapons(fight, me)],
     }
+
+
+def _weapons(fight: Fight, me: Combatant) -> list[str]:
+    """Those that shoot, and then those for melee that have a name of their own."""
+    units = fight.system.units
+    named = list(units.armament(me.unit))
+    blades = (name for name in units.weapons_for(me.unit, {"melee": True}) if named.count(name) == 1)
+    return list(dict.fromkeys((*units.weapons(me.unit), *blades)))
 
 
 class _Listed:
