@@ -55,7 +55,7 @@ def test_a_miss_is_an_answer_and_spare_dice_are_reported():
 
 def test_ask_prompts_for_each_roll_as_it_is_needed():
     done = rangecard(f"roll {SHOT} --damage 2d6 --dice ask", stdin="5\n13\n9\n")
-    assert [done.err.count(text) for text in ("to hit (1d100)", "13 cannot be", "Roll for damage")] == [1, 1, 2]
+    assert [done.err.count(text) for text in ("to hit (1d100, ", "13 cannot be", "Roll for damage")] == [1, 1, 2]
     assert "damage: 2d6 = 9, typed" in done.out
     assert rangecard(f"roll {SHOT} --dice ask").status == 2
 
@@ -98,7 +98,7 @@ def test_help_groups_the_flags():
         ("odds sp", "space"),
         ("odds space --target-m", "--target-move"),
         ("odds space --move em", "emergency"),
-        ("fight res", "resolve"),
+        ("fight reso", "resolve"),
     ],
 )
 def test_shell_completion(words, offered, monkeypatch):

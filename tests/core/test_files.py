@@ -1,7 +1,6 @@
 """Files as people save them."""
 
 import errno
-from pathlib import Path
 
 import pytest
 
@@ -80,15 +79,14 @@ def test_a_missing_file_suggests_its_neighbour(tmp_path):
         UserFile.open(tmp_path / "patrl.toml")
 
 
-def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
-    def half_written(path, data):
-        path.write_text("ne")
+def test_a_full_disk_leaves_the_old_file(tmp_path):
+    def half_written():
+        yield b"ne"
         raise OSError(errno.ENOSPC, "No space left on device")
 
     (tmp_path / "card.csv").write_text("old")
-    monkeypatch.setattr(Path, "write_bytes", half_written)
     with pytest.raises(Unavailable, match="No space"):
-        save(tmp_path / "card.csv", b"new")
+        save(tmp_path / "card.csv", half_written())
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 

@@ -16,7 +16,8 @@ FENCER = {"weapon": [], "melee": [SWORD], "skill": 14}
 
 
 def bystander(name, x, y, **more):
-    return {"name": name, "side": "B", "hp": 10, "ht": 10, "position": [x, y]} | more
+    """It acts last."""
+    return {"name": name, "side": "B", "hp": 10, "ht": 10, "position": [x, y], "state": {"initiative": 1}} | more
 
 
 def duellists(folder, ann=None, bob=None, at=(2, 0)):

@@ -140,6 +140,7 @@ def _as_loaded(firing: Firing, weapon: Profile, notes: Notes) -> Firing:
     """The firing of an attack that is made. With too few rounds, those that are left are fired, and limit the hits."""
     if firing.recharges:
         notes.remark(RECHARGES())
+        firing = firing._replace(recharges=weapon.grenade is None)  # The next throw is of another grenade.
     if weapon.ammo is None or weapon.ammo >= firing.rounds:
         return firing
     notes.remark(SHORT_OF_ROUNDS(rounds=weapon.ammo))
