@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil, floor
 
 from rangecard.core.errors import Forbidden, Malformed
-from rangecard.dice import certain
+from rangecard.dice import certain, shared
 from rangecard.systems.gurps import say
 from rangecard.systems.gurps.fight import handling, melee, rulings, special_fire
 from rangecard.systems.gurps.fight.effects import exerted
@@ -105,8 +105,9 @@ def _taken(
 
 def full_move(character: Character, state: State, rules: Rules) -> int:
     basic = floor(character.basic_speed or rules.play.basic_speed) if character.move is None else character.move
-    move = max(min(1, basic), floor(basic * rules.play.load_move[character.encumbrance]))
-    return ceil(Fraction(move, 2)) if is_reeling(state.hp, character.hp, rules) else move
+    load = rules.play.load_move[character.encumbrance]
+    move = max(min(1, basic), basic * load.numerator // load.denominator)
+    return (move + 1) // 2 if is_reeling(state.hp, character.hp, rules) else move
 
 
 def _manoeuvre(order: CharacterOrder, state: State) -> str:
@@ -187,8 +188,12 @@ def _attack(weapon: Weapon, state: State, order: CharacterOrder, manoeuvre: str,
 
 
 def allowance(character: Character, state: State, manoeuvre: str, rules: Rules) -> int:
-    play, move = rules.play, full_move(character, state, rules)
-    share = play.posture_move[state.posture]
+    return _yards(full_move(character, state, rules), state.posture, manoeuvre, rules)
+
+
+@shared
+def _yards(move: int, posture: str, manoeuvre: str, rules: Rules) -> int:
+    play, share = rules.play, rules.play.posture_move[posture]
     if manoeuvre in ("do_nothing", "change_posture", "wait") or not (share and move):
         return 0
     shares = {

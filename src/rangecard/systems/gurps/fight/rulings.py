@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
 
 from rangecard.core.errors import Forbidden, Malformed, located
 from rangecard.core.measures import Length
 from rangecard.core.messages import Message
 from rangecard.core.modifiers import Bonus, Sum
-from rangecard.core.readers import TEXT
 from rangecard.dice import Chance, certain
 from rangecard.systems.blows import Blow
-from rangecard.systems.gurps import flag, say
+from rangecard.systems.gurps import say
 from rangecard.systems.gurps.fight.effects import harmed
 from rangecard.systems.gurps.fight.exchange import defender_of, traits_in
 from rangecard.systems.gurps.fight.strikes import Engaged, Taken, Treating
 from rangecard.systems.gurps.forms.check import CHECK, NAMED
-from rangecard.systems.gurps.forms.shot import known_locations
-from rangecard.systems.gurps.model import terms
+from rangecard.systems.gurps.forms.shot import Location
 from rangecard.systems.gurps.model.character import Character
 from rangecard.systems.gurps.model.damage_notation import NO_TYPE, Damage, read_damage
 from rangecard.systems.gurps.model.exchange import Attacker, Cover, Exchange, Shoot, Situation
@@ -46,16 +43,7 @@ _IN_THE_OPEN = Cover("none", (), (), None)
 
 
 class GurpsBlow(Blow):
-    location: Annotated[
-        str,
-        TEXT,
-        flag(
-            "Location",
-            "Where to hit: torso, vitals, skull, arm... or random.",
-            suggest=known_locations,
-            names=terms.LOCATIONS,
-        ),
-    ] = "torso"
+    location: Location = "torso"
 
 
 def hit(fighter: InFight, blow: GurpsBlow, rules: Rules) -> Chance[State]:

@@ -26,6 +26,18 @@ def known_locations(rules: Rules) -> list[str]:
     return [*dict.fromkeys(names), terms.RANDOM]
 
 
+Location = Annotated[
+    str,
+    TEXT,
+    flag(
+        "Location",
+        "Where to hit: torso, vitals, skull, arm... or random.",
+        suggest=known_locations,
+        names=terms.LOCATIONS,
+    ),
+]
+
+
 class GurpsShot(Shot):
     cumulative: ClassVar = ("bonus", "trait", "target_trait")
     example: ClassVar = {"skill": 15, "range": "8 m", "shots": 3, "damage": "2d+2 pi", "rcl": 2, "hp": 10, "ht": 10}
@@ -36,16 +48,7 @@ class GurpsShot(Shot):
     rcl: fields.Rcl = None
     acc: fields.Acc = None
     aim: Annotated[int, whole(0, 100), flag("Aim", "Seconds spent aiming.")] = 0
-    location: Annotated[
-        str,
-        TEXT,
-        flag(
-            "Location",
-            "Where to hit: torso, vitals, skull, arm... or random.",
-            suggest=known_locations,
-            names=terms.LOCATIONS,
-        ),
-    ] = "torso"
+    location: Location = "torso"
     damage: fields.WeaponDamage = None
     dr: fields.Dr = None
     hp: fields.Hp = None

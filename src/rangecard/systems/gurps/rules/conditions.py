@@ -1,7 +1,6 @@
 """What lost HP bring: reeling, death checks, certain death, and rolls to stay conscious."""
 
 from collections.abc import Iterator
-from math import ceil
 from typing import NamedTuple
 
 from rangecard.core.messages import Message
@@ -76,7 +75,7 @@ def is_reeling(left: int | None, hp: int | None, rules: Rules) -> bool:
 
 def steady_from(hp: int, rules: Rules) -> int:
     """The fewest HP at which a target is not reeling."""
-    return ceil(hp * rules.injury.reeling)
+    return -(-hp * rules.injury.reeling.numerator // rules.injury.reeling.denominator)
 
 
 def consciousness_modifier(left: int, hp: int) -> int:
