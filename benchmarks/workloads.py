@@ -72,7 +72,9 @@ def _gurps(folder: Path, quick: bool) -> Workloads:
 
 
 def _d100(folder: Path, quick: bool) -> Workloads:
-    yield {name: command(line) for name, line in d100.COMMANDS.items() if line.startswith("odds")}
+    yield {
+        name: command(line) for name, line in d100.COMMANDS.items() if line.startswith("odds") and "--melee" not in line
+    }
 
 
 def _ground(folder: Path, quick: bool) -> Workloads:

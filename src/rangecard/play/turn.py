@@ -211,7 +211,7 @@ class Turn:
             attack.outcome.due(None) if unasked else attack.outcome, self.fight.round, shooter, slot, target
         )
         range = self.fight.length(engaged.between.straight)
-        shot = partial(self._shot, engaged, dict(self._combatants), shooter, target)
+        shot = partial(_shot, self.fight, engaged, dict(self._combatants), shooter, target)
         spot = target.name if target.is_a_spot else None
         self.events.append(Fired(shooter.id, target.id, strike.weapon, range, slot, shot, attack, rolled, spot))
         self._apply(rolled.outcome, engaged, shooter, target, slot)
@@ -241,13 +241,6 @@ class Turn:
         for number, sequel in enumerate(list(play.sequels(effect, since, rules)), 1):
             by = target.id if sequel.by_target else shooter.id
             self._fire(by, sequel.order, sequel.strike, f"after/{shooter.id}/{slot}/{number}", unasked=True)
-
-    def _shot(
-        self, engaged: Engagement[Any, Any], as_fired: dict[int, Combatant], shooter: Combatant, target: Combatant
-    ) -> Any:
-        """A strike's flat shot. It is asked for after the turn, so it is told who stood where when it was fired."""
-        others = partial(bystanders, replace(self.fight, combatants=as_fired), shooter, target)
-        return self._play.shot(replace(engaged, others=others), self._rules)
 
     def _spill(
         self, effect: Any, engaged: Engagement[Any, Any], shooter: Combatant, target: Combatant, slot: str
@@ -316,3 +309,14 @@ class Turn:
 
     def _set(self, combatant: Combatant) -> None:
         self._combatants[combatant.id] = self.fight.settled(combatant)
+
+
+def _shot(
+    fight: Fight, engaged: Engagement[Any, Any], as_fired: dict[int, Combatant], shooter: Combatant, target: Combatant
+) -> Any:
+    """A strike's flat shot. It is asked for after the turn, so it is told who stood where when it was fired.
+
+    As a method it would tie a turn to its own events, and leave every simulated turn to the garbage collector.
+    """
+    others = partial(bystanders, replace(fight, combatants=as_fired), shooter, target)
+    return fight.play.shot(replace(engaged, others=others), fight.rules)
