@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from rangecard.analysis import say
+from rangecard.analysis.collector import collecting_rarely
 from rangecard.analysis.figures import TARGET, Figure, Value, common_remarks, figures_of, put_down, values_of
 from rangecard.analysis.spans import Span, amount_in, pieces
 from rangecard.analysis.sweeps import Point, Sweep
@@ -71,6 +72,7 @@ class Card:
 _Attacks = list[tuple[Point | Span, list[Attack | None]]]
 
 
+@collecting_rarely()
 def range_card(
     system: System, rules: Any, weapons: Sequence[Weapon], sweeps: Sequence[Sweep], show: Sequence[str] = ()
 ) -> Card:

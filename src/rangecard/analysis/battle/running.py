@@ -17,6 +17,7 @@ from rangecard.systems.rulebook import Ruleset
 
 if TYPE_CHECKING:
     from rangecard.analysis.pool import Worker
+from rangecard.analysis.collector import RARELY, collecting_rarely
 
 Progress = Callable[[int, int], None]
 """Is told how many battles are done, and of how many."""
@@ -35,6 +36,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@collecting_rarely()
 def simulated(battle: Battle, battles: int, cores: int, progress: Progress | None = None) -> Score:
     """The score of battles 0 onward. After Ctrl-C it is that of the first so many, if there are any."""
     run = _Run(Battlefield(battle), battles)
@@ -121,7 +123,7 @@ def _succeeded(job: Future[Any]) -> bool:
 
 def _draw_up(name: str, rules: Mapping[str, Any], parts: Saved, setting: tuple[str, int, bool]) -> None:
     global _field
-    gc.set_threshold(200_000)
+    gc.set_threshold(RARELY)
     system = find_system(name)
     fight = restored(parts, system, Ruleset(system.rulebook.model.read(rules), rules, ""))
     _field = Battlefield(Battle(fight, *setting))
