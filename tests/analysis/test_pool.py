@@ -13,7 +13,7 @@ from tests.support.processes import has_ended, until
 
 OPENING = """
 import os, signal, time
-from rangecard.analysis.pool import Worker, WorkerGone, result_of
+from rangecard.analysis.pool import Worker, WorkerGone
 from tests.support import jobs
 """
 
@@ -38,7 +38,7 @@ def test_no_process_outlives_a_parent_that_is_killed():
     with running("""
 idle, busy = Worker(jobs.nothing), Worker(jobs.nothing)
 busy.submit(jobs.sleep, 600)
-print(result_of(idle.prepared), result_of(busy.prepared), flush=True)
+print(idle.prepared.result(), busy.prepared.result(), flush=True)
 time.sleep(600)
 """) as parent:
         workers = set(map(int, parent.stdout.readline().split()))
@@ -52,21 +52,39 @@ def test_a_worker_that_dies_in_the_middle_of_its_answer_is_gone():
     assert printed("""
 worker = Worker(jobs.nothing)
 try:
-    result_of(worker.submit(jobs.die_while_answering))
+    worker.submit(jobs.die_while_answering).result()
 except WorkerGone:
     print("gone")
 worker.stop()
 """) == ["gone"]
 
 
-def test_a_worker_can_be_stopped_before_it_has_read_a_large_job():
+def test_a_worker_can_be_stopped_with_jobs_waiting():
     assert printed("""
 worker = Worker(jobs.sleep, 600)
-job = worker.submit(len, bytes(2**22))
-while not job.running():
-    time.sleep(0.01)
+waiting = [worker.submit(jobs.nothing) for _ in range(3)]
 worker.stop()
-print(job.done())
+print(*{type(job.exception(0)).__name__ for job in waiting})
+""") == ["WorkerGone"]
+
+
+def test_large_jobs_and_answers_come_whole_and_in_order_whatever_the_default_timeout():
+    assert printed("""
+import socket
+socket.setdefaulttimeout(0.001)
+worker = Worker(jobs.nothing)
+asked = [worker.submit(bytes, size) for size in (2**22, 0, 2**16)] + [worker.submit(len, bytes(2**22))]
+print(*(len(job.result()) for job in asked[:3]), asked[3].result())
+worker.stop()
+""") == ["4194304", "0", "65536", "4194304"]
+
+
+def test_a_worker_is_the_only_process_that_is_started():
+    assert printed("""
+import psutil
+worker = Worker(jobs.nothing)
+print([worker.prepared.result()] == [each.pid for each in psutil.Process().children(recursive=True)])
+worker.stop()
 """) == ["True"]
 
 
@@ -78,14 +96,14 @@ worker = Worker(jobs.nothing)
 while not worker.prepared.done():
     os.killpg(0, signal.SIGINT)
     time.sleep(0.01)
-print(result_of(worker.submit(jobs.sleep, 0)))
+print(worker.submit(jobs.sleep, 0).result())
 worker.stop()
 """) == ["0"]
 
 
 def test_odds_rolls_and_sheets_need_no_processes():
     loaded = subprocess.check_output([sys.executable, "-c", _WITHOUT_PROCESSES], text=True).split()
-    assert not {"loky", "psutil", "multiprocessing"}.intersection(loaded)
+    assert not {"rangecard.analysis.pool", "psutil", "multiprocessing"}.intersection(loaded)
 
 
 _WITHOUT_PROCESSES = """

@@ -15,7 +15,7 @@ def until(condition):
 
 
 def workers_of(command):
-    return [each for each in psutil.Process(command.pid).children() if "popen_loky" in str(each.cmdline())]
+    return [each for each in psutil.Process(command.pid).children() if "rangecard.analysis.jobs" in str(each.cmdline())]
 
 
 def has_ended(process):

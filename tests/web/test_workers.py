@@ -14,7 +14,7 @@ from rangecard.core.errors import Malformed, OverLimit
 from rangecard.web import workers as pool
 from rangecard.web.refusals import Busy
 from tests.support import jobs
-from tests.support.processes import until
+from tests.support.processes import has_ended, until
 from tests.web.running import run_apart
 
 
@@ -116,8 +116,8 @@ def test_a_request_that_is_cancelled_takes_its_worker_with_it():
 def test_a_worker_that_is_killed_while_idle_fails_no_request():
     async def test(workers):
         first = await workers.run(jobs.pid)
-        psutil.Process(first).kill()
-        until(lambda: not psutil.pid_exists(first))
+        (killed := psutil.Process(first)).kill()
+        until(lambda: has_ended(killed) and killed.num_threads() == 1)
         assert await workers.run(jobs.pid) != first
 
     with_workers(test)

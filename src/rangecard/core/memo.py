@@ -30,6 +30,10 @@ class Scratch(list[dict[Any, Any]]):
         self.append(table := Memo(rule))
         return table
 
+    def blank(self) -> dict[Any, Any]:
+        self.append({})
+        return self[-1]
+
     def mark(self) -> None:
         """Notes what they hold now, unless that has been done. What was met first is what is met most often."""
         if self._marks is None:

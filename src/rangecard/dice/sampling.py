@@ -7,6 +7,7 @@ random numbers give the same outcome.
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate, combinations_with_replacement, product
 from math import comb, factorial, floor, inf, lcm, prod
@@ -191,8 +192,7 @@ class Sampler:
         if not rest:
             return start
         if len(rest) == 1 and not isinstance(only := rest[0], int):
-            more = plus(start)
-            return lambda: more[only()]
+            return _Through(plus(start), only).draw
 
         def draw() -> int:
             total = start
@@ -323,6 +323,17 @@ class Sampler:
         if (known := self._hits.get((hit, fields))) is None:
             known = self._hits[hit, fields] = self.drawing(hit.draw), Memo(throw)
         return known
+
+
+@dataclass(slots=True)
+class _Through:
+    """A table of what each draw comes to. There are very many, and a closure would take three times the memory."""
+
+    table: Mapping[int, int]
+    first: Callable[[], int]
+
+    def draw(self) -> int:
+        return self.table[self.first()]
 
 
 class _Throw(NamedTuple):

@@ -13,7 +13,8 @@ from typing import TypeVar, TypeVarTuple
 
 import psutil
 
-from rangecard.analysis.pool import Worker, WorkerGone, result_of
+from rangecard.analysis.jobs import worded_as
+from rangecard.analysis.pool import Worker, WorkerGone
 from rangecard.core import limits
 from rangecard.core.errors import RangecardError
 from rangecard.core.messages import PLAIN_WORDS
@@ -32,7 +33,7 @@ Arguments = TypeVarTuple("Arguments")
 _KEPT = 2
 _MOST = 3
 _MEGABYTES_IN_ALL = 265
-"""For sums and battles together. The server and loky's trackers hold 115 more, and a job can overshoot."""
+"""For sums and battles together. The server holds 85 more, and a job can overshoot."""
 _GROWTH_MEGABYTES = 28
 """A worker's first fights load some 20 MB of code and models. It must not be replaced just as it is warm."""
 HEAVY_AFTER_SECONDS = 2.0
@@ -40,12 +41,6 @@ _WATCHED_EVERY_SECONDS = 0.1
 _WEIGHED_EVERY_SECONDS = 0.01
 _LOOKED_FOR_EVERY_SECONDS = 0.005
 _PATIENCE_SECONDS = 0.5
-
-
-def _worded_as(plain: bool, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    """It stays set when the job ends, since the pool words an error after that."""
-    PLAIN_WORDS.set(plain)
-    return function(*arguments)
 
 
 class Workers:
@@ -116,7 +111,7 @@ class Workers:
                 await worker.ready()  # Starting up does not count against a job's time.
                 if not limited:
                     self._heavy.add(worker)
-                job = worker.ask(_worded_as, PLAIN_WORDS.get(), function, *arguments)
+                job = worker.ask(worded_as, PLAIN_WORDS.get(), function, *arguments)
                 return await (self._watched(worker, job) if limited else job)
             finally:
                 self._heavy.discard(worker)
@@ -219,11 +214,7 @@ class _Weighed(Worker):
 
     async def ready(self) -> None:
         if self._size_when_ready is None:
-            # `asyncio.wrap_future` would pass a cancellation on, and loky cannot kill a worker whose job is cancelled.
-            loop, finished = asyncio.get_running_loop(), asyncio.Event()
-            self.prepared.add_done_callback(lambda _: loop.call_soon_threadsafe(finished.set))
-            await finished.wait()
-            result_of(self.prepared)
+            await asyncio.shield(asyncio.wrap_future(self.prepared))
             self._size_when_ready = self.megabytes()
 
     def is_fit(self, allowance: float) -> bool:
@@ -244,4 +235,4 @@ class _Weighed(Worker):
 
     @cached_property
     def _process(self) -> psutil.Process:
-        return psutil.Process(result_of(self.prepared))
+        return psutil.Process(self.prepared.result())

@@ -16,7 +16,7 @@ from rangecard.analysis import pool
 from rangecard.analysis.battle import running
 from rangecard.analysis.battle.field import drawn_up
 from rangecard.analysis.battle.playing import Battle, Battlefield
-from rangecard.analysis.pool import Worker, result_of
+from rangecard.analysis.pool import Worker
 from rangecard.api.simulations import simulate
 from rangecard.play.roster import read_roster
 from rangecard.systems.registry import all_systems
@@ -50,7 +50,7 @@ def employed(run, employ=running._Run.employ):
     """Waits for the worker to start, or a short run would be over first."""
     employ(run)
     for worker in run.workers:
-        result_of(worker.prepared)
+        worker.prepared.result()
 
 
 @pytest.mark.parametrize("system", all_systems())
@@ -82,9 +82,9 @@ def test_the_battles_of_a_worker_that_fails_are_played_by_the_rest(shared_batche
 
 
 def test_one_core_plays_them_all_if_no_worker_can_start(shared_batches, monkeypatch):
-    monkeypatch.setattr(pool, "ProcessPoolExecutor", Mock(side_effect=OSError("no semaphores")))
+    monkeypatch.setattr(pool, "_started", Mock(side_effect=OSError("too many processes")))
     assert simulate(ROSTER, battles=20, seed=7, cores=2).data() == simulate(ROSTER, battles=20, seed=7, cores=1).data()
-    assert pool.ProcessPoolExecutor.called
+    assert pool._started.called
 
 
 def test_a_system_from_outside_the_package_in_a_script_with_no_main_guard(tmp_path):

@@ -13,7 +13,7 @@ from rangecard.core.memo import Memo
 from rangecard.core.numerals import Exact
 from rangecard.dice import Chance
 from rangecard.dice.chance import Certain
-from rangecard.dice.sampling import Sampler, last_rule_apart
+from rangecard.dice.sampling import Drawing, Sampler, last_rule_apart
 from rangecard.play.fight import Fight
 from rangecard.play.sequence import opening_of
 from rangecard.play.tactics import planned_or_idle, tactic_order
@@ -28,10 +28,6 @@ class Fork:
     draw: Callable[[], int]
     changes: Mapping[int, Change]
 
-    def taken(self, state: State) -> State:
-        shape, kept, added = self.changes[self.draw()]
-        return shape[(state.counts & kept) + added]
-
 
 class Band:
     """Two kinds of unit, at ranges that make no difference to the first one's tactics and attacks."""
@@ -41,7 +37,7 @@ class Band:
     def __init__(self, theirs: Kind, between: Between, choices: "Choices") -> None:
         self.theirs, self.between = theirs, between
         self.tactics: dict[int, Order] = {}
-        """By a state's `tactic_view`."""
+        """By the number of a state's `Play.tactic_view`."""
         self.plans: Memo[State, Planned] = choices.table(partial(choices.plan, self))
         self.openings: Memo[State, Planned] = choices.table(partial(choices.opening, self))
         """The same from before the upkeep that comes first, where that has no dice."""
@@ -61,6 +57,8 @@ class Blow:
     kind: Kind
     order: Any
     strike: Strike
+    death_checks: dict[State, Memo[int, Drawing]]
+    """Those of each target."""
 
 
 class Intent:
@@ -109,7 +107,7 @@ class Choices:
         self.unasked: Memo[tuple[Kind, Any, Strike], Intent] = self.table(self._unasked)
         """For a reaction or a sequel, by its order and its strike, which have real names."""
         self._intents: dict[Hashable, Intent] = {}
-        self._blows: Memo[tuple[Kind, Any, Strike], Blow] = Memo(lambda it: Blow(*it))
+        self._blows: Memo[tuple[Kind, Any, Strike], Blow] = Memo(lambda it: Blow(*it, sampler.scratch.blank()))
         self._gaits: Memo[Hashable, object] = Memo(lambda it: object())
 
     def opening(self, band: Band, state: State) -> Planned:
@@ -124,11 +122,9 @@ class Choices:
         return self.plans[self.tactic(state, band)][state]
 
     def tactic(self, state: State, band: Band) -> Order:
-        if not state.tactic_view:
-            state.tactic_view = self._tactic_views(state)
-        if (order := band.tactics.get(state.tactic_view)) is None:
+        if (order := band.tactics.get(view := self._tactic_views(state))) is None:
             form = tactic_order(self._fight, state.fighter, next(iter(band.theirs.starts.values())), band.between)
-            order = band.tactics[state.tactic_view] = self.orders[form]
+            order = band.tactics[view] = self.orders[form]
         return order
 
     def _next(self, trial: Trial, chance: Chance[Any]) -> Change | Fork:

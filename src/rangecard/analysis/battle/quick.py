@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import filterfalse
 from typing import Any, TypeVar
 
-from rangecard.analysis.battle.choices import Band, Intent, Planned
+from rangecard.analysis.battle.choices import Band, Fork, Intent, Planned
 from rangecard.analysis.battle.effects import Effect
 from rangecard.analysis.battle.layout import Gap
 from rangecard.analysis.battle.roll_call import RollCall
@@ -63,7 +63,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
         self._parties = [0] * len(self._states)
         """For each unit, the one that `OTHER` stands for in its intent."""
         self._fires_as = self._states
-        self._may_draw_fire = self._may_be_watched and tables.alert
+        self._may_draw_fire = self._may_be_watched and tables.wary.of_attacks
         self._struck: Struck | None = None
         self._intent: Intent
         self._meeting: Meeting
@@ -115,7 +115,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
 
     def keep_up(self, unit: int, step: Upkeep) -> None:
         if (after := self._upkeep[step.slot][state := self._states[unit]]) is not state:
-            self._states[unit] = after = after if type(after) is State else after.taken(state)  # type: ignore[union-attr]
+            self._states[unit] = after = state.after(after.changes[after.draw()]) if isinstance(after, Fork) else after
             if after.out:
                 self._units.fell(unit)
 
@@ -132,7 +132,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
                 return self._planned_plainly(unit)
         intent, after, fork = plan
         if fork:
-            after = fork.taken(after)
+            after = after.after(fork.changes[fork.draw()])
         if after is not (before := states[unit]):
             states[unit] = after
             if after.ties is not before.ties:
@@ -213,7 +213,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
         self._fires_as = self._states[:]
 
     def draw_fire(self, unit: int) -> None:
-        if not self.tables.alert.isdisjoint(self._states):
+        if not self.tables.wary.of_attacks.isdisjoint(self._states):
             self._units.by_plain_turn(lambda turn: turn.draw_fire(unit))
 
     def fire(self, unit: int, intent: Intent, strike: Any, gone: Container[int], aim: _Aim | None = None) -> bool:

@@ -30,7 +30,7 @@ class RollCall:
         self.names: list[Names] = [{} for _ in range(size)]
         self.states: list[State] = [None] * size  # type: ignore[list-item]
         self.is_over = False
-        self.out, self._start = out, fight
+        self.out, self._start, self._watchful = out, fight, tables.wary.of_moves
         self._sides = {id: each.side for id, each in fight.combatants.items()}
         self._members = {side: {id for id, its in self._sides.items() if its == side} for side in fight.sides()}
         self.kinds = tables.kinds_in(fight)
@@ -84,8 +84,8 @@ class RollCall:
         return state.toward(self.called[other], self.names[unit]) if state.named else state
 
     def watchers(self, seen: int) -> list[int]:
-        states, out = self.states, self.out
-        return [id for id in self.ids if states[id].is_watchful and id not in out and id != seen]
+        states, out, watchful = self.states, self.out, self._watchful
+        return [id for id in self.ids if states[id] in watchful and id not in out and id != seen]
 
     def is_watching(self, unit: int) -> bool:
         """Whether its last plan set it to watch a place. Only the plain turn keeps that."""

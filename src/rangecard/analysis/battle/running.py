@@ -162,7 +162,7 @@ class _Run:
 
 
 def _succeeded(job: Future[Any]) -> bool:
-    return job.done() and not job.exception() and not isinstance(job.result(), Exception)
+    return job.done() and not job.exception()
 
 
 def _draw_up(name: str, rules: Mapping[str, Any], parts: Saved, setting: tuple[str, int, bool]) -> None:

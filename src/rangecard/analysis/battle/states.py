@@ -7,7 +7,7 @@ not tell apart. States and the tables that go by them are therefore cheap to mak
 from collections.abc import Callable, Hashable
 from itertools import compress
 from operator import is_not
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from rangecard.analysis.battle.counts import FIELD, SIGN, WIDTH, ZERO, Pinned, Sealed, Stretch, Whole
 from rangecard.analysis.battle.score import Figures, figures_of
@@ -58,19 +58,22 @@ Names = dict[str, str]
 class State:
     """A state of a `Kind` of unit. A view is a number that is 0 until it is asked for."""
 
+    # A long run holds a hundred thousand, so only what each turn reads is kept here.
     __slots__ = (
-        *("kind", "shape", "counts", "named", "out", "ties", "is_watchful"),
-        *("tactic_view", "shooter_view", "target_view", "wound_view", "company_view", "_figures"),
+        *("kind", "shape", "counts", "named", "out", "ties"),
+        *("shooter_view", "wound_view", "company_view", "_figures"),
     )
 
     def __init__(self, shape: "Shape", counts: int) -> None:
         self.kind, self.shape, self.counts, self.named = shape.kind, shape, counts, shape.named
-        self.out, self.is_watchful, minds_attacks = shape.kind.standing(self)
+        self.out, is_watchful, minds_attacks = shape.kind.standing(self)
         self.ties = None if self.out else shape.facing
         """The same object for as long as it stays in the fight, and names the unit that it deals with in no new way."""
+        if is_watchful:
+            shape.kind.wary.of_moves.add(self)
         if minds_attacks:
-            shape.kind.alert.add(self)
-        self.tactic_view = self.shooter_view = self.target_view = self.wound_view = self.company_view = 0
+            shape.kind.wary.of_attacks.add(self)
+        self.shooter_view = self.wound_view = self.company_view = 0
         self._figures: Figures | None = None
 
     @property
@@ -227,17 +230,24 @@ class Answers(Generic[T]):
 
 class _Figures(NamedTuple):
     fixed: Figures
-    varying: list[tuple[str, int, int, int]]
+    varying: tuple[tuple[str, int, int, int], ...]
     """Each one's id, the place of its count, and what that field is multiplied by and added to."""
 
 
-class Kind:
-    """Units that differ only in their names. Each of their states that minds attacks is put in `alert`."""
+class Wary(NamedTuple):
+    """The states, of those met so far, that may react to another unit."""
 
-    def __init__(self, fight: Fight, unit: Any, defence: str | None, alert: set[State], scratch: Scratch) -> None:
+    of_moves: set[State]
+    of_attacks: set[State]
+
+
+class Kind:
+    """Units that differ only in their names."""
+
+    def __init__(self, fight: Fight, unit: Any, defence: str | None, wary: Wary, scratch: Scratch) -> None:
         self.play, self.rules = fight.play, fight.rules
         self.actor, self.other, self.third = (unit.but(name=name) for name in (ACTOR, OTHER, ELSEWHERE))
-        self.defence, self.alert, self.blank = defence, alert, fight.play.state.of()
+        self.defence, self.wary, self.blank = defence, wary, fight.play.state.of()
         self.starts: dict[State, Fighter[Any, Any]] = {}
         """The states in which its units begin, each as a target."""
         self.shifts = {name: place * WIDTH for place, name in enumerate(fight.play.counts)}
@@ -245,7 +255,7 @@ class Kind:
         self.numbered: list[Any] = []
         """The counts that are no whole numbers, such as one for each weapon."""
         self.one_of: Callable[[Any, Any], Any] = {}.setdefault
-        """Gives one copy of each set of counts and each change, as many states and answers have the same."""
+        """Gives one copy of a value, as many states and answers have the same."""
         self.standing = Answers(self._standing)
         self._numbers: Memo[Any, int] = Memo(self._number)
         self._figures, self._scratch = Answers(self._figures_of), scratch
@@ -292,7 +302,7 @@ class Kind:
     def figures(self, state: State) -> Figures:
         (fixed, varying), counts = self._figures(state), state.counts
         figures = [(id, sign * (counts >> at & FIELD) + more) for id, at, sign, more in varying]
-        return self._known_figures[fixed.union(figures)]
+        return self._known_figures[fixed.union(map(self.one_of, figures, figures))]
 
     def take_apart(self) -> None:
         for shape in self._shapes.values():
@@ -316,7 +326,9 @@ class Kind:
             for id, it in figures
             if isinstance(it, Whole)
         ]
-        return _Figures(frozenset([each for each in figures if type(each[1]) is int]), varying)
+        fixed = [each for each in figures if type(each[1]) is int]
+        found = _Figures(frozenset(map(self.one_of, fixed, fixed)), tuple(varying))
+        return cast(_Figures, self.one_of(found, found))
 
 
 class Views:

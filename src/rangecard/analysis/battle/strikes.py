@@ -66,9 +66,7 @@ class Strikes:
         """A shooter and a target, for each view."""
         self._matchups: dict[Hashable, Shot | None] = {}
         self._death_checks: dict[Hashable, Memo[int, Drawing]] = {}
-        self._own_checks: dict[tuple[Blow, State], Memo[int, Drawing]] = {}
-        """The same, by a blow and its target."""
-        sampler.scratch += self.shots, self._own_checks
+        sampler.scratch.append(self.shots)
         self._staged: Memo[Chance[Any], tuple[Drawing, tuple[Stage, ...]]] = Memo(lambda it: sampler.staged(it, fields))
         effects = Effects(fight, sampler, fields)
         self._effects: Memo[tuple[Blow, Kind], Memo[int, Effect]] = Memo(lambda it: effects.of(*it))
@@ -79,8 +77,8 @@ class Strikes:
         if not shooter.shooter_view:
             shooter.shooter_view = self._shooter_views(shooter)
         if not target.wound_view:
-            target.wound_view = self._wound_views(target) or self._whole_view(target)
-        return self._by_view(meeting, target.wound_view) or self._by_view(meeting, self._whole_view(target)) or PLAIN
+            target.wound_view = self._wound_views(target) or self._target_views(target)
+        return self._by_view(meeting, target.wound_view) or self._by_view(meeting, self._target_views(target)) or PLAIN
 
     def company(self, target: State, are_friends: bool, near: Sequence[tuple[State, Lies]]) -> Company:
         views = sorted([(self._as_company(state), lies) for state, lies in near])
@@ -91,15 +89,10 @@ class Strikes:
     def concluded(self, shot: Shot, record: int, meeting: Meeting) -> Effect:
         """Draws the later stages."""
         for stage in shot.stages:
-            if stage is None and (stage := self._own_checks.get((meeting[0], meeting[2]))) is None:
+            if stage is None and (stage := meeting[0].death_checks.get(meeting[2])) is None:
                 stage = self._checks(meeting)
             record = after if type(after := stage[record]) is int else after()  # type: ignore[operator]
         return shot.effects[record]
-
-    def _whole_view(self, target: State) -> int:
-        if not target.target_view:
-            target.target_view = self._target_views(target)
-        return target.target_view
 
     def _as_company(self, state: State) -> int:
         if not state.company_view:
@@ -144,7 +137,7 @@ class Strikes:
         if (checks := self._death_checks.get(key := (target.kind, view))) is None:
             _, stages = self._staged[self._attack_of(meeting).outcome]
             checks = self._death_checks[key] = next(stage.after for stage in stages if _is_fatal(stage))
-        self._own_checks[blow, target] = checks
+        blow.death_checks[target] = checks
         return checks
 
     def _attack_of(self, meeting: Meeting) -> Attack:

@@ -7,7 +7,7 @@ from typing import Any
 from rangecard.analysis.battle.choices import Choices
 from rangecard.analysis.battle.memory import Scales
 from rangecard.analysis.battle.plain import bare_attacks
-from rangecard.analysis.battle.states import Kind, State
+from rangecard.analysis.battle.states import Kind, Wary
 from rangecard.analysis.battle.strikes import Strikes
 from rangecard.dice import forget
 from rangecard.dice.sampling import Sampler
@@ -23,8 +23,7 @@ class Tables:
         self.sampler, self.attack = Sampler(random.random), bare_attacks(fight)
         self.choices = Choices(fight, self.sampler, holds_range=holds_range)
         self.strikes = Strikes(fight, self.sampler, self.attack, fields)
-        self.alert: set[State] = set()
-        """The states, of those met so far, that may react to another unit's attack."""
+        self.wary = Wary(set(), set())
         self._kinds: list[tuple[Any, list[Any], Kind]] = []
 
     def kinds_in(self, fight: Fight) -> dict[int, Kind]:
@@ -52,7 +51,7 @@ class Tables:
         for seen, known, kind in self._kinds:
             if seen == alike and all(start in known for start in starts):
                 return kind
-        self._kinds.append((alike, starts, kind := Kind(fight, *alike, self.alert, self.sampler.scratch)))
+        self._kinds.append((alike, starts, kind := Kind(fight, *alike, self.wary, self.sampler.scratch)))
         return kind
 
 
