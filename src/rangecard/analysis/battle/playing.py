@@ -20,9 +20,9 @@ from rangecard.dice.sampling import Drawing, Sampler, drawn
 from rangecard.play.fight import Combatant, Fight
 from rangecard.play.rounds import turns_of
 
-_KEPT = 0.65
+_KEPT = 0.75
 """Full tables are cut back to what they held at this share of their memory."""
-_WORTH_KEEPING = 0.86
+_WORTH_KEEPING = 0.92
 """Tables that still take more than this share of their memory once they are lightened are thrown away."""
 _SECONDS_BETWEEN_WEIGHINGS = 0.1
 _STRETCH = 8
