@@ -73,8 +73,8 @@ def _is_governed(said: Said) -> bool:
 
 
 def _puts_it_off(clause: Clause) -> bool:
-    """For a later clause that gives no order: `but not yet`, `time permitting`, `after Ada has had her go`."""
-    first, last = clause.signs[0], clause.signs[-1]
+    """For a later clause that gives no order: `but not yet`, `after Ada has had her go`."""
+    first = clause.signs[0]
     if not clause.content and (clause.has("maybe") or (clause.has("not") and clause.has("now"))):
         return True
     if (clause.has("point") and clause.unknown) or (clause.conjunction in ("and", "и") and first.means("at", "on")):
@@ -82,7 +82,6 @@ def _puts_it_off(clause: Clause) -> bool:
     if clause.is_subordinate or clause.is_japanese or clause.of(*ACTS, *_NOUNS, "flags", "places"):
         return first.lower in ("after", "после") and any(it.form or it.means("is") for it in clause.signs)
     is_a_proviso = first.kind == "links" and not first.means(*_CIRCUMSTANCES) and bool(clause.unknown)
-    is_a_proviso |= len(clause.signs) == 2 and last.kind == "unknown" and last.form == "plain" and not last.is_russian
     return clause.conjunction in _BUT or is_a_proviso
 
 
@@ -116,7 +115,9 @@ def _is_framed(clause: Clause, act: Sign) -> bool:
         is_a_comment = (sign.link, sign.form) in (("", "plain"), ("to", "")) and sign.kind in ("unknown", "inert")
         if sign.is_act or is_a_comment or (is_a_place and sign.kind == "unknown"):
             break
-        if _is_foreign(sign) and (is_bare or not _is_aside(clause, sign)):
+        if _is_foreign(sign) and (
+            is_bare or not (_is_aside(clause, sign) or (sign.is_a_manner and act.form == "first"))
+        ):
             return False
     return True
 
@@ -144,7 +145,7 @@ def _may_lead(clause: Clause, sign: Sign, act: Sign) -> bool:
 def _is_aside(clause: Clause, sign: Sign) -> bool:
     """It is an epithet, or tells where or how: `the ugly Wasp`, `the nearest crate`, `from the barn`, «с рёвом»."""
     noun = next((it.kind for it in clause.after(sign) if it.kind != "unknown"), "")
-    before = [it for it in clause.before(sign) if it.kind != "unknown" and not it.means("the", "my", "his", "filler")]
+    before = [it for it in clause.before(sign) if not (_is_foreign(it) or it.means("the", "my", "his", "filler"))]
     is_led = any(it.kind == "choices" or (it.kind == "links" and it.means(*_CIRCUMSTANCES)) for it in before[-1:])
     is_led |= sign.is_instrumental and sign.part == "noun"
     return (is_led and bool(sign.word and sign.word.is_known)) or (noun in _NOUNS and sign.form not in _FINITE)

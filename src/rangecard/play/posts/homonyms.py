@@ -93,6 +93,8 @@ def _settle_a_verb(sign: Sign, before: Sequence[Sign], after: Sequence[Sign]) ->
         is_a_range = any(it.kind in (*FIGURES, "unit") or it.means("range", "away") for it in after)
         is_in_place = not is_a_range and any(it.means("on", "near") for it in after[:1])
         sign.become(*(("deeds", "remain") if is_in_place else ("moves", "keep")))
+    elif sign.lower in ("stand", "stands") and after:  # "Stands on the bonnet."
+        sign.become("unknown")
     elif sign.means("still") and its_object == "length":
         sign.form = "first" if sign.is_i else sign.form
         sign.become("moves", "keep")

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from rangecard.play.posts.cast import Units
 from rangecard.play.posts.sentences import Clause, Sentence
-from rangecard.play.posts.signs import Sign
+from rangecard.play.posts.signs import FIGURES, Sign
 from rangecard.play.posts.vocabulary import ACTS
 
+_WHEN = ("when", "когда")
 _SO = ("so", "а", "так что", "поэтому")
 """These go on from a musing, and do not dismiss it."""
 
@@ -77,8 +78,9 @@ def set_moods(said: Sequence[Said]) -> None:
     if all(it.mood is not Mood.ORDER or not _has_a_tense(it.clause) for it in said) and _is_a_deed_told(said):
         _change(said, Mood.ORDER, Mood.PAST)
     for place, each in enumerate(said):
+        is_a_fall = each.clause.has("fallen")  # "Then the nearest when it is dead."
         if place and each.mood is Mood.CONDITION and _trails(said, place):
-            acts = [at for at in range(place) if any(sign.is_act for sign in said[at].clause.signs)]
+            acts = [at for at in range(place) if said[at].clause.of(*ACTS, "flags", *["choices"] * is_a_fall)]
             _change(said[acts[-1] if acts else 0 : place], Mood.ORDER, Mood.CONDITIONAL)
         if each.clause.has("earlier") and not each.clause.content:  # "We shot so well last week."
             _change(said[:place], Mood.PAST, Mood.NONE)
@@ -114,6 +116,12 @@ def _is_a_deed_told(said: Sequence[Said]) -> bool:
 def _settle_joints(said: Sequence[Said]) -> None:
     for clause in (each.clause for each in said if each.clause.signs[0].lower == "стоит"):  # «Стоит ему шагнуть…»
         clause.joint = "if" if any(sign.form == "infinitive" for sign in clause.signs) else clause.joint
+    is_a_story = any(it.form == "past" and it.is_japanese for it in said[-1].clause.signs[-1:])
+    for clause in (it.clause for it in said if it.clause.joint == "if"):  # "When she was young", 「終えると撃った」.
+        if clause.conjunction in _WHEN and clause.has("earlier"):
+            clause.joint = "because"
+        elif is_a_story and clause.signs[-1].tail.endswith("と"):
+            clause.joint = "and"
     for before, each in pairwise(said):  # «По бандиту, идущему к Вере» tells of the bandit.
         first = each.clause.signs[0]
         is_a_manner = first.kind == "details" or first.means("suppress")
@@ -130,16 +138,17 @@ def _carry_forward(said: Sequence[Said]) -> None:
     lasting: Mood | None = None
     for each in said:
         clause = each.clause
-        if clause.has("now") or (clause.joint == "but" and lasting is not Mood.CONDITIONAL):
+        if clause.has("now", "cancel") or (clause.joint == "but" and lasting is not Mood.CONDITIONAL):
             lasting = None
         is_an_aside = bool(clause.of("inert", "unknown")) and not any(sign.is_act for sign in clause.signs)
+        is_an_aside |= clause.joint == "because"
         if clause.has("later", "asks") or (clause.has("earlier") and not (clause.content or clause.of("links"))):
             lasting = Mood.NONE
         elif (clause.has("maybe") and not is_an_aside) or (clause.joint == "or" and each is said[0]):
             lasting = lasting or Mood.HEDGED
         if clause.joint == "else":
             lasting = Mood.CONDITIONAL
-        each.mood = lasting or (Mood.HEDGED if clause.has("maybe") else _own_mood(clause))
+        each.mood = lasting or (Mood.HEDGED if clause.has("maybe") and clause.joint != "because" else _own_mood(clause))
         if any(it.means("says") and any(sign.is_act for sign in clause.after(it)) for it in clause.signs):
             each.mood = Mood.NONE  # "Dima says I should run."
         lasting = Mood.NONE if clause.signs[-1].means("says") and each is said[0] and each.is_of_a_thing else lasting
@@ -150,7 +159,7 @@ def _carry_forward(said: Sequence[Said]) -> None:
 def _own_mood(clause: Clause) -> Mood:
     forms = {sign.form for sign in clause.signs if sign.is_act or sign.kind == "inert" or sign.means("filler")}
     is_a_memory = "habit" in forms or (clause.has("earlier") and not (clause.has("already") and "first" in forms))
-    is_a_memory &= not (clause.has("always") and clause.has("parry", "block") and "habit" not in forms)
+    is_a_memory &= not (clause.has("always") and clause.has("parry", "block", "prone") and "habit" not in forms)
     is_passive = clause.has("is") and any(it.is_act and after.lower == "by" for it, after in pairwise(clause.signs))
     if clause.joint == "because" or is_a_memory or is_passive or _is_a_statement(clause):
         return Mood.NONE
@@ -172,9 +181,12 @@ def _is_a_statement(clause: Clause) -> bool:
     if len(signs) < 2:
         return False
     first, second = signs[:2]
+    has_a_figure, is_aimed = clause.of(*FIGURES) or clause.has("shots"), clause.has("shots") and clause.of("unit")
+    if has_a_figure and (clause.has("is") or first.lower == "у") and not (clause.of(*ACTS) or is_aimed):
+        return True  # "The bazooka is Heavy 1", «там два патрона».
     if first.kind == "weapon":  # «Ракета перезаряжается».
         return second.kind == "deeds" and second.form == "third" and second.lower.endswith("ся")
-    is_a_term = (first.is_act or first.kind == "details") and not first.link and not first.means("retarget")
+    is_a_term = (first.is_act or first.kind == "details") and not first.link and not first.means("retarget", "moving")
     is_a_term &= not (first.means("defence") and clause.of("defences")[1:])  # "My defence is a parry."
     is_a_verb = second.kind in ("unknown", "inert") and second.form in ("third", "past", "habit")
     is_a_verb |= first.kind == "defences" and first.part == "noun" and second.is_act and second.form == "third"

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from rangecard.core.claims import Span
@@ -58,6 +58,8 @@ class Names:
             for piece in pieces:
                 for key in _parts_of(piece) if _JAPANESE_WORD.match(piece) else (piece, stem(piece)):
                     by_stem[key].add(name)
+            for first, second in pairwise(filter(str.isalpha, filter(str.isascii, pieces))):  # "Chaingun."
+                by_stem[stem(first + second)].add(name)
         self._by_stem = {key: frozenset(names) for key, names in by_stem.items()}
         self._japanese = sorted({len(key) for key in by_stem if _JAPANESE_WORD.match(key)}, reverse=True)
         self._seen: dict[tuple[str, bool], tuple[frozenset[str], bool]] = {}
@@ -93,8 +95,10 @@ class Names:
         return Mention(span, whole, Fit.WHOLE) if whole else Mention(span, names, Fit.PART)
 
     def _hits(self, text: str, words: Sequence[tuple[Span, Word]]) -> Iterator[_Hit]:
-        for span, word in words:
+        for (span, word), after in zip_longest(words, words[1:]):
             ordinal = ordinal_of(word)
+            if after and word.text.isdecimal() and "datv" in after[1].cases and "gent" not in after[1].cases:
+                ordinal = number_of(word)  # «По 4 взводу».
             number = number_of(word) if ordinal is None else ordinal
             if number is not None and (names := self._by_stem.get(str(number))):
                 yield _Hit(span, names, stands_alone=self._is_a_name(word.text), is_ordinal=ordinal is not None)
@@ -173,7 +177,7 @@ class Names:
 
     @cached_property
     def _by_sound(self) -> dict[str, list[str]]:
-        return _indexed((_sound(it), it) for it in self._stems)
+        return _indexed((_sound(form), it) for it in self._stems for form in {it, it.replace("th", "f")})
 
     @cached_property
     def _by_japanese_sound(self) -> dict[str, list[str]]:
@@ -222,7 +226,7 @@ def _is_cut_from(typed: str, name: str, is_capital: bool) -> bool:
         return shared >= 5 and not typed.isascii()
     if len(typed) > len(name):
         return is_capital and len(typed) - len(name) <= 2
-    return len(typed) >= (3 + typed.isascii() if is_capital else 5)
+    return len(typed) >= (4 if typed.isascii() else 3 if is_capital else 5)
 
 
 def _is_spelled_alike(first: str, second: str) -> bool:

@@ -10,6 +10,8 @@ def negate(signs: Sequence[Sign]) -> None:
     for place, sign in enumerate(signs):
         before, after = signs[:place], signs[place + 1 :]
         begins_an_order = sign.text.isascii() and any(it.kind in ("attacks", "moves") for it in after[:1])  # "jk shoot"
+        if sign.means("cancel") and sign.form == "third" and sign.is_russian and any(it.is_content for it in after):
+            sign.become("inert", "verb")  # «Бронебойность отменяет спасбросок».
         if sign.means("cancel") and not (sign.is_japanese or begins_an_order):
             for cancelled in takewhile(lambda it: it.form != "first" and not it.means("i"), after):
                 cancelled.is_negated = " " not in sign.text and sign.form != "past"

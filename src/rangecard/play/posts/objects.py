@@ -61,9 +61,11 @@ def _hear(hearing: Hearing, said: Said, sign: Sign) -> None:
 def _is_fired_on(hearing: Hearing, clause: Clause, sign: Sign, verb: Sign) -> bool:
     """A verb of the story may be a figure of speech: `turns its gatling on them`, «плюю в неё из плазмомёта»."""
     weapons = [it for it in clause.of("weapon") if hearing.cast.weapons_called(hearing.me, it.text)]
-    is_turned = verb.means("turn") and bool(hearing.cast.vocabulary.settings.get("fires_all"))
-    is_the_source = clause.has("with") and any(it.lower == "из" for it in clause.signs)
-    is_used = any(it.link == "with" if is_the_source else is_turned and not it.link for it in weapons)
+    is_mounted = bool(hearing.cast.vocabulary.settings.get("fires_all"))
+    is_the_source = is_mounted or any(it.lower == "из" for it in clause.signs)
+    is_used = any(
+        is_the_source if it.link == "with" else is_mounted and verb.means("turn") and not it.link for it in weapons
+    )
     is_used |= verb.form in ("third", "plain", "past") and any(it in weapons for it in clause.before(verb)[-2:])
     return is_used and sign.link in ("at", "on", "toward")
 

@@ -1,6 +1,7 @@
 """What goes with a sentence's verbs: weapons, hit locations, modes and figures."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from rangecard.play.posts import parts
 from rangecard.play.posts.hearing import HANDLING, Hearing
@@ -73,13 +74,14 @@ def _hear_a_weapon(hearing: Hearing, said: Said, run: list[Sign], attacks: list[
 
 def _is_kept_back(hearing: Hearing, clause: Clause, weapon: Sign, *, is_fired: bool) -> bool:
     """`Saving the rockets`, «ракеты берегу», `hold the torpedo`."""
-    verbs = [it for it in clause.before(weapon) if it.is_act or it.means("spare")]
+    since_a_name = takewhile(lambda it: it.kind != "unit", clause.before(weapon)[::-1])
+    verbs = [it for it in since_a_name if it.is_act or it.means("spare")]
     after = clause.after(weapon)[:3]
     follows = any(it.means("spared") or (it.means("spare") and it.is_russian and it is after[-1]) for it in after)
     is_kept = clause.has("keep", "hold") and not is_fired and bool(hearing.cast.vocabulary.settings.get("fires_all"))
     is_put_away = clause.has("light") and not is_fired and any(it.lower == "away" for it in after)
     is_put_down = is_kept or is_put_away or any(is_dropped(hearing, it) for it in clause.signs)
-    return follows or is_put_down or any(it.means("spare") for it in verbs[-1:])
+    return follows or is_put_down or any(it.means("spare") for it in verbs[:1])
 
 
 def _hear_a_detail(hearing: Hearing, said: Said, sign: Sign, *, is_in_an_attack: bool) -> None:
@@ -141,9 +143,11 @@ def _hear_a_figure(hearing: Hearing, said: Said, sign: Sign) -> None:
         hearing.add(said, sign, "flag", "distance", str(sign.value))
     elif sign.kind == "number" and hearing.has_target(said) and _counts_shots(clause, sign):
         hearing.add(said, sign, "details", "shots", sign.value)
-    elif len(clause.content) == 1 and any(it.has("correction") for it in _near(said)):
+    elif len(clause.content) == 1 and any(it.has("correction") or it.is_a_bare_no for it in _near(said)):
         hearing.add(said, sign, "figure", sign.kind, sign.value)
-    elif is_the_range or ((said.is_a_modifier(sign) or counts_things) and not hearing.parts_in(said)):
+    elif (
+        is_the_range or sign.is_negated or ((said.is_a_modifier(sign) or counts_things) and not hearing.parts_in(said))
+    ):
         hearing.used.add(sign)  # It tells how things stand, which the fight knows for itself.
         return
     else:

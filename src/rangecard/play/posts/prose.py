@@ -266,9 +266,9 @@ def _takes_it_back(said: Said, order: Version) -> bool:
 
 
 def _is_in_a_story(said: Said) -> bool:
-    """«Он не считал себя героем»."""
+    """«Он не считал себя героем», «письмо, на которое не ждут ответа»."""
     is_past = any(it.form in ("past", "habit") or it.lower == "did" for it in said.clause.of("grammar"))
-    return is_past and bool(said.clause.content)
+    return (is_past and bool(said.clause.content)) or said.clause.conjunction.startswith("котор")
 
 
 def _mixes_tenses(said: Sequence[Said]) -> bool:
@@ -307,7 +307,7 @@ def _stretches(said: Sequence[Said]) -> list[_Stretch]:
         for each in sentence:
             last, clause, clauses = stretches[-1], each.clause, each.sentence.clauses
             marks = {idea for sign in clause.signs if not sign.is_negated for idea in sign.ideas if idea in _MARKS}
-            if _is_a_bare_no(clause):
+            if clause.is_a_bare_no:
                 is_midway = last.says_anything and each is not sentence[-1]
                 marks |= {"correction", "instead"} if is_midway else {"correction"} if len(sentence) == 1 else set()
             if clause.joint == "or" and len(sentence) == 1 and all(it.means("not", "not_after") for it in clause.signs):
@@ -332,15 +332,6 @@ def _stretches(said: Sequence[Said]) -> list[_Stretch]:
             last.marks |= marks
             last.said.append(each)
     return stretches
-
-
-def _is_a_bare_no(clause: Clause) -> bool:
-    words = [sign.lower for sign in clause.signs if not sign.means("filler")]
-    return words in (["no"], ["нет"], ["не"], ["отставить"], ["нет", "отставить"]) and clause.joint in (
-        "",
-        "comma",
-        "but",
-    )
 
 
 def _by_sentence(said: Sequence[Said]) -> list[list[Said]]:

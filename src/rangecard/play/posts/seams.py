@@ -45,7 +45,7 @@ def _begins_anew(so_far: Sequence[Sign], sign: Sign, after: Sequence[Sign], join
     if is_whole and following and sign.lower in ("no", "not", "without", "не", "без") and following.is_act:
         return True
     has_terms = has_an_act or any(it.kind in _TERMS for it in so_far)
-    if (sign.means("sorry")) and has_terms:
+    if sign.means("sorry") and has_terms:
         return any(it.kind in MENTIONS for it in so_far)
     if last.means("me") and sign.kind == "weapon" and so_far[0].means("he", "filler"):  # "He's on me laser at him."
         return True

@@ -10,13 +10,14 @@ from rangecard.play.posts.markup import Line
 from rangecard.play.posts.negation import denial_goes_on, negate
 from rangecard.play.posts.seams import seam_before
 from rangecard.play.posts.signs import DENIAL, FIGURES, MENTIONS, Sign, signs_in
-from rangecard.play.posts.vocabulary import ACTS, patterns
+from rangecard.play.posts.vocabulary import ACTS, common, patterns
 
 _IN_QUOTES = re.compile(r"«([^«»]*)»|「([^「」]*)」|『([^『』]*)』|(?<![\d\w])\"([^\"]*)\"|(?<!\w)'(\w[^']*[.,!?])'")
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 _DIALOGUE_DASH = re.compile(r"(?<=[.,!?]) - ")
 _LONGEST_SENTENCE = 200
 """In signs. The work on a sentence grows with the square of its length."""
+_REQUESTS = ("can", "could", "may")
 _OBJECTS = tuple("にをへでら")
 _JOINTS = ("and", "but", "or", "if", "else", "because")
 _PARTICLES, _ENDINGS = patterns("particles"), patterns("endings")
@@ -45,6 +46,11 @@ class Clause:
     @property
     def is_subordinate(self) -> bool:
         return self.joint in ("if", "because")
+
+    @property
+    def is_a_bare_no(self) -> bool:
+        words = " ".join(sign.lower for sign in self.signs if not sign.means("filler"))
+        return words in common()["bare_no"] and self.joint in ("", "comma", "but")
 
     @property
     def is_japanese(self) -> bool:
@@ -86,6 +92,9 @@ class Sentence:
 def sentences_in(lines: Sequence[Line], cast: Cast, *, with_speech: bool = False) -> list[Sentence]:
     """A question is an order if the post goes on to say so: `Can I fire at Anvil? Then I do that.`"""
     sentences = list(_sentences(lines, cast, with_speech=with_speech))
+    for clause in (it.clauses[0] for it in sentences if it.is_question):  # "Could Tom please fire?"
+        if clause.signs[0].lower in _REQUESTS and any(it.lower == "please" for it in clause.signs):
+            clause.signs[0].become("grammar", "filler", "please")
     asked = [it for it in sentences if it.is_question and any(each.of(*ACTS, "weapon") for each in it.clauses)]
     answers = (it for it in sentences if asked and (it.line.number, it.start) > (asked[0].line.number, asked[0].start))
     if len(asked) == 1 and any(each.has("confirms") for it in answers if not it.is_question for each in it.clauses):
@@ -181,8 +190,11 @@ def _mark_in(signs: Sequence[Sign]) -> slice | None:
 
 
 def _stands_out(signs: Sequence[Sign], line: Line) -> bool:
+    """A story is often in italics too."""
     words = [sign for sign in signs if sign.kind not in ("comma", "dash")]
-    return all(any(start <= sign.span.start < end for start, end in line.marked) for sign in words)
+    is_a_story = not any(sign.kind in MENTIONS or sign.is_i or sign.form == "first" for sign in words)
+    is_a_story &= any(sign.kind == "unknown" for sign in words)
+    return not is_a_story and all(any(start <= sign.span.start < end for start, end in line.marked) for sign in words)
 
 
 def _clauses(signs: Sequence[Sign]) -> list[Clause]:

@@ -32,6 +32,8 @@ _POINT = re.compile(
 _EVERYDAY = ("attack", "strike", "throw", "draw", "rise", "seconds", "brace", "single")
 _NOUNS = ("arms", "places", "details", "choices", "links", "lengths")
 _WITH = re.compile(r"\b(?:with|w/?|the|my|his|her) $", re.IGNORECASE)
+_ARTICLES = re.compile(r"(?<= )(?:the|an?) ")
+"""They add nothing to a claim: `on a full aim` is not `on full`."""
 _PUNCTUATION = patterns("punctuation")
 _LEFT_IN_JAPANESE = re.compile(f"[{KANJI}]+|[{KATAKANA}]+|[{HIRAGANA}]+")
 DENIAL = re.compile("は?(?:し|やり|やら|せ)(?:ない|ません|ず)|なし|やめ")
@@ -128,7 +130,7 @@ def signs_in(text: str, cast: Cast) -> list[Sign]:
     verbs = {sign.span for _, sign in phrases if sign.is_act}
     proposed = (*_names(text, words, cast, verbs), *phrases, *_figures(text, words, cast))
     claims = [
-        Claim({sign.span: sign}, (sign.span,), 4 * min(24, len(sign.text)) + rank)
+        Claim({sign.span: sign}, (sign.span,), 4 * min(24, len(_ARTICLES.sub("", sign.text))) + rank)
         for rank, sign in sorted(proposed, key=lambda each: -len(each[1].text))
     ]
     signs: list[Sign] = list(resolve(claims).values.values())

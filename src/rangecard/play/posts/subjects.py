@@ -8,10 +8,9 @@ from rangecard.play.posts.morphology import plain
 from rangecard.play.posts.names import Fit, stem
 from rangecard.play.posts.sentences import Clause, Sentence
 from rangecard.play.posts.signs import MENTIONS, Sign
-from rangecard.play.posts.vocabulary import ACTS
+from rangecard.play.posts.vocabulary import ACTS, common
 
 _THIRD_PERSON = ("third", "past", "habit")
-_BOTH = ("both", "all", "everyone", "оба", "обе", "все")
 _PARTICULARS = ("weapon", "details", "places")
 _REMEMBERED = 8
 
@@ -91,8 +90,12 @@ class Narrative:
         clause, subject.link = said.clause, "subject"
         is_an_enemy = bool(self.author) and self.cast.are_enemies(self.author[0], min(subject.value))
         deeds = [it for it in clause.after(subject) if it.is_act and is_an_enemy and said.is_followed_by("comma")]
-        if any(it.word and it.word.is_future and it.form == "third" for it in (*clause.before(subject), *deeds)):
-            clause.joint = "if"  # Russian needs no «если»: «Подойдёт Барон — стреляю».
+        is_future = any(
+            it.word and it.word.is_future and it.form == "third" for it in (*clause.before(subject), *deeds)
+        )
+        is_terse = [it.form for it in clause.signs[1:]] == ["third"] and deeds and said.last_clause.has("i")
+        if is_future or is_terse:  # «Подойдёт Барон — стреляю», "Voss runs, I chase".
+            clause.joint = "if"
         if units := self._units(subject):
             for partner in (it for it in clause.before(subject) if it.kind == "unit" and it.tail == "と"):
                 partner.link, joined_with = "subject", (*joined_with, *self._units(partner))
@@ -100,18 +103,21 @@ class Narrative:
             if not clause.is_subordinate:
                 self._subjects = [*(it for it in self._subjects[-_REMEMBERED:] if it != said.who), said.who]
                 self._line_of_subject = said.sentence.line.number
-                self._has_acted_on_an_enemy = bool(clause.of("attacks", "aims", "moves") and clause.of("unit")[1:])
+                self._has_acted_on_an_enemy = bool(clause.of("attacks", "aims", "moves")) and self._opposes(
+                    units, clause
+                )
 
     def _without_a_name(self, said: Said, carried: Who | None) -> None:
         clause = said.clause
         verbs = [sign for sign in clause.signs if sign.form and not sign.link]
         is_third = any(sign.form in _THIRD_PERSON for sign in verbs)
         is_a_command = any(sign.form == "imperative" and sign.is_act for sign in verbs)
+        is_a_command &= not clause.has("reroll")  # It is the game master who is asked.
         latest = self._subjects[-1] if self._subjects else None
         is_mine = not {"my", "our"}.isdisjoint(clause.signs[0].lower.split())
         goes_on = not self.author or ((clause.joint == "and" or is_third) and not is_mine)
         said.is_of_a_thing = not said.is_first_person and _has_a_thing_for_subject(clause)
-        if latest and clause.signs[0].lower in _BOTH and not clause.of("weapon") and not self.author:
+        if latest and clause.signs[0].lower in common()["all_of_them"] and not clause.of("weapon") and not self.author:
             comrades = (it for each in self._subjects for it in each if not self.cast.are_enemies(it, latest[0]))
             said.who = tuple(dict.fromkeys(comrades))
         elif said.is_first_person:
@@ -126,7 +132,7 @@ class Narrative:
             said.who = Doer.OTHER
         elif clause.has("he") and (last := self._he(carried or latest)) and not self._attacks_itself(last, clause):
             said.who, said.is_a_guess = last, not (self.author or carried) and self._has_acted_on_an_enemy
-            said.is_a_guess &= not any(it.is_negated for it in clause.of("attacks"))
+            said.is_a_guess &= not (any(it.is_negated for it in clause.of("attacks")) or self._opposes(last, clause))
             is_a_state = clause.has("is") or any(it.means("he") and "'" in it.text for it in clause.signs)
             said.is_a_guess |= is_a_state and self._has_acted_on_an_enemy  # "Ada shoots Voss, he's running."
         elif carried and goes_on and not (clause.is_japanese and self.author):
@@ -178,6 +184,11 @@ class Narrative:
             return units
         is_singular = any(name.lower().startswith(f"{subject.lower} ") for name in units)
         return tuple(it for it in units if it in self.author) or (() if is_singular else self.cast.group(subject.text))
+
+    def _opposes(self, who: Who, clause: Clause) -> bool:
+        """Whether the clause names an enemy of theirs."""
+        named = (min(sign.value) for sign in clause.of("unit"))
+        return isinstance(who, tuple) and any(self.cast.are_enemies(who[0], name) for name in named)
 
     def _attacks_itself(self, who: Who, clause: Clause) -> bool:
         return isinstance(who, tuple) and any(set(who) & sign.value for sign in clause.of("unit"))
@@ -292,9 +303,12 @@ def _opens_with_a_subject(content: Sequence[Sign]) -> bool:
 def _has_a_thing_for_subject(clause: Clause) -> bool:
     """`The wind rises`, «Сердце замирает», or a name that is no unit's."""
     signs = [sign for sign in clause.signs if not sign.means("filler", "now")]
-    has_no_terms = clause.content and not clause.of(*MENTIONS, *ACTS, "weapon", "details")
+    acts = () if any(it.tail == "が" for it in clause.unknown) else ACTS
+    has_no_terms = clause.content and not clause.of(*MENTIONS, *acts, "weapon", "details")
     if has_no_terms and _opens_with_a_subject(clause.content):
         return not clause.has("own")
+    if [(it.kind, it.form) for it in signs] == [("unknown", "third"), ("moves", "plain")]:
+        return True  # "Doors closing."
     is_third = clause.has("is") or any(sign.form in _THIRD_PERSON and sign.is_act for sign in signs)
     if clause.has("own") or not is_third or signs[0].is_act:
         return False

@@ -34,7 +34,7 @@ def _counts(hearing: Hearing, said: Said, sign: Sign) -> bool:
         return False
     if sign.means("surrender") and _speaks_of_the_rules(said):
         hearing.ask(parts.MAY_BE_TALK, said.words, is_firm=False)
-    is_to_a_side = said.clause.of("places") and not said.clause.of("attacks", "weapon")
+    is_to_a_side = said.clause.of("places") and not (said.clause.of("attacks", "weapon") or said.is_of_a_thing)
     if sign.kind == "moves" and not sign.means("keep") and is_to_a_side:
         hearing.wonder(parts.NO_DIRECTION, said, "facing")  # "Round to its rear" is no straight line.
     is_anothers = said.clause.has("him") or any(not it.link for it in said.clause.of("unit"))
@@ -147,6 +147,8 @@ def _is_only_spoken_of(hearing: Hearing, said: Said, sign: Sign) -> bool:
 def _moves_with_no_object(hearing: Hearing, said: Said, sign: Sign) -> bool:
     """Whether such a verb is part of the order. One that goes to an unknown place is a question."""
     clause = said.clause
+    if said.is_of_a_thing and sign.form == "plain":
+        return False
     if sign.means("keep", "range"):
         has_a_figure = any(it.kind != "number" or not said.is_a_modifier(it) for it in clause.of(*FIGURES))
         return has_a_figure or (clause.has("range") and clause.has("keep") and not clause.unknown)
