@@ -10,6 +10,7 @@ from rangecard.play.posts.vocabulary import ACTS
 
 _RETARGETING = ("attack", "retarget", "at")
 _FIGURES = ("keep", "distance", "speed", "shots")
+_COUNTS = ("shots", "single", "two_shots", "three_shots")
 _WHOLE_TURNS = ("flee", "surrender", "idle", "defend", "tactics", "same", "aid", "leave")
 """These leave room for nothing else."""
 
@@ -109,8 +110,8 @@ def _amends(new: Version) -> bool:
     """Whether it changes or adds one thing, and leaves the rest."""
     says_instead = new.marks & {"instead", "cancel"} == {"instead"} or new.has("retarget")
     defences = {part.clause for part in new.parts if part.kind == "defences"}
-    others = [part for part in new.parts if part.clause not in defences]
-    is_one_figure = bool(others) and all(part.idea in _FIGURES for part in others)
+    others = [part for part in new.parts if part.clause not in defences and part.kind != "defences"]
+    is_one_figure = bool(others) and all(part.idea in (*_FIGURES, *_COUNTS) or part.kind == "places" for part in others)
     is_said_to = "amendment" in new.marks or new.marks & {"addition", "cancel"} == {"addition"}
     only_denies = not new.done and "cancel" not in new.marks
     return is_said_to or is_one_figure or only_denies or not new.is_whole or (_only_retargets(new) and says_instead)
@@ -134,6 +135,8 @@ def _is_replaced(part: Part, old: Version, new: Version) -> bool:
     if part.gives("at", "weapon") and new.has("weapon") and new.marks & {"addition", "instead"} == {"addition"}:
         return False
     is_another_place = part.kind == "places" and any(it.kind == "places" for it in new.done)
+    if part.idea in _COUNTS and new.has(*_COUNTS):
+        return True
     return new.has(part.idea) or is_another_place or (part.gives("weapon") and new.has("everything"))
 
 

@@ -28,15 +28,17 @@ def ask_outside_frames(hearing: Hearing) -> None:
         question = parts.doubt(parts.MAY_BE_TALK, said.sentence.text, is_firm=False)
         acts = [it for it in clause.signs if it.is_act and it in hearing.used and not it.is_negated]
         later = (it for it in said.sentence.clauses if it.signs[0].span > clause.signs[0].span)
-        is_put_off = (acts or has_target) and any(_puts_it_off(it) for it in later if id(it) not in telling)
+        means = (it for it in hearing.parts_in(said) if it.kind in ("details", "places") or it.gives("weapon"))
+        is_full = has_target and any(means)  # Talk seldom says both at whom and with what.
+        is_put_off = (acts or has_target) and any(_puts_it_off(it, said) for it in later if id(it) not in telling)
         is_adrift = has_target and _is_adrift(clause, has_a_verb=bool(acts))
         gives_up = hearing.cast.fight.play.defences and any(it.is_negated for it in clause.of("defences"))
         is_a_lament = gives_up and any(it.link for it in clause.unknown)  # «Ни от чего не уворачиваюсь».
         is_adrift |= _may_be_its_subject(hearing, clause)
-        if is_put_off or is_adrift or is_a_lament or _is_governed(said) or _is_of_another_time(said):
+        if is_put_off or is_adrift or is_a_lament or _is_governed(said, is_full) or _is_of_another_time(said):
             hearing.heard.doubts.append(question)
         for act in (it for it in acts if not it.means("luck")):
-            if not (_ends_as_a_deed(said, act) if act.is_japanese else _is_framed(clause, act)):
+            if not (_ends_as_a_deed(said, act) if act.is_japanese else _is_framed(clause, act, is_full)):
                 hearing.heard.doubts.append(question._replace(idea="" if act in hearing.served else act.ideas[0]))
 
 
@@ -54,17 +56,17 @@ def _is_foreign(sign: Sign) -> bool:
     return (sign.kind == "unknown" or sign.means("verb")) and not is_harmless
 
 
-def _is_governed(said: Said) -> bool:
+def _is_governed(said: Said, is_full: bool) -> bool:
     """The clause before may be what it hangs on: `I dreamt I shot him`, `Plan B: shoot him`."""
     clause, clauses = said.clause, said.sentence.clauses
     before = next((first for first, second in pairwise(clauses) if second is clause), None)
     if before is None or clause.is_japanese or before.of(*ACTS, *_NOUNS, "flags"):
         return False
     gap = said.sentence.line.text[before.signs[-1].span.end : clause.signs[0].span.start]
-    if ":" not in gap and any(it.is_act and it.form == "first" for it in clause.signs):
+    if (is_full or ":" not in gap) and any(it.is_act and it.form == "first" for it in clause.signs):
         return False  # A Russian verb in the first person hangs on nothing without a conjunction.
     runs_on = gap.isspace() and not before.signs[0].means(*_CIRCUMSTANCES)
-    is_a_heading = before is clauses[0] and clause.joint == "comma" and len(before.content) < 4
+    is_a_heading = before is clauses[0] and clause.joint == "comma" and len(before.content) < 4 and not is_full
     is_a_heading &= not any((it.form and not it.link) or it.link == "with" for it in before.content)
     is_a_heading &= not (before.signs[0].word and ordinal_of(before.signs[0].word))
     is_a_heading &= not before.has("i", "he", "me", "is", "life", "earlier", "not", "correction")
@@ -72,10 +74,12 @@ def _is_governed(said: Said) -> bool:
     return is_unclear and (runs_on or is_a_heading or (clause.conjunction == "before" and clause.has("i")))
 
 
-def _puts_it_off(clause: Clause) -> bool:
+def _puts_it_off(clause: Clause, said: Said) -> bool:
     """For a later clause that gives no order: `but not yet`, `after Ada has had her go`."""
     first = clause.signs[0]
-    if not clause.content and (clause.has("maybe") or (clause.has("not") and clause.has("now"))):
+    if not clause.content and (
+        (clause.has("maybe") and clause is said.last_clause) or (clause.has("not") and clause.has("now"))
+    ):
         return True
     if (clause.has("point") and clause.unknown) or (clause.conjunction in ("and", "и") and first.means("at", "on")):
         return True  # It may be a hit location, or a second target.
@@ -90,6 +94,7 @@ def _is_adrift(clause: Clause, *, has_a_verb: bool) -> bool:
     if clause.is_japanese:
         return any(it.link != "toward" and _FRAMES["adverb"].fullmatch(it.text + it.tail) for it in clause.unknown)
     has_a_verb |= any(it.form in _FINITE for it in clause.of("inert") if it.means("light", "turn"))
+    has_a_verb |= clause.content[0].kind == "weapon" and any(it.lower in ("shall", "will") for it in clause.signs)
     foreign = (it for it in clause.signs if _is_foreign(it) and it.form not in _FINITE and not _is_aside(clause, it))
     return not has_a_verb and any(it.part == "adjective" or not it.is_russian for it in foreign)
 
@@ -103,11 +108,17 @@ def _is_of_another_time(said: Said) -> bool:
     return is_crowded or any(it.has("unreal") or (is_past and it.has("i")) for it in clauses)
 
 
-def _is_framed(clause: Clause, act: Sign) -> bool:
-    """A gerund or a purpose after it is only a comment. A place is harmless too, except after an attack."""
+def _is_framed(clause: Clause, act: Sign, is_full: bool) -> bool:
+    return not (_is_not_done(clause, act) or _is_led_astray(clause, act) or (not is_full and _trails_off(clause, act)))
+
+
+def _is_led_astray(clause: Clause, act: Sign) -> bool:
     lead = takewhile(lambda it: not it.is_act, clause.before(act)[::-1])
-    if _is_not_done(clause, act) or any(_is_foreign(it) and not _may_lead(clause, it, act) for it in lead):
-        return False
+    return any(_is_foreign(it) and not _may_lead(clause, it, act) for it in lead)
+
+
+def _trails_off(clause: Clause, act: Sign) -> bool:
+    """A gerund or a purpose after it is only a comment. A place is harmless too, except after an attack."""
     is_a_noun = act.form in ("", "infinitive") if act.is_russian else act is clause.signs[0]
     is_bare = is_a_noun and act.kind == "defences"  # «Уклонение в топку».
     for sign in clause.after(act) if is_a_noun or not act.means("flee") else ():
@@ -115,11 +126,10 @@ def _is_framed(clause: Clause, act: Sign) -> bool:
         is_a_comment = (sign.link, sign.form) in (("", "plain"), ("to", "")) and sign.kind in ("unknown", "inert")
         if sign.is_act or is_a_comment or (is_a_place and sign.kind == "unknown"):
             break
-        if _is_foreign(sign) and (
-            is_bare or not (_is_aside(clause, sign) or (sign.is_a_manner and act.form == "first"))
-        ):
-            return False
-    return True
+        is_a_manner = sign.is_a_manner and act.form == "first"
+        if _is_foreign(sign) and (is_bare or not (is_a_manner or _is_aside(clause, sign))):
+            return True
+    return False
 
 
 def _is_not_done(clause: Clause, act: Sign) -> bool:
@@ -138,7 +148,7 @@ def _may_lead(clause: Clause, sign: Sign, act: Sign) -> bool:
     if sign.is_russian and not act.form:
         is_a_means = bool(act.link) or act.is_instrumental or act.kind == "moves" or " " in act.text
         return is_a_means or sign.part == "adjective" or _is_aside(clause, sign)
-    is_colour = sign.is_a_manner or (sign.kind == "inert" and act.form in _FINITE)
+    is_colour = sign.is_a_manner or ((sign.kind == "inert" or (sign.link and sign.is_russian)) and act.form in _FINITE)
     return act.form != "infinitive" and (is_colour or _is_aside(clause, sign))
 
 

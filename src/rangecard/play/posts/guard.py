@@ -62,7 +62,7 @@ def loose_ends(said: Sequence[Said], given: Sequence[Part], me: Combatant, cast:
         is_the_target &= not clause.has("me", "my")
         aimless = (it for other in sentence.clauses if not other.of("unit") for it in other.of("attacks"))
         is_denied = clause.has("not") and all(it.is_negated for it in aimless)
-        is_aside = clause.has("earlier", "later") or is_denied or sentence.is_question
+        is_aside = clause.has("earlier", "later", "spare") or is_denied or sentence.is_question
         for enemy in _enemies(each, me, cast) if (amends or is_a_name or is_the_target) and not is_aside else ():
             wanted += [_naming(enemy)] if enemy.link in ("at", "on") or is_the_target or not is_retargeted else []
         for keys in wanted:
@@ -107,12 +107,13 @@ def _is_anothers(said: Said, me: Combatant) -> bool:
     return said.who is Doer.OTHER and (clause.has("he") or is_a_command or is_a_foil)
 
 
-def _is_excused(said: Said) -> bool:
+def _is_excused(said: Said, *, is_beside_the_order: bool = False) -> bool:
     """It is denied, asked, supposed, or dated to another turn."""
     clauses = said.sentence.clauses
     signs = [sign for clause in clauses for sign in clause.signs]
     dates = (it for it in signs if not it.means("always") and "'" not in it.text)
-    is_dated = any(it.means("later", "outcome", "earlier") for it in dates)
+    goes_on = is_beside_the_order and any(it.form == "plain" for it in said.clause.of("moves"))  # "Were walking."
+    is_dated = any(it.means("later", "outcome") or (it.means("earlier") and not goes_on) for it in dates)
     is_dated &= said.mood is not Mood.ORDER or not any(it.is_act for it in signs)
     is_supposed = said.sentence.is_question or any(it.joint in ("if", "or") for it in clauses)
     is_supposed &= said.sentence.is_question or not (said.clause.of("defences") or said.clause.has("fate", "reroll"))
@@ -126,8 +127,9 @@ def _unheeded(said: Said, me: Combatant, cast: Cast, heard: set[int]) -> Iterato
     clause, sentence = said.clause, said.sentence
     terms = {sign: term for sign in clause.signs if (term := _term(sign, said, me, cast))}
     is_read = any(it.span.start in heard for it in clause.signs)
-    is_now = said.mood is not Mood.PAST or any(sentence.start <= start < sentence.end for start in heard)
-    is_mine = not (_is_anothers(said, me) or _is_excused(said))
+    is_beside_the_order = any(sentence.start <= start < sentence.end for start in heard)
+    is_now = said.mood is not Mood.PAST or is_beside_the_order
+    is_mine = not (_is_anothers(said, me) or _is_excused(said, is_beside_the_order=is_beside_the_order))
     for sign, (role, keys) in ((sign, term) for sign, term in terms.items() if term.keys):
         partners = [it for it, other in terms.items() if it is not sign and other.role in _GOES_WITH[role].split()]
         if role in ("target", "way", "sent", "weapon"):  # A later step may have dropped one that was heard.
@@ -152,7 +154,7 @@ def _term(sign: Sign, said: Said, me: Combatant, cast: Cast) -> _Term | None:
             return _Term("sent", _naming(sign, "at"))
         case "unit" if sign.link in _OBJECTS and sign in _enemies(said, me, cast):
             return _Term("way" if is_a_way else "target", _naming(sign))
-        case "grammar" if sign.means("him") and sign.link in _OBJECTS[1:]:
+        case "grammar" if sign.means("him") and (sign.link in _OBJECTS[1:] or (clause.has("light") and not sign.link)):
             return _Term("way", ("at", *DIRECTIONS)) if is_a_way else _Term("target", ("at",))
         case "weapon" if sign.fit > Fit.GUESS and (names := cast.weapons_called(me, sign.text)):
             return _Term("weapon", [f"weapon={name}" for name in names])

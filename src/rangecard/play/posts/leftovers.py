@@ -42,6 +42,8 @@ def hints_in(said: Said, vocabulary: Vocabulary, *, is_an_order: bool) -> Iterat
     for sign in clause.of("places", *["unknown"] * tells_a_deed):
         owners = clause.before(sign)[-1:]
         is_anothers = sign.form == "participle" or any(it.means("his") and it.lower != "its" for it in owners)
+        if sign.is_japanese and len(sign.text) > 2 and sign.kind == "unknown" and not _is_borrowed(sign):
+            continue  # A root in a long compound says little: 足 in 寝不足.
         for topic in vocabulary.topics_of(sign.word or sign.text + sign.tail):
             if sign.kind == "places":
                 is_own = any(it.means("my") for it in owners)
@@ -50,6 +52,10 @@ def hints_in(said: Said, vocabulary: Vocabulary, *, is_an_order: bool) -> Iterat
                 bears = topic == "defence" if sign.is_negated else topic == "place" or not is_anothers
             if bears and topic in vocabulary.topics:
                 yield doubt(parts.NOT_UNDERSTOOD, said.words)._replace(unless=(*vocabulary.topics[topic], "leave"))
+
+
+def _is_borrowed(sign: Sign) -> bool:
+    return bool(re.fullmatch(f"[{KATAKANA}]{{3,}}", sign.text))
 
 
 def _unknown_nouns(clause: Clause) -> Iterator[Sign]:
@@ -115,7 +121,7 @@ def _may_be_a_term(hearing: Hearing, said: Said, sign: Sign) -> bool:
         return False
     is_detailed = bool(vocabulary.settings.get("asks_about_places"))
     if sign.word is None:
-        is_borrowed = bool(re.fullmatch(f"[{KATAKANA}]{{3,}}", sign.text)) and sign.tail[:1] in ("", "し", "す")
+        is_borrowed = _is_borrowed(sign) and sign.tail[:1] in ("", "し", "す")
         qualifies = not sign.tail and any(it.kind in ("attacks", "aims") for it in clause.after(sign)[:1])
         is_a_cry = clause is said.last_clause and clause.signs == [sign] and not sign.tail
         return (qualifies and is_detailed) or (is_borrowed and not clause.after(sign) and not is_a_cry)
@@ -125,6 +131,7 @@ def _may_be_a_term(hearing: Hearing, said: Said, sign: Sign) -> bool:
     is_alone &= len(sign.text) > 2 and not (
         ordinal_of(sign.word) or (sign.part == "noun" and clause is said.last_clause)
     )
+    is_alone &= clause is not said.sentence.clauses[0] or not said.is_followed_by("comma")  # It may be an exclamation.
     is_an_abbreviation = sign.text.isupper() and 1 < len(sign.text) < 5 and not said.sentence.text.isupper()
     is_slang = not sign.word.is_known and not sign.link and "-" not in said.words
     is_jargon = (is_an_abbreviation or is_slang) and len(clause.content) == len(clause.unknown)

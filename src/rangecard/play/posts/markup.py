@@ -18,7 +18,7 @@ _HTML_TAG = re.compile(r"<(/?(?:blockquote|strong|em|strike|del|span|br|[bisup])
 _QUOTED = re.compile(r"\s*(?:>(?!.*<<\s*$)|＞(?!＞?[0-9０-９])|&gt;)")
 _REPLY_TO = re.compile(r"^\s*(?:>>|＞＞)[0-9０-９]+")
 _BULLET = re.compile(
-    r"\s*(?:(?:[-*•+]|#{1,3}|-#|\d{1,3}[.)]|\(?[a-fа-д\d]\)|[IV]{1,3}\.)\s+|[•・●○■□◆◇※▶►▸①-⑳]\s*|```\w*)+"
+    r"\s*(?:(?:[-*•+]|#{1,3}|-#|\d{1,3}[.)]|\(?[a-fA-Fа-д\d]\)|[IV]{1,3}\.)\s+|[•・●○■□◆◇※▶►▸①-⑳]\s*|```\w*)+"
 )
 _SPOKEN = re.compile(r"\s*(?:[—–―]|-(?=[^:]*[а-я][^:]*$)(?=.*(?:[!?…]|[,.] - )))", re.IGNORECASE)
 _STRUCK = re.compile(r"~~ ([^~]*[^~ ]) ?~~")

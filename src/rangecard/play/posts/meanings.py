@@ -59,6 +59,7 @@ def flags_of(given: Sequence[Part], cast: Cast) -> Flags:
             if part.is_conditional and not (watches or key in _ALWAYS_CONDITIONAL or f"{key}={value}" in allowed):
                 doubts.append(doubt(parts.ON_A_CONDITION, part.words))
             field = (key, len(claims) if key in ("at", "weapon") else value) if key in many else key
+            value = int(value) if key == "shots" and part.kind != "flag" else value
             claim = Claim({field: True if value == "true" else value}, (), part.version)
             claims[id(claim)] = claim, part
     resolution = resolve(claim for claim, _ in claims.values())

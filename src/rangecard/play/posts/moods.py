@@ -181,7 +181,10 @@ def _is_a_statement(clause: Clause) -> bool:
     if len(signs) < 2:
         return False
     first, second = signs[:2]
-    has_a_figure, is_aimed = clause.of(*FIGURES) or clause.has("shots"), clause.has("shots") and clause.of("unit")
+    has_a_figure, is_aimed = (
+        clause.of(*FIGURES, "point") or clause.has("shots"),
+        clause.has("shots") and clause.of("unit"),
+    )
     if has_a_figure and (clause.has("is") or first.lower == "у") and not (clause.of(*ACTS) or is_aimed):
         return True  # "The bazooka is Heavy 1", «там два патрона».
     if first.kind == "weapon":  # «Ракета перезаряжается».
@@ -193,7 +196,7 @@ def _is_a_statement(clause: Clause) -> bool:
     is_a_verb &= not second.means("doing")
     is_told_of = second.means("is") or second.lower in ("would", "will", "won't", "can", "can't")
     is_told_of |= is_a_verb and (second.is_russian or first.form == "plain")
-    return is_a_term and first.form in ("", "plain", "infinitive") and is_told_of
+    return is_a_term and is_told_of and (first.form in ("", "plain", "infinitive") or second.means("is"))
 
 
 def _trails(said: Sequence[Said], place: int) -> bool:

@@ -156,6 +156,7 @@ def _role_in_a_fragment(hearing: Hearing, clause: Clause, sign: Sign) -> str:
         return str(last.idea)
     is_alone = sum(not it.is_negated for it in clause.content) == 1 + len(clause.of("places"))
     is_spoken_to = clause.joint == "comma" and not (hearing.heard.parts or hearing.has("attacks") or sign.link)
+    is_spoken_to &= not clause.has("correction")
     is_alone &= not (is_spoken_to and any(it.clause.unknown for it in hearing.said))  # «Минуточку, инспектор».
     return "at" if is_alone and (sign.link != "to" or sign.is_possessive) and _is_an_enemy(hearing, sign) else ""
 

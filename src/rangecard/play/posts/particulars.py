@@ -113,7 +113,7 @@ def _is_aimed_at(clause: Clause, place: Sign, *, is_a_fragment: bool) -> bool:
     after = clause.after(place) if place.text.isascii() else []
     is_a_subject = any(it.form and it.form != "possessive" and it.kind != "unit" for it in after[:1])
     is_the_doers = place.link and clause.has("own") and any(it.kind == "attacks" for it in after)
-    is_its_own = place.link in ("with", "near") or any(it.means("my") for it in before)
+    is_its_own = place.link in ("with", "near") or any(it.means("my") or it.kind == "number" for it in before)
     if is_oblique or is_a_subject or is_the_doers or is_its_own:
         return False
     owners = [it for it in clause.before(place) if not it.means("the")][-1:]
@@ -149,6 +149,11 @@ def _hear_a_figure(hearing: Hearing, said: Said, sign: Sign) -> None:
         is_the_range or sign.is_negated or ((said.is_a_modifier(sign) or counts_things) and not hearing.parts_in(said))
     ):
         hearing.used.add(sign)  # It tells how things stand, which the fight knows for itself.
+        return
+    elif sign.kind == "number" and not (
+        moves or hearing.cast.vocabulary.keys_of(("shots", "speed")) or clause.of("unit")
+    ):
+        hearing.used.add(sign)  # No order in this system has a place for it.
         return
     else:
         if hearing.parts_in(said) or not (clause.unknown or clause.has("is", "verb")):

@@ -114,8 +114,8 @@ def _sentences(lines: Sequence[Line], cast: Cast, *, with_speech: bool) -> Itera
             for part in filter(None, (signs[: mark.start], signs[mark.stop :]) if mark else (signs,)):
                 is_marked = after_a_mark or bool(mark and part[0] is not signs[0]) or _stands_out(part, line)
                 if clauses := _clauses(part):
-                    asks = ending == "question" or bool(_ENDINGS["asks"].search(clauses[-1].signs[-1].tail))
                     end = part[-1].span.end + len(part[-1].tail)
+                    asks = ending == "question" or bool(_ENDINGS["asks"].search(part[-1].tail))
                     yield Sentence(line, part[0].span.start, end, clauses, asks, is_marked)
             after_a_mark |= bool(mark)
             under_a_heading |= bool(mark and mark.start == 0 and mark.stop == len(signs))
@@ -291,6 +291,8 @@ def _joint(sign: Sign, clause: Clause, following: Sign | None) -> str:
         if last.ideas == ("go",) and len(clause.signs) == 1:  # A form's label: `Move: evade`.
             clause.signs.clear()
         return "comma"
+    if sign.kind == "links" and not sign.word and not sign.is_japanese and following and following.is_act:
+        return "and"  # An arrow: `aim → fire`.
     if sign.text == "、" and last and last.kind in (*MENTIONS, "weapon", "links") and last.tail.endswith(_OBJECTS):
         return ""
     return "comma" if sign.kind in ("comma", "dash") else ""
@@ -349,6 +351,8 @@ def _link(signs: Sequence[Sign]) -> None:
             link = ""
         elif sign.means("him", "me") and not _goes_with_a_noun(signs, place):
             sign.link, link = link, ""
+        elif sign.means("him") and link:
+            sign.become("grammar", "his")
         elif sign.kind != "grammar":
             sign.link, reach = link, reach - 1
             is_a_noun = sign.kind != "unknown" or bool(sign.word and sign.word.part in ("noun", "verb"))
@@ -358,4 +362,5 @@ def _link(signs: Sequence[Sign]) -> None:
 def _goes_with_a_noun(signs: Sequence[Sign], place: int) -> bool:
     """`her` in `at her head`, and «его» in «по его кораблю»."""
     following = signs[place + 1].kind if place + 1 < len(signs) else ""
-    return signs[place].lower in ("her", "его", "её", "ее", "их") and following in ("places", "weapon")
+    is_a_source = following == "unknown" and any(it.means("from", "with") for it in signs[:place][-1:])
+    return signs[place].lower in ("her", "его", "её", "ее", "их") and (following in ("places", "weapon") or is_a_source)

@@ -132,9 +132,11 @@ class Narrative:
             said.who = Doer.OTHER
         elif clause.has("he") and (last := self._he(carried or latest)) and not self._attacks_itself(last, clause):
             said.who, said.is_a_guess = last, not (self.author or carried) and self._has_acted_on_an_enemy
-            said.is_a_guess &= not (any(it.is_negated for it in clause.of("attacks")) or self._opposes(last, clause))
             is_a_state = clause.has("is") or any(it.means("he") and "'" in it.text for it in clause.signs)
             said.is_a_guess |= is_a_state and self._has_acted_on_an_enemy  # "Ada shoots Voss, he's running."
+            is_its_answer = clause.of("defences") and any(it.joint == "if" for it in said.sentence.clauses)
+            holds_fire = any(it.is_negated for it in clause.of("attacks"))
+            said.is_a_guess &= not (is_its_answer or holds_fire or self._opposes(last, clause))
         elif carried and goes_on and not (clause.is_japanese and self.author):
             if self._attacks_itself(carried, clause):
                 self._give_to_the_protagonist(said)
@@ -268,7 +270,7 @@ def _may_be_nominative(sign: Sign) -> bool:
     own = {piece for name in sorted(sign.value)[:3] for piece in plain(name).replace("-", " ").split()}
     stems = set(map(stem, own))
     words = [it for it in plain(sign.text).replace("-", " ").split() if not it.isascii()]
-    is_declined = any(it not in own and stem(it) in stems for it in words)
+    is_declined = any(it not in own and stem(it) in stems | own for it in words)
     is_nominative = not sign.is_russian or bool(sign.word and "nomn" in sign.word.cases)
     if is_declined:  # A group's plural.
         return len(sign.value) > 1 and sign.is_russian and is_nominative

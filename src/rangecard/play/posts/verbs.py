@@ -103,6 +103,7 @@ def _handles_something_else(clause: Clause, sign: Sign) -> bool:
     if " " in sign.text or sign.means("reload") or sign.is_japanese:
         return False
     has_an_object = any(it.kind in ("unknown", "inert", "places") and not it.link for it in following[:1])
+    has_an_object |= any(it.means("own") for it in clause.after(sign)[:1])  # «Бросаю машину в вираж».
     return has_an_object or sign.lower.startswith("clear")
 
 
@@ -110,6 +111,7 @@ def _is_somebody_elses(clause: Clause, sign: Sign) -> bool:
     """`His fire`, `under fire`, «удары парирую», and `kicks the door`."""
     is_owned = any(it.means("his") or (it.word and it.word.form == "possessive") for it in clause.before(sign)[-1:])
     is_answered = bool(clause.of("defences")) and not sign.is_japanese and sign.form in ("", "third")
+    is_answered |= sign.link == "on" and sign.part == "noun" and clause.content == [sign]  # «На удары — блок».
     is_at_a_thing = sign.means("punch", "strike") and any(it.means("the") for it in clause.after(sign)[:1])
     return is_owned or sign.link in ("from", "near") or is_answered or (is_at_a_thing and not clause.of("weapon"))
 
