@@ -65,6 +65,8 @@ class Draft:
             if not (targets or acts or self._values(*DIRECTIONS)):
                 self.parts.append(stray._replace(kind="flag", idea="at"))
                 return
+        if not targets and self._find("hold") + self._find("attack", negated=True) and not acts:
+            self.doubts += [doubt(parts.NOT_UNDERSTOOD, it.words) for it in self._of("places")]
         hints = ("pronoun", "held") if self.fires_all else ("pronoun",)
         if not (targets or acts or self._find("hold") or self._find("attack", negated=True)):
             self.doubts += [doubt(parts.NOT_UNDERSTOOD, it.words) for it in self._of("stray") if it.idea in hints]

@@ -29,7 +29,8 @@ def ask_outside_frames(hearing: Hearing) -> None:
         acts = [it for it in clause.signs if it.is_act and it in hearing.used and not it.is_negated]
         later = (it for it in said.sentence.clauses if it.signs[0].span > clause.signs[0].span)
         means = (it for it in hearing.parts_in(said) if it.kind in ("details", "places") or it.gives("weapon"))
-        is_full = has_target and any(means)  # Talk seldom says both at whom and with what.
+        is_qualified = any(a.kind == "unknown" and b.kind == "places" for a, b in pairwise(clause.signs))
+        is_full = has_target and any(means) and not is_qualified  # Talk seldom says both at whom and with what.
         is_put_off = (acts or has_target) and any(_puts_it_off(it, said) for it in later if id(it) not in telling)
         is_adrift = has_target and _is_adrift(clause, has_a_verb=bool(acts))
         gives_up = hearing.cast.fight.play.defences and any(it.is_negated for it in clause.of("defences"))
@@ -37,7 +38,7 @@ def ask_outside_frames(hearing: Hearing) -> None:
         is_adrift |= _may_be_its_subject(hearing, clause)
         if is_put_off or is_adrift or is_a_lament or _is_governed(said, is_full) or _is_of_another_time(said):
             hearing.heard.doubts.append(question)
-        for act in (it for it in acts if not it.means("luck")):
+        for act in (it for it in acts if not it.means("luck", "defence")):
             if not (_ends_as_a_deed(said, act) if act.is_japanese else _is_framed(clause, act, is_full)):
                 hearing.heard.doubts.append(question._replace(idea="" if act in hearing.served else act.ideas[0]))
 

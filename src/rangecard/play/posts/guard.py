@@ -71,10 +71,11 @@ def loose_ends(said: Sequence[Said], given: Sequence[Part], me: Combatant, cast:
 
 def said_by(values: Mapping[str, Any], me: Combatant, cast: Cast) -> set[str]:
     """What settles doubts: an order's keys, alone and with their values, and the weapons that go without saying."""
-    if "at" in values and "weapon" not in values:
+    chosen = ["chosen"] * ("weapon" in values)
+    if "at" in values and not chosen:
         values = {**values, "weapon": cast.weapons(me)[: None if cast.vocabulary.settings.get("fires_all") else 1]}
     pairs = (f"{key}={it}" for key, value in values.items() for it in (value if isinstance(value, list) else [value]))
-    return {*values, *pairs, str(values.get("leave")), "at" if "at" in values else "no_attack"}
+    return {*values, *pairs, *chosen, str(values.get("leave")), "at" if "at" in values else "no_attack"}
 
 
 def seeming_orders(post: Sequence[Said], me: Combatant, cast: Cast) -> Iterator[Said]:
@@ -140,6 +141,8 @@ def _unheeded(said: Said, me: Combatant, cast: Cast, heard: set[int]) -> Iterato
             stands_out = (bool(partners) and is_now) or (
                 _stands_alone(sign, role, said) and (role != "figure" or bool(heard))
             )
+        if role == "weapon" and is_mine and not (stands_out or cast.vocabulary.settings.get("fires_all")):
+            yield (*keys, "chosen", "no_attack")  # The story may be all that says which one is used.
         if (stands_out and is_mine) or (role == "target" and _is_run_on(sign, partners, said, me)):
             yield keys
 

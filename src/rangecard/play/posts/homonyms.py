@@ -11,17 +11,7 @@ from rangecard.play.posts.vocabulary import common
 def settle_homonyms(signs: Sequence[Sign]) -> None:
     """For the signs of one clause."""
     for before, sign, after in zip(signs, signs[1:], [*signs[2:], None], strict=False):
-        is_an_epithet = sign.form == "plain" or (sign.kind == "deeds" and not sign.means("other"))
-        is_led = before.lower == "the" or (sign.form == "plain" and before.means("on", "at"))
-        if sign.is_act and is_an_epithet and is_led and after and after.kind == "unit":
-            sign.become("grammar", "filler")  # "The prone bandit", "at evading Wasp".
-        elif _is_a_thing(sign) and (before.lower == "the" or before.means("my", "his")):
-            sign.become("unknown")
-        elif sign.kind == "moves" and sign.lower.startswith("head ") and _introduces_a_noun(before):
-            sign.become("places", "head")  # "In the head to finish it."
-        elif before.kind == "links" and sign.is_russian and sign.is_act and sign.form == "imperative":
-            sign.become("unknown")  # No verb follows a preposition: «от пыли».
-            sign.form = ""
+        _settle_by_its_neighbours(before, sign, after)
     is_of_life = any(it.means("life") for it in signs) and not any(it.kind in (*MENTIONS, "weapon") for it in signs)
     for place, sign in enumerate(signs if is_of_life else ()):
         has_it_for_object = sign.is_act and any(it.means("life") for it in signs[place + 1 : place + 4])
@@ -34,12 +24,28 @@ def settle_homonyms(signs: Sequence[Sign]) -> None:
         is_aimed_at = any(it.kind in ("links", "attacks") for it in content[-2:-1])
         is_an_object = signs[0].means("the") or (sign.is_russian and bool(sign.word and "nomn" not in sign.word.cases))
         if sign is content[-1] and (is_aimed_at or (len(content) == 1 and is_an_object)):
-            _take_for_a_unit(sign)
+            take_for_a_unit(sign)
     if content and content[-1].lower == "в сторону":
         content[-1].become("deeds", "bearing")
     for place, sign in enumerate(content):
         if sign.is_act:
             _settle_a_verb(sign, content[:place], content[place + 1 :])
+
+
+def _settle_by_its_neighbours(before: Sign, sign: Sign, after: Sign | None) -> None:
+    is_an_epithet = sign.form == "plain" or (sign.kind == "deeds" and not sign.means("other"))
+    is_led = before.lower == "the" or (sign.form == "plain" and before.means("on", "at"))
+    if sign.is_act and is_an_epithet and is_led and after and after.kind == "unit":
+        sign.become("grammar", "filler")  # "The prone bandit", "at evading Wasp".
+    elif _is_a_thing(sign) and (before.lower == "the" or before.means("my", "his")):
+        sign.become("unknown")
+    elif sign.kind == "moves" and sign.lower.startswith("head ") and _introduces_a_noun(before):
+        sign.become("places", "head")  # "In the head to finish it."
+    elif sign.lower == "head" and before.means("i"):
+        sign.become("moves", "go")
+    elif before.kind == "links" and sign.is_russian and sign.is_act and sign.form == "imperative":
+        sign.become("unknown")  # No verb follows a preposition: «от пыли».
+        sign.form = ""
 
 
 def _is_a_thing(sign: Sign) -> bool:
@@ -53,7 +59,7 @@ def _introduces_a_noun(sign: Sign) -> bool:
     return sign.means("the", "his") or sign.lower in ("her", "in") or sign.is_possessive
 
 
-def _take_for_a_unit(sign: Sign) -> None:
+def take_for_a_unit(sign: Sign) -> None:
     sign.become("unit")
     sign.value, sign.fit, sign.form = sign.namesakes, Fit.PART, ""
 
@@ -61,7 +67,7 @@ def _take_for_a_unit(sign: Sign) -> None:
 def _settle_a_noun(sign: Sign, before: Sign, first: Sign) -> None:
     is_aimed_at = before.kind == "links" and before.means("at", "on", "toward", "up_to", "from")
     if sign.namesakes and sign.ideas and (is_aimed_at or (before.kind == "attacks" and sign.means("own"))):
-        _take_for_a_unit(sign)  # «По взводу», for Второй взвод.
+        take_for_a_unit(sign)  # «По взводу», for Второй взвод.
     elif before.lower in ("let", "lets") and sign.kind in ("unit", "weapon"):
         before.become("inert", "light")  # "Lets Wasp have it", "Let the laser be fired".
     elif is_aimed_at and sign.means("you", "own") and first.kind in ("attacks", "weapon", "details"):
@@ -81,6 +87,10 @@ def _settle_a_verb(sign: Sign, before: Sequence[Sign], after: Sequence[Sign]) ->
         sign.become("inert", "light")  # "Go full auto on Voss."
     elif sign.means("prone") and sign.lower.startswith("la") and after and after[0].kind not in ("links", "grammar"):
         sign.become("inert", "light")  # "Lays down a long burst."
+    elif sign.means("draw") and sign.lower.endswith(" to") and its_object in ("unit", "choices"):
+        sign.become("attacks", "attack", "retarget")  # "Switch to the nearest."
+    elif sign.lower.startswith("park") and its_object == "point":
+        sign.become("moves", "go")
     elif sign.means("bowl") and any(it.kind == "weapon" or it.means("him") for it in after[:1]):
         sign.become("attacks", "throw")
     elif sign.means("figurative"):

@@ -30,7 +30,7 @@ def hear_leftovers(hearing: Hearing) -> None:
             _hear_an_unknown_noun(hearing, said, sign)
         _hear_an_unknown_deed(hearing, said)
         if said.clause.has("light") and said.clause.has("him") and said.clause.unknown and not hearing.parts_in(said):
-            hearing.wonder(parts.NOT_UNDERSTOOD, said, "no_attack")  # "Giving him the whole cylinder."
+            hearing.wonder(parts.NOT_UNDERSTOOD, said)  # "Giving him the whole cylinder."
         if any(_may_be_a_term(hearing, said, sign) for sign in said.clause.unknown):
             hearing.wonder(parts.NOT_UNDERSTOOD, said)
 

@@ -148,6 +148,7 @@ def _role_in_a_fragment(hearing: Hearing, clause: Clause, sign: Sign) -> str:
         return ""
     if sign.kind == "point":
         is_armed = hearing.has("attacks") or (hearing.has("weapon") and sign.link in ("at", "on"))
+        is_armed &= not any(it.link in ("at", "on") for said in hearing.said for it in said.clause.of("unit"))
         return "at" if is_armed and not hearing.has("moves") else "toward"
     if sign.link in ("at", "on") or clause.has("next") or (sign.kind == "choices" and hearing.conditions):
         return "at"

@@ -65,6 +65,7 @@ def _hear_a_weapon(hearing: Hearing, said: Said, run: list[Sign], attacks: list[
             hearing.add(said, sign, kind, idea, name)
         return
     is_scenery = not names and sign.link in ("on", "near") and not clause.has("draw", "reload")  # "Braced on the rail."
+    is_scenery |= not (names or is_fired or clause.has(*HANDLING)) and clause.has("he", "him")  # "He bows."
     if len(names) != 1 and (names or sign.fit > Fit.GUESS or sign.link == "with") and not is_scenery:
         words = said.sentence.line.text[sign.span.start : run[-1].span.end]
         hearing.ask(parts.WHICH_WEAPON, words, is_firm=hearing.has_target(said))
@@ -80,6 +81,7 @@ def _is_kept_back(hearing: Hearing, clause: Clause, weapon: Sign, *, is_fired: b
     follows = any(it.means("spared") or (it.means("spare") and it.is_russian and it is after[-1]) for it in after)
     is_kept = clause.has("keep", "hold") and not is_fired and bool(hearing.cast.vocabulary.settings.get("fires_all"))
     is_put_away = clause.has("light") and not is_fired and any(it.lower == "away" for it in after)
+    is_kept |= not is_fired and any(it.is_negated and it.means("light") for it in after)  # «Берданки не берём».
     is_put_down = is_kept or is_put_away or any(is_dropped(hearing, it) for it in clause.signs)
     return follows or is_put_down or any(it.means("spare") for it in verbs[:1])
 
@@ -132,7 +134,8 @@ def _hear_a_figure(hearing: Hearing, said: Said, sign: Sign) -> None:
     is_kept = sign.kind == "length" and hearing.has("moves", "range") and hearing.has("moves", "keep")
     is_kept &= not (moves or clause.unknown or clause.has("is") or hearing.parts_in(said))  # "Keep range, say 900 m."
     is_the_range = sign.kind == "length" and sign.link in ("with", "from") and not moves  # "Fire from 14 yards."
-    counts_things = not heard.parts and any(it.kind == "places" for it in clause.after(sign)[:1])  # «Три головы».
+    counts_nothing = clause.of("unknown", "places") or not hearing.cast.vocabulary.keys_of(("shots", "speed"))
+    is_apart = sign.kind == "number" and not heard.parts and counts_nothing  # `guard` asks about `spd 120`.
     is_how_far = sign.link in ("", "on", "object") and not any(it.lower == "at" for it in before[-1:])
     if sign.kind == "speed" or any(it.means("speed") for it in (*before[-4:], *clause.after(sign)[:2])):
         heard.parts = [it for it in heard.parts if it.idea != "speed" or it.value is not None]
@@ -145,15 +148,8 @@ def _hear_a_figure(hearing: Hearing, said: Said, sign: Sign) -> None:
         hearing.add(said, sign, "details", "shots", sign.value)
     elif len(clause.content) == 1 and any(it.has("correction") or it.is_a_bare_no for it in _near(said)):
         hearing.add(said, sign, "figure", sign.kind, sign.value)
-    elif (
-        is_the_range or sign.is_negated or ((said.is_a_modifier(sign) or counts_things) and not hearing.parts_in(said))
-    ):
+    elif is_the_range or is_apart or sign.is_negated or (said.is_a_modifier(sign) and not hearing.parts_in(said)):
         hearing.used.add(sign)  # It tells how things stand, which the fight knows for itself.
-        return
-    elif sign.kind == "number" and not (
-        moves or hearing.cast.vocabulary.keys_of(("shots", "speed")) or clause.of("unit")
-    ):
-        hearing.used.add(sign)  # No order in this system has a place for it.
         return
     else:
         if hearing.parts_in(said) or not (clause.unknown or clause.has("is", "verb")):

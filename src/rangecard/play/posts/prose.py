@@ -128,6 +128,8 @@ class _Prose:
             return _unread_correction(line, said, ends, marks) if units and marks else None
         if any(each.is_a_guess for each in telling):
             heard.doubts.append(Doubt(parts.WHOSE()))
+        if self._is_talk and heard.parts and all(part.is_negated and part.idea == "attack" for part in heard.parts):
+            heard.doubts += [doubt(parts.MAY_BE_TALK, each.words) for each in telling[:1]]
         heard.doubts += loose_ends(stretch.said, heard.parts, me, self.cast, amends="correction" in marks)
         sure = {part.clause for part in heard.parts if part.kind != "stray"}
         line = next((each for each in telling if id(each.clause) in sure), said[0]).sentence.line
@@ -262,7 +264,8 @@ def _takes_it_back(said: Said, order: Version) -> bool:
     is_later = all(it.place < (sentence.line.number, sentence.start) for it in order.parts)
     is_vague = len(content) < 3 and all(it.kind in ("unknown", "inert", "grammar") for it in content)
     turns = said.clause.has("correction") if content else said.clause.has("not") or "нет" in said.words.lower()
-    return is_later and is_vague and turns and not sentence.is_question
+    is_an_excuse = bool(content) and "correction" in order.marks  # It says why the order was corrected.
+    return is_later and is_vague and turns and not is_an_excuse and not sentence.is_question
 
 
 def _is_in_a_story(said: Said) -> bool:

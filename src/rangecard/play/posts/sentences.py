@@ -49,7 +49,7 @@ class Clause:
 
     @property
     def is_a_bare_no(self) -> bool:
-        words = " ".join(sign.lower for sign in self.signs if not sign.means("filler"))
+        words = " ".join(sign.lower for sign in self.signs if not sign.means("filler", "correction"))
         return words in common()["bare_no"] and self.joint in ("", "comma", "but")
 
     @property
@@ -276,6 +276,8 @@ def _joint(sign: Sign, clause: Clause, following: Sign | None) -> str:
     if sign.lower in ("потом", "после") and clause.content and (following is None or following.kind == "comma"):
         sign.become("grammar", "later")  # «Выстрел потом».
     if clause.joint == "if" and sign.lower == "drops" and not (is_of_another or (following and following.means("his"))):
+        sign.become("grammar", "fallen")
+    if clause.joint == "if" and sign.means("spared") and sign.lower.endswith(("destroyed", "gone")):
         sign.become("grammar", "fallen")
     if sign.kind == "grammar":
         is_an_aside = sign.lower == "as" and is_of_another

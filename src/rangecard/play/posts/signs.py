@@ -34,8 +34,8 @@ _NOUNS = ("arms", "places", "details", "choices", "links", "lengths")
 _WITH = re.compile(r"\b(?:with|w/?|the|my|his|her) $", re.IGNORECASE)
 _ARTICLES = re.compile(r"(?<= )(?:the|an?) ")
 """They add nothing to a claim: `on a full aim` is not `on full`."""
-_SMILEY = re.compile("w+|[α-ωд]")
-"""Japanese laughter, and the letters of a kaomoji."""
+_NOISE = re.compile(r"w+|[α-ωд]|\w{0,4}(\w\w)\1{2,}\w?")
+"""Japanese laughter, the letters of a kaomoji, and gunfire: `ratatatat`."""
 _PUNCTUATION = patterns("punctuation")
 _LEFT_IN_JAPANESE = re.compile(f"[{KANJI}]+|[{KATAKANA}]+|[{HIRAGANA}]+")
 DENIAL = re.compile("は?(?:し|やり|やら|せ)(?:ない|ません|ず)|なし|やめ")
@@ -242,7 +242,7 @@ def _left_over(text: str, words: Sequence[tuple[Span, Word]], taken: bytearray) 
             number = number_of(word)
             is_figure = number is not None and (number > 1 or word.text.isdecimal())
             is_an_adverb = word.text.endswith("ly") and len(word.text) > 5 and text[span.start].islower()
-            if is_an_adverb or _SMILEY.fullmatch(word.text):
+            if is_an_adverb or _NOISE.fullmatch(word.text):
                 yield Sign(span, word.text, "grammar", ("filler",))
             else:
                 kind = "number" if is_figure else "unknown"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rangecard.play.posts.cast import Cast, Units
+from rangecard.play.posts.homonyms import take_for_a_unit
 from rangecard.play.posts.moods import Doer, Said, Who, set_moods
 from rangecard.play.posts.morphology import plain
 from rangecard.play.posts.names import Fit, stem
@@ -44,6 +45,8 @@ class Narrative:
         is_armed = any(it.of("weapon") for it in sentence.clauses)
         for clause in sentence.clauses:
             _demote_adjectives(clause, is_listed=is_armed and len(clause.signs) == 1)
+            if not self.author and (first := clause.signs[0]).means("own") and first.namesakes:
+                take_for_a_unit(first)  # «Взвод бежит», for Второй взвод.
             said = Said(sentence, clause)
             is_opening = carried is None or bool(addressed) or self._names_a_comrade(said, carried)
             subject = _subject_of(clause, is_opening=is_opening)
@@ -287,11 +290,20 @@ def _stands_as_a_subject(before: Sequence[Sign], sign: Sign, following: Sign | N
     before = [it for it in before if not it.means("half", "full")]
     verbs = [it for it in before if it.is_act or it.kind in ("inert", "weapon", "details") or it.form]
     if not verbs:
-        return following is not None and all(it.kind in ("unknown", "unit") for it in before)
+        return (
+            following is not None
+            and not _is_its_part(sign, following)
+            and all(it.kind in ("unknown", "unit") for it in before)
+        )
     verb = verbs[-1]
     is_transitive = (verb.kind == "attacks" or verb.means("toward", "aid")) and not (verb.word and verb.word.is_future)
     is_no_object = not is_transitive or sign.lower.endswith(("а", "я")) or any(it.kind == "unit" for it in before)
     return sign.is_russian and verb.is_russian and verb.form in _THIRD_PERSON and is_no_object
+
+
+def _is_its_part(name: Sign, following: Sign) -> bool:
+    """`Вера's head`."""
+    return following.kind == "places" and not following.is_russian and not name.text.isascii()
 
 
 def _opens_with_a_subject(content: Sequence[Sign]) -> bool:

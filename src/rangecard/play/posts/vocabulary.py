@@ -193,9 +193,9 @@ class Vocabulary:
     def _is_a_typo(self, typed: str, meant: str) -> bool:
         """Of two words that are one slip apart."""
         is_slight = sorted(typed) == sorted(meant) or (len(meant) > 4 and typed.replace("ee", "e") == meant)
-        if meant not in self._order_words:
-            return is_slight
         lacks_a_vowel = len(meant) > 5 and len(typed) < len(meant) and _consonants(typed) == _consonants(meant)
+        if meant not in self._order_words:
+            return is_slight or (lacks_a_vowel and meant.startswith("toward"))
         is_long = len(meant) >= (7 if meant.isascii() else 5)
         is_long &= len(typed) != len(meant) or not meant.endswith("ing")  # "Charming" is no "charging".
         return is_slight or is_long or lacks_a_vowel or _undoubled(typed) == _undoubled(meant)
