@@ -40,6 +40,8 @@ class OrderAnswer:
     checked: Checked | None
     """`None` if only the standing defence was given."""
     defence: str | None = None
+    remarks: tuple[Message, ...] = ()
+    """On the post that it was read from."""
 
     @property
     def line(self) -> Message:
@@ -52,7 +54,7 @@ class OrderAnswer:
     @property
     def warnings(self) -> list[Message]:
         me = self.fight.named(self.unit)._replace(defence=self.defence)
-        return [*never_asked(self.fight, me), *([NO_STRIKE()] if self._fires_at_nobody else [])]
+        return [*self.remarks, *never_asked(self.fight, me), *([NO_STRIKE()] if self._fires_at_nobody else [])]
 
     def data(self) -> OrderData:
         shots: list[ForeseenShot] = [

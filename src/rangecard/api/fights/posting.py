@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rangecard.api.fights import report, say
@@ -92,12 +93,12 @@ def _outcome(draft: Draft, known: Fight, reading: "Reading", viewer: Viewer) -> 
             guesses = _guesses(known, commanded(known, reading.unit, viewer), reading, viewer)
             return Question(reading.doubts[0].question, list(guesses), reading.nickname)
         try:
-            return _given(draft, known, reading.unit, reading.values, viewer)
+            return replace(_given(draft, known, reading.unit, reading.values, viewer), remarks=reading.remarks)
         except Forbidden:
             if not reading.optional:
                 raise
         needed = {key: value for key, value in reading.values.items() if key not in reading.optional}
-        return _given(draft, known, reading.unit, needed, viewer)
+        return replace(_given(draft, known, reading.unit, needed, viewer), remarks=reading.remarks)
     except RangecardError as error:
         return error
 

@@ -10,7 +10,7 @@ from rangecard.play.posts import parts
 from rangecard.play.posts.hearing import Hearing
 from rangecard.play.posts.moods import Mood, Said
 from rangecard.play.posts.sentences import Clause
-from rangecard.play.posts.signs import MENTIONS, Sign
+from rangecard.play.posts.signs import FIGURES, MENTIONS, Sign
 from rangecard.play.posts.threads import is_game_master
 from rangecard.play.posts.vocabulary import ACTS, ordinal_of, patterns
 
@@ -31,12 +31,20 @@ def ask_outside_frames(hearing: Hearing) -> None:
         means = (it for it in hearing.parts_in(said) if it.kind in ("details", "places") or it.gives("weapon"))
         is_qualified = any(a.kind == "unknown" and b.kind == "places" for a, b in pairwise(clause.signs))
         is_full = has_target and any(means) and not is_qualified  # Talk seldom says both at whom and with what.
-        is_put_off = (acts or has_target) and any(_puts_it_off(it, said) for it in later if id(it) not in telling)
+        is_put_off = (acts or has_target) and any(
+            _puts_it_off(it, said, has_target, is_full) for it in later if id(it) not in telling
+        )
         is_adrift = has_target and _is_adrift(clause, has_a_verb=bool(acts))
         gives_up = hearing.cast.fight.play.defences and any(it.is_negated for it in clause.of("defences"))
         is_a_lament = gives_up and any(it.link for it in clause.unknown)  # «Ни от чего не уворачиваюсь».
         is_adrift |= _may_be_its_subject(hearing, clause)
-        if is_put_off or is_adrift or is_a_lament or _is_governed(said, is_full) or _is_of_another_time(said):
+        if (
+            is_put_off
+            or is_adrift
+            or is_a_lament
+            or _is_governed(said, is_full, has_target)
+            or _is_of_another_time(said)
+        ):
             hearing.heard.doubts.append(question)
         for act in (it for it in acts if not it.means("luck", "defence")):
             if not (_ends_as_a_deed(said, act) if act.is_japanese else _is_framed(clause, act, is_full)):
@@ -57,25 +65,24 @@ def _is_foreign(sign: Sign) -> bool:
     return (sign.kind == "unknown" or sign.means("verb")) and not is_harmless
 
 
-def _is_governed(said: Said, is_full: bool) -> bool:
-    """The clause before may be what it hangs on: `I dreamt I shot him`, `Plan B: shoot him`."""
+def _is_governed(said: Said, is_full: bool, has_target: bool) -> bool:
+    """The clause before may be what it hangs on: `fat chance I surrender`, `Idea: shoot him`."""
     clause, clauses = said.clause, said.sentence.clauses
     before = next((first for first, second in pairwise(clauses) if second is clause), None)
-    if before is None or clause.is_japanese or before.of(*ACTS, *_NOUNS, "flags"):
+    if before is None or clause.is_japanese or is_full or before.of(*ACTS, *_NOUNS, "flags"):
         return False
     gap = said.sentence.line.text[before.signs[-1].span.end : clause.signs[0].span.start]
-    if (is_full or ":" not in gap) and any(it.is_act and it.form == "first" for it in clause.signs):
-        return False  # A Russian verb in the first person hangs on nothing without a conjunction.
-    runs_on = gap.isspace() and not before.signs[0].means(*_CIRCUMSTANCES)
-    is_a_heading = before is clauses[0] and clause.joint == "comma" and len(before.content) < 4 and not is_full
-    is_a_heading &= not any((it.form and not it.link) or it.link == "with" for it in before.content)
+    runs_on = gap.isspace() and not (before.signs[0].means(*_CIRCUMSTANCES) or (has_target and clause.is_first_person))
+    runs_on &= not any(it.form == "first" for it in clause.signs)  # Russian needs a conjunction for that.
+    is_a_heading = before is clauses[0] and ":" in gap and len(before.content) < 4
+    is_a_heading &= not (clause.is_first_person or before.has("mark", "correction") or clause.of(*FIGURES))
+    is_a_heading &= not any(it.form and not it.link for it in before.content)
     is_a_heading &= not (before.signs[0].word and ordinal_of(before.signs[0].word))
-    is_a_heading &= not before.has("i", "he", "me", "is", "life", "earlier", "not", "correction")
     is_unclear = any(_is_foreign(it) or it.link == "on" for it in before.signs)
     return is_unclear and (runs_on or is_a_heading or (clause.conjunction == "before" and clause.has("i")))
 
 
-def _puts_it_off(clause: Clause, said: Said) -> bool:
+def _puts_it_off(clause: Clause, said: Said, has_target: bool, is_full: bool) -> bool:
     """For a later clause that gives no order: `but not yet`, `after Ada has had her go`."""
     first = clause.signs[0]
     if not clause.content and (
@@ -87,7 +94,7 @@ def _puts_it_off(clause: Clause, said: Said) -> bool:
     if clause.is_subordinate or clause.is_japanese or clause.of(*ACTS, *_NOUNS, "flags", "places"):
         return first.lower in ("after", "после") and any(it.form or it.means("is") for it in clause.signs)
     is_a_proviso = first.kind == "links" and not first.means(*_CIRCUMSTANCES) and bool(clause.unknown)
-    return clause.conjunction in _BUT or is_a_proviso
+    return clause.conjunction in _BUT or (is_a_proviso and has_target and (first.means("on") or not is_full))
 
 
 def _is_adrift(clause: Clause, *, has_a_verb: bool) -> bool:
@@ -110,7 +117,10 @@ def _is_of_another_time(said: Said) -> bool:
 
 
 def _is_framed(clause: Clause, act: Sign, is_full: bool) -> bool:
-    return not (_is_not_done(clause, act) or _is_led_astray(clause, act) or (not is_full and _trails_off(clause, act)))
+    """A phrase of several words, or a piece of jargon, can be turned to no other use by what follows it."""
+    is_plain = is_full or act.means("fate", "reroll") or (" " in act.text and act.kind in ("deeds", "moves"))
+    is_astray = not act.means("fate", "reroll") and _is_led_astray(clause, act)
+    return not (_is_not_done(clause, act) or is_astray or (not is_plain and _trails_off(clause, act)))
 
 
 def _is_led_astray(clause: Clause, act: Sign) -> bool:
@@ -127,7 +137,9 @@ def _trails_off(clause: Clause, act: Sign) -> bool:
         is_a_comment = (sign.link, sign.form) in (("", "plain"), ("to", "")) and sign.kind in ("unknown", "inert")
         if sign.is_act or is_a_comment or (is_a_place and sign.kind == "unknown"):
             break
-        is_a_manner = sign.is_a_manner and act.form == "first"
+        is_a_manner = (
+            sign.is_russian and not sign.part and bool(sign.word and sign.word.is_known) and act.form == "first"
+        )
         if _is_foreign(sign) and (is_bare or not (is_a_manner or _is_aside(clause, sign))):
             return True
     return False

@@ -46,7 +46,7 @@ def loose_ends(said: Sequence[Said], given: Sequence[Part], me: Combatant, cast:
     for each in said:
         sentence, clause = each.sentence, each.clause
         heard = {start for line, start in places if line == sentence.line.number}
-        wanted = list(_unheeded(each, me, cast, heard))
+        wanted = list(_unheeded(each, me, cast, heard, amends))
         if each.mood is Mood.NONE and cast.fight.play.defences and clause.has("is") and clause.unknown:
             wanted += [("defence",)] * (clause.signs[0].kind == "defences")  # "Dodging is for cowards."
         if clause.conjunction in ("where", "куда", "где") and heard and cast.vocabulary.tells_apart(("leg", "rear")):
@@ -119,11 +119,12 @@ def _is_excused(said: Said, *, is_beside_the_order: bool = False) -> bool:
     is_supposed = said.sentence.is_question or any(it.joint in ("if", "or") for it in clauses)
     is_supposed &= said.sentence.is_question or not (said.clause.of("defences") or said.clause.has("fate", "reroll"))
     own = [it for it in said.clause.signs if it.kind != "unit"]
-    is_denied = any(it.is_negated or it.means("spare", "spared", "maybe", "says") or it.form == "habit" for it in own)
+    is_denied = any(it.is_negated or it.means("spare", "spared", "maybe", "says") for it in own)
+    is_denied |= any(it.form == "habit" and (it.is_act or not is_beside_the_order) for it in own)
     return is_dated or is_supposed or is_denied
 
 
-def _unheeded(said: Said, me: Combatant, cast: Cast, heard: set[int]) -> Iterator[Sequence[str]]:
+def _unheeded(said: Said, me: Combatant, cast: Cast, heard: set[int], amends: bool) -> Iterator[Sequence[str]]:
     """For each term that stands out, the keys of an order that would show that it was heeded."""
     clause, sentence = said.clause, said.sentence
     terms = {sign: term for sign in clause.signs if (term := _term(sign, said, me, cast))}
@@ -141,6 +142,9 @@ def _unheeded(said: Said, me: Combatant, cast: Cast, heard: set[int]) -> Iterato
             stands_out = (bool(partners) and is_now) or (
                 _stands_alone(sign, role, said) and (role != "figure" or bool(heard))
             )
+        stands_out |= role == "figure" and amends and not is_read
+        if role == "weapon" and not _is_excused(said) and _is_by_an_enemy(sign, said, me, cast):
+            yield keys
         if role == "weapon" and is_mine and not (stands_out or cast.vocabulary.settings.get("fires_all")):
             yield (*keys, "chosen", "no_attack")  # The story may be all that says which one is used.
         if (stands_out and is_mine) or (role == "target" and _is_run_on(sign, partners, said, me)):
@@ -167,11 +171,21 @@ def _term(sign: Sign, said: Said, me: Combatant, cast: Cast) -> _Term | None:
             return _Term("move", (*DIRECTIONS, "keep", "speed"))
         case "places" | "details":
             return _Term(sign.kind, keys and (*keys, "no_attack"))
-        case "aims" | "deeds" | "defences" | "care" | "flags" if not sign.means("draw"):
+        case "aims" | "deeds" | "defences" | "care" | "flags" if not sign.means("draw", "still"):
             return _Term("deed", keys)
         case "number" | "length" | "speed" if sign.text[0].isdecimal() and not said.is_a_modifier(sign):
-            return _Term("figure", ("speed", "keep", "distance", "shots", "to"))
+            return _Term("figure", [f"{key}={sign.value}" for key in ("speed", "keep", "distance", "shots")])
     return None
+
+
+def _is_by_an_enemy(weapon: Sign, said: Said, me: Combatant, cast: Cast) -> bool:
+    """Whoever seems to use it, the clause names an enemy who has no such weapon: `Anvil gets the torpedo`."""
+    names = [name for it in _enemies(said, me, cast) for name in it.value]
+    is_theirs = any(cast.weapons_called(cast.units[name], weapon.text) for name in names[:8])
+    is_a_friends = (
+        isinstance(said.who, tuple) and me.name not in said.who and not cast.are_enemies(said.who[0], me.name)
+    )
+    return bool(names) and not (is_theirs or is_a_friends or said.mood is Mood.PAST)
 
 
 def _is_sent(said: Said, me: Combatant, cast: Cast) -> bool:

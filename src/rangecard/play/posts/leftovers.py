@@ -31,8 +31,9 @@ def hear_leftovers(hearing: Hearing) -> None:
         _hear_an_unknown_deed(hearing, said)
         if said.clause.has("light") and said.clause.has("him") and said.clause.unknown and not hearing.parts_in(said):
             hearing.wonder(parts.NOT_UNDERSTOOD, said)  # "Giving him the whole cylinder."
-        if any(_may_be_a_term(hearing, said, sign) for sign in said.clause.unknown):
-            hearing.wonder(parts.NOT_UNDERSTOOD, said)
+        for sign in [it for it in said.clause.unknown if _may_be_a_term(hearing, said, it)][:1]:
+            is_jargon = sign.is_japanese or sign.text.isupper() or said.clause.has("doing")
+            hearing.wonder(parts.NOT_UNDERSTOOD if is_jargon else parts.UNKNOWN_WORD, said)
 
 
 def hints_in(said: Said, vocabulary: Vocabulary, *, is_an_order: bool) -> Iterator[Doubt]:
@@ -131,7 +132,6 @@ def _may_be_a_term(hearing: Hearing, said: Said, sign: Sign) -> bool:
     is_alone &= len(sign.text) > 2 and not (
         ordinal_of(sign.word) or (sign.part == "noun" and clause is said.last_clause)
     )
-    is_alone &= clause is not said.sentence.clauses[0] or not said.is_followed_by("comma")  # It may be an exclamation.
     is_an_abbreviation = sign.text.isupper() and 1 < len(sign.text) < 5 and not said.sentence.text.isupper()
     is_slang = not sign.word.is_known and not sign.link and "-" not in said.words
     is_jargon = (is_an_abbreviation or is_slang) and len(clause.content) == len(clause.unknown)

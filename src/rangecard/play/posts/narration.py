@@ -35,7 +35,8 @@ def without_narration(sentences: Sequence[Sequence[Said]], heard: Sequence[Heard
             its.parts, its.doubts, its.hedged = [], [], []
         its.doubts += _hints_that_count(said, its, is_by_the_order=first is not None)
         if plain and _may_be_colour(said, its, first, is_steered=is_steered) and len(pairs) > 1:
-            its.doubts.append(doubt(parts.MAY_BE_TALK, said[0].sentence.text, is_firm=False))
+            question = parts.MAY_BE_TALK if its.parts else parts.UNKNOWN_WORD
+            its.doubts.append(doubt(question, said[0].sentence.text, is_firm=False))
         if not its.is_plain and len(pairs) > 1 and any(it.clause.unknown for it in said):
             its.parts = [part for part in its.parts if part.kind not in ("attacks", "aims", "moves")]
         if said[0].sentence.is_marked or not _is_narration(said, its, marked):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from rangecard.play.posts.signs import Sign
+from rangecard.play.posts.signs import FIGURES, Sign
 
 
 def negate(signs: Sequence[Sign]) -> None:
@@ -52,6 +52,8 @@ def _denied_by(sign: Sign, before: Sequence[Sign], after: Sequence[Sign]) -> lis
     if not following or sign.lower == "нет" or sign.is_japanese or (earlier and not sign.means("not")):
         return [it for it in earlier if it.is_act][-1:] or earlier[-1:]
     first, *rest = following
+    if first.kind in FIGURES and sign.is_russian and sign.lower != "не":
+        return []  # «Хватит четырёх».
     denied = [first, *(it for it in rest[:1] if first.form == "plain" and it.ideas == first.ideas)]  # "Firing a shot."
     if first.kind in ("inert", "unknown") and sign.lower not in ("without", "без"):  # «Не успеваю стрелять».
         denied += [it for it in rest[:3] if it.is_act and it.form in ("", "plain", "infinitive")][:1]

@@ -7,6 +7,10 @@ from rangecard.core.messages import Message, Phrase
 from rangecard.play import say
 
 NOT_UNDERSTOOD = say("words_not_understood", "“{words}” looks like part of the order, and is not understood.")
+UNKNOWN_WORD = say(
+    "unknown_word", "“{words}” is not understood, and was left out. If it changes the order, give that again."
+)
+"""This alone holds no order back. Such a word is nearly always a cry, a name or a joke."""
 WHICH_UNIT = say("which_unit", "Who is meant by “{words}”?")
 WHICH_TARGET = say("which_target", "There is more than one target. Which is meant?")
 NO_TARGET = say("no_target", "Who is the target of “{words}”?")

@@ -7,6 +7,7 @@ from typing import Any
 
 from rangecard.core import limits
 from rangecard.core.errors import Quoted
+from rangecard.core.messages import Message
 from rangecard.play import say
 from rangecard.play.posts import parts
 from rangecard.play.posts.cast import Cast, Units
@@ -41,6 +42,8 @@ class Reading:
     nickname: str = ""
     replaced_by: int | None = None
     """The line of a later order for the same unit."""
+    remarks: tuple[Message, ...] = ()
+    """What is to be said if it is stored."""
 
 
 @dataclass
@@ -110,7 +113,8 @@ class _Reader:
             if not version.marks and version.parts and version.slots.isdisjoint(exact[0][1].slots):
                 version.marks = frozenset({"addition"} if units == passage.units else ())
         doubts = {doubt.question.id for _, version in found for doubt in version.doubts}
-        is_unknown = doubts == {parts.NOT_UNDERSTOOD.id} or (not found and any("," in line.text for line in lines))
+        is_unknown = bool(doubts) and doubts <= {parts.NOT_UNDERSTOOD.id, parts.UNKNOWN_WORD.id}
+        is_unknown |= not found and any("," in line.text for line in lines)
         if is_unknown and not passage.labelled and len(lines) == len(passage.units) == 1:
             found = self._exact(passage.units, lines[0]) or found
         sides = {self.cast.units[units[0]].side for units, version in found if units and version.parts}
@@ -188,7 +192,9 @@ class _Reader:
         keys = said_by(flags.values, self.cast.units[unit], self.cast)
         doubts = [it for it in (*version.doubts, *flags.doubts) if keys.isdisjoint(it.unless)]
         doubts.sort(key=lambda it: it.question.id != parts.ON_A_CONDITION.id)  # The first is the one that is asked.
-        return Reading(version.line, unit, flags.values, doubts, flags.optional)
+        remarks = dict.fromkeys(it.question for it in doubts if it.question.id == parts.UNKNOWN_WORD.id)
+        doubts = [it for it in doubts if it.question not in remarks]
+        return Reading(version.line, unit, flags.values, doubts, flags.optional, remarks=tuple(remarks))
 
 
 def _is_for_one_of_several(passage: Passage, units: Units) -> bool:
