@@ -85,3 +85,19 @@ def test_chatter_is_passed_over_quietly(new_fight, row):
     posted = file.post_orders(row[1], author=row[0] or None)
     assert ([str(line.outcome) for line in posted.lines], file.revision()) == ([], before)
     assert posted.passed_over or posted.quoted
+
+
+@pytest.mark.parametrize(
+    ("system", "author", "text", "word", "target"),
+    [
+        ("space", "Кречет", "Стрейф, огонь по Акуле", "Стрейф", "Белая Акула"),
+        ("gurps", "Ada Marsh", "Shoot Rourke. Cinema.", "Cinema", "Rourke"),
+    ],
+)
+def test_a_stray_word_is_named_and_the_order_is_stored(new_fight, author, text, word, target):
+    file = new_fight("stray")
+    posted = file.post_orders(text, author=author)
+    (warning,) = posted.data()["lines"][0]["warnings"]
+    assert warning.text().startswith(f"“{word}” is not understood, and was left out.")
+    assert warning in posted.lines[0].outcome.summary()
+    assert (posted.unread, file.status().fight.named(author).order.written()) == ([], {"at": [target]})

@@ -11,6 +11,7 @@ from rangecard.play.posts.vocabulary import ACTS
 _RETARGETING = ("attack", "retarget", "at")
 _FIGURES = ("keep", "distance", "speed", "shots")
 _COUNTS = ("shots", "single", "two_shots", "three_shots")
+_OF_WEAPONS = ("tool", "held", "not_weapon")
 _WHOLE_TURNS = ("flee", "surrender", "idle", "defend", "tactics", "same", "aid", "leave")
 """These leave room for nothing else."""
 
@@ -72,6 +73,9 @@ def corrected(old: Version, new: Version) -> Version:
         new = replace(new, parts=[part._replace(idea="at") for part in new.parts])  # "Not at him, at 4,7."
     new = replace(new, parts=[_in_place_of(part, old) for part in new.parts])
     kept = [part for part in old.parts if part.kind != "stray" and not _is_replaced(part, old, new)]
+    hints = (
+        [] if new.has("weapon") else [part for part in old.parts if part.kind == "stray" and part.idea in _OF_WEAPONS]
+    )
     doubts = list(new.doubts)
     if _amends(new):
         settled = {f"{part.idea}={part.value}" for part in old.done}
@@ -91,7 +95,7 @@ def corrected(old: Version, new: Version) -> Version:
     version = max(part.version for part in old.parts) + 1
     later = [part._replace(version=version) for part in new.parts]
     doubts += [] if is_clear else [Doubt(parts.HOW_MUCH_CHANGED())]
-    return Version(new.line, [*kept, *later], doubts, old.marks, new.enemies or old.enemies)
+    return Version(new.line, [*kept, *hints, *later], doubts, old.marks, new.enemies or old.enemies)
 
 
 def _in_place_of(part: Part, old: Version) -> Part:

@@ -65,7 +65,7 @@ class Draft:
             if not (targets or acts or self._values(*DIRECTIONS)):
                 self.parts.append(stray._replace(kind="flag", idea="at"))
                 return
-        if not (targets or acts):
+        if not (targets or acts or details):
             self.doubts += [doubt(parts.NOT_UNDERSTOOD, it.words) for it in self._of("places")]
         hints = ("pronoun", "held") if self.fires_all else ("pronoun",)
         if not (targets or acts or self._find("hold") or self._find("attack", negated=True)):

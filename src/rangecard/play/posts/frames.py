@@ -125,6 +125,8 @@ def _is_framed(clause: Clause, act: Sign, is_full: bool) -> bool:
 
 def _is_led_astray(clause: Clause, act: Sign) -> bool:
     lead = takewhile(lambda it: not it.is_act, clause.before(act)[::-1])
+    if act.form == "third" and clause.signs[0].means("my") and any(it.link for it in clause.of("unit")):
+        return False  # «Мои ребятки идут к егерям».
     return any(_is_foreign(it) and not _may_lead(clause, it, act) for it in lead)
 
 

@@ -99,6 +99,8 @@ def _settle_a_verb(sign: Sign, before: Sequence[Sign], after: Sequence[Sign]) ->
         sign.become(*((sign.kind, sign.ideas[0]) if is_aimed else ("unknown",)))
     elif sign.means("keep") and any(it.means("aim") for it in after) and its_object == "unit":
         sign.become("inert", "light")  # «Держу Барона на мушке».
+    elif sign.means("remain") and sign.form == "third" and after and after[0].kind == "number":
+        sign.become("inert", "verb", "is")  # «Останется 14».
     elif sign.means("remain"):
         is_a_range = any(it.kind in (*FIGURES, "unit") or it.means("range", "away") for it in after)
         is_in_place = not is_a_range and any(it.means("on", "near") for it in after[:1])

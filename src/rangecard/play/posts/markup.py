@@ -21,8 +21,8 @@ _BULLET = re.compile(
     r"\s*(?:(?:[-*•+]|#{1,3}|-#|\d{1,3}[.)]|\(?[a-fA-Fа-д\d]\)|[IV]{1,3}\.)\s+|[•・●○■□◆◇※▶►▸①-⑳]\s*|```\w*)+"
 )
 _SPOKEN = re.compile(r"\s*(?:[—–―]|-(?=[^:]*[а-я][^:]*$)(?=.*(?:[!?…]|[,.] - )))", re.IGNORECASE)
-_STRUCK = re.compile(r"~~ ([^~]*[^~ ]) ?~~")
-"""Chats strike this out, though Markdown wants no space there."""
+_STRUCK = re.compile(r"~~ ([^~]*[^~ ]) ?~~|(?<!\S)~([^\W\d][^~]*\w)~(?= )")
+"""Chats strike these out, though Markdown wants two tildes and no space."""
 _MARKDOWN = re.compile(r"[*_`~\\]|\|\||\]\(")
 
 
@@ -103,7 +103,7 @@ def _markdown(text: str) -> Iterator[tuple[str, bool]]:
         return
     emphasis = struck = 0
     in_spoiler = False
-    for token in _markdown_parser().parseInline(_STRUCK.sub(r" ~~\1~~ ", text))[0].children or ():
+    for token in _markdown_parser().parseInline(_STRUCK.sub(r" ~~\1\2~~ ", text))[0].children or ():
         emphasis += token.nesting * (token.tag in ("em", "strong"))
         struck += token.nesting * (token.tag == "s")
         for place, part in enumerate(token.content.replace("**", "").split("||")):

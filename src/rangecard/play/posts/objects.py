@@ -93,7 +93,8 @@ def _role(sign: Sign, verb: Sign) -> str:
         case "inert":
             return _NOTHING
         case "attacks" | "aims":
-            return "at" if link in _AIMED or (link == "up_to" and verb.means("throw")) else ""
+            is_its_value = verb.means("retarget") and sign.tail.startswith("で")  # 「目標はXで」.
+            return "at" if link in _AIMED or is_its_value or (link == "up_to" and verb.means("throw")) else ""
         case "flags":
             return "at" if link in ("at", "on", "object") and not verb.ideas[0].startswith("defence") else ""
         case "care":

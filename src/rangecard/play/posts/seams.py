@@ -15,12 +15,10 @@ def seam_before(so_far: Sequence[Sign], sign: Sign, after: Sequence[Sign], joint
         return None
     if sign.is_russian and _is_a_verb(sign) and any(map(_is_a_verb, so_far)):
         seam = len(so_far) - len(list(takewhile(_leads, reversed(so_far))))
-        is_denied = any(it.means("not", "not_after", "later") for it in (*so_far[seam:], sign))
+        is_denied = any(it.means("not", "not_after", "later", "spare") for it in (*so_far[seam:], sign))
         topic = so_far[seam - 1]  # «Убивать не хочу», «огонь пока не открываю».
         if is_denied and (topic.form == "infinitive" or topic.is_act or topic.kind in _TERMS):
-            is_another = (
-                topic.kind == "weapon" and not topic.link and any(it.kind == "weapon" for it in so_far[: seam - 1])
-            )
+            is_another = topic.kind == "weapon" and any(it.kind == "weapon" for it in so_far[: seam - 1])
             return seam - 1 if topic.form == "infinitive" or is_another else None
         return seam
     return len(so_far) if any(it.is_content for it in so_far) and _begins_anew(so_far, sign, after, joint) else None
