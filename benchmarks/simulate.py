@@ -1,6 +1,6 @@
 """Simulations beside the release's. Ends with status 1 if a target is missed.
 
-Each figure comes from a process of its own, which has played nothing. The whole takes twenty minutes. Name sections,
+Each figure comes from a process of its own, which has played nothing. The whole takes half an hour. Name sections,
 systems or both to run only those: `ratios`, `long gurps`.
 """
 
@@ -33,7 +33,8 @@ MEAN_RATIO, LEAST_RATIO, LEAST_MIXED_RATIO = 20, 10, 5
 MOST_MEGABYTES, LEAST_GAIN = 300, 1.7
 MANY = 10_000
 _USUAL_RATIO = 14
-THOUSANDS = {"space": 150, "ground": 80, "gurps": 50, "d100": 130, "mixed": 25}
+THOUSANDS = {"space": 150, "ground": 80, "gurps": 50, "d100": 130}
+MIXED_THOUSANDS = {"space": 200, "ground": 200, "gurps": 100, "d100": 200}
 """The battles of a long run, which takes half a minute or more on one core."""
 _LONG_TRIES = 2
 MIXED = release.ROOT.parent / "shared" / "samples" / "rosters"
@@ -262,8 +263,8 @@ def long_runs(systems: list[str], battles: int, runs: int) -> list[str]:
     The clock needs an idle machine. The other ratio is of processor times, with that of the busier process for two.
     """
     rosters = {each: (ten_against_ten(each), THOUSANDS[each]) for each in systems}
-    if "gurps" in systems and MIXED.is_dir():
-        rosters["gurps, four against six"] = mixed("gurps"), THOUSANDS["mixed"]
+    if MIXED.is_dir():
+        rosters |= {f"{each}, four against six": (mixed(each), MIXED_THOUSANDS[each]) for each in systems}
     rows = []
     for name, (roster, thousands) in rosters.items():
         tries = [measured(roster, thousands * battles, cores=cores) for cores in (1, 2) * _LONG_TRIES]

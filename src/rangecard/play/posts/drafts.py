@@ -34,6 +34,9 @@ class Draft:
         if self._find("aim"):  # In `Aim, target: Voss` the label orders no attack.
             labels = {part.place for part in self._find("retarget")}
             self.parts = [it for it in self.parts if it.kind != "attacks" or it.place not in labels]
+        done = {(it.idea, it.version) for it in self._of("deeds", "defences", "details") if not it.is_conditional}
+        denied = (it for it in self.parts if it.is_negated and (it.idea, it.version) in done)
+        self.doubts += [doubt(parts.CONTRADICTS, it.words) for it in denied]
         self._repeat()
         self._aim()
         self._steer()

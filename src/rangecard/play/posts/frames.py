@@ -137,6 +137,7 @@ def _trails_off(clause: Clause, act: Sign) -> bool:
     for sign in clause.after(act) if is_a_noun or not act.means("flee") else ():
         is_a_place = sign.link and act.kind not in ("attacks", "aims") and not is_bare
         is_a_comment = (sign.link, sign.form) in (("", "plain"), ("to", "")) and sign.kind in ("unknown", "inert")
+        is_a_comment &= not (sign.link and clause.before(sign)[-1].means("the"))
         if sign.is_act or is_a_comment or (is_a_place and sign.kind == "unknown"):
             break
         is_a_manner = (

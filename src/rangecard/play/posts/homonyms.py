@@ -70,6 +70,8 @@ def _settle_a_noun(sign: Sign, before: Sign, first: Sign) -> None:
         take_for_a_unit(sign)  # «По взводу», for Второй взвод.
     elif before.lower in ("let", "lets") and sign.kind in ("unit", "weapon"):
         before.become("inert", "light")  # "Lets Wasp have it", "Let the laser be fired".
+    elif before.lower == "out of" and sign.kind == "weapon" and first is not before:  # "Nine out of the Uzi."
+        before.become("links", "with")
     elif is_aimed_at and sign.means("you", "own") and first.kind in ("attacks", "weapon", "details"):
         sign.become("unknown")  # "Fire at nobody."
 
@@ -89,6 +91,8 @@ def _settle_a_verb(sign: Sign, before: Sequence[Sign], after: Sequence[Sign]) ->
         sign.become("inert", "light")  # "Lays down a long burst."
     elif sign.means("draw") and sign.lower.endswith(" to") and its_object in ("unit", "choices"):
         sign.become("attacks", "attack", "retarget")  # "Switch to the nearest."
+    elif sign.means("hold") and sign.lower.startswith(("nobody", "no one")) and its_object == "unit":
+        sign.become("inert", "verb")  # A plea: "Nobody shoots Ada."
     elif sign.lower.startswith("park") and its_object == "point":
         sign.become("moves", "go")
     elif sign.means("bowl") and any(it.kind == "weapon" or it.means("him") for it in after[:1]):
@@ -97,7 +101,12 @@ def _settle_a_verb(sign: Sign, before: Sequence[Sign], after: Sequence[Sign]) ->
         near = (*after[:3], *(before[-1:] if sign.form == "first" else ()))
         is_aimed = not (sign.form or after) or any(it.kind in MENTIONS or it.means("him") for it in near)
         sign.become(*((sign.kind, sign.ideas[0]) if is_aimed else ("unknown",)))
-    elif sign.means("keep") and any(it.means("aim") for it in after) and its_object == "unit":
+    else:
+        _settle_a_verb_of_place(sign, after, its_object)
+
+
+def _settle_a_verb_of_place(sign: Sign, after: Sequence[Sign], its_object: str) -> None:
+    if sign.means("keep") and any(it.means("aim") for it in after) and its_object == "unit":
         sign.become("inert", "light")  # «Держу Барона на мушке».
     elif sign.means("remain") and sign.form == "third" and after and after[0].kind == "number":
         sign.become("inert", "verb", "is")  # «Останется 14».

@@ -123,7 +123,7 @@ class Names:
         """The names that hold a word, and whether that is only a guess."""
         keys = [word.text]
         if not word.is_russian:
-            keys += [stem(word.text), re.sub("ies$", "y", word.text)]
+            keys += [stem(word.text), re.sub("ies$", "y", word.text), re.sub(r"(?<=\w{5})ing$", "", word.text)]
         elif word.part in ("noun", "adjective") or "datv" in word.cases or is_capital or not word.is_known:
             keys += [stem(form) for form in word.forms]
         if names := next((self._by_stem[key] for key in keys if key in self._by_stem), None):

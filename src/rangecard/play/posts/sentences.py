@@ -148,7 +148,7 @@ def _between_stops(signs: Sequence[Sign], line: Line) -> Iterator[tuple[list[Sig
         if sentence and sign.span.start in edges and sign.text[0].isupper() and _may_begin(sign, sentence[-1]):
             yield sentence, "stop"
             sentence = []
-        if sentence and _ends_with_an_emoji(sentence[-1], sign, line):
+        if sentence and _ends_with_an_emoji(sentence, sign, line):
             yield sentence, "stop"
             sentence = []
         if len(sentence) >= _LONGEST_SENTENCE:
@@ -164,15 +164,19 @@ def _between_stops(signs: Sequence[Sign], line: Line) -> Iterator[tuple[list[Sig
 
 
 def _may_begin(sign: Sign, last: Sign) -> bool:
-    """A name has a capital anywhere."""
+    """A name has a capital anywhere, and so has a term after `*not*`."""
+    if last.kind == "links" or last.means("not"):
+        return False
     return sign.kind not in (*MENTIONS, "weapon") or (sign.kind == "weapon" and last.part == "noun" and not last.link)
 
 
-def _ends_with_an_emoji(last: Sign, following: Sign, line: Line) -> bool:
+def _ends_with_an_emoji(so_far: Sequence[Sign], following: Sign, line: Line) -> bool:
     """It stands for a full stop, unless what follows needs what came before: `fire 🔥 at Anvil`."""
+    last = so_far[-1]
     if not _EMOJI.search(line.text, last.span.end, following.span.start):
         return False
     needs_more = last.kind == "links" or (last.means("the", "my", "i", "he", "not") and last.lower != "no")
+    needs_more &= not all(it.means("filler", "not") for it in so_far)  # "Absolutely not."
     takes_an_object = (last.is_act and last.form != "past") or last.kind in ("weapon", "details")
     return not (needs_more or (takes_an_object and following.kind in (*MENTIONS, "links")))
 
