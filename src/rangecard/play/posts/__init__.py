@@ -12,7 +12,7 @@ objects, verbs, particulars, leftovers, accounting, frames
                     what is done, to whom, with what, and what is not understood
 narration, prose    those steps are run over a post, and its story is told from its order
 meanings, drafts    those parts become an order's flags, or a question
-guard               whatever the post mentions and the order lacks is a question
+terms, guard        whatever the post mentions and the order lacks is a question
 corrections, reading
                     corrections and later posts change what was said before
 """
