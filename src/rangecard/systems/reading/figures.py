@@ -29,7 +29,7 @@ _LABEL = r"(?:{part}\t?)?(?P<own>{figure})(?:(?:[(\[]|\t|/)(?P<again>{figure})[)
 _REMARK = r"(?:[(\[](?:[^#()\[\]\n]{1,5}|D)[)\]]|{part}(?![:=]?\t?[(\[]?#))?"
 _NUMBER = r"(?:\([#D]\)|\(#{base}\)|\[#\]|\{#\}|(?!(?<=\n)#{price}\n)[#D]%?(?!:#))"
 _VALUE = (
-    rf"(?:{{part}}[:=]?[\t\n]?)?\+?(?:\(#\)(?=#))?{_NUMBER}"
+    rf"(?:{{part}}[:=]?[\t\n]?|(?<=\t)W:(?=#\t{{part}}:))?\+?(?:\(#\)(?=#))?{_NUMBER}"
     rf"(?:(?:[+=/A]|\t\+?|,?\t?{{part}}[:=]?\t?\+?|{{of}}){_NUMBER}|\t?[(\[](?:[^()\[\]\n]|\([^()\n]{{0,9}}\)){{1,40}}[)\]]){{0,8}}"
     r"(?:(?:[-+]#){0,8}=#){0,4}(?:(?<=#[)\]])#(?=\n))?"
 )
@@ -40,7 +40,8 @@ _HEADER = (
 )
 _SCORES = (
     r"\n?(?:(?<=\n)W{1,3}\t(?!.{0,80}\n{word}{1,3}\t))?"
-    r"(?:(?:[-+#/,\t%*†]|{nothing}|\((?:{times}?#|{figure})\)){1,80}(?:\n|(?=[H\0]|{figure|aside}:))){1,16}"
+    r"(?:(?:[-+#/,\t%*†]|{nothing}|\((?:{times}?#|{figure})\)|(?<=\n)(?:\[#\]\t?){3,12}){1,80}"
+    r"(?:\n|(?=[H\0]|{figure|aside}:|(?<=\t){word}:))){1,16}"
 )
 _CELL = r"(?<!\()(?<!\({times})#|(?<!#)-+|-+(?!#)|{nothing}"
 
@@ -95,8 +96,8 @@ def blocks_of(page: Page, is_usual: IsUsual) -> list[list[Pair]]:
     # Figures in brackets or in a story make runs of their own, and do not end the one that they stand in.
     ordered = sorted([*in_rows, *pairs], key=lambda pair: (_is_aside(page, pair), pair.label))
     for run in _runs(page, ordered):
-        # The same few words again add nothing, unless they take back a correction.
-        text = page.text(run[0].label.start, run[-1].whole.end) if 0 < len(run) < 3 else ""
+        # The same few words again add nothing, unless they take back a correction or are in another row of a table.
+        text = page.text(_start_of_row(page, run[0].label.start), run[-1].whole.end) if 0 < len(run) < 3 else ""
         if text in believed and not page.is_correction(run[0].label.start):
             repeats += (pair.span for pair in run)
             continue
@@ -123,6 +124,10 @@ def claims_of(page: Page, block: Sequence[Pair], claim_of: Callable[[Pair], Read
     for pair, claim in claims:
         is_doubtful = pair.is_unsure or (is_unsound and claim.is_guess)
         yield page.doubt(pair.id, pair.whole, pair.strength) if is_doubtful else claim
+
+
+def _start_of_row(page: Page, place: int) -> int:
+    return page.line(place).start if page.code[place - 1] == "\t" else place
 
 
 def _is_aside(page: Page, pair: Pair) -> bool:
@@ -163,7 +168,7 @@ def _under_headers(page: Page, is_usual: IsUsual, covered: set[int]) -> Iterator
             scores, is_unsure = above, page.code[above.start() - 2] in "#-"
         if not scores:
             continue
-        rows = [list(page.find(_CELL, *line.span())) for line in page.find(".+", *scores.span())]
+        rows = [list(_cells(page, line.span())) for line in page.find(".+", *scores.span())]
         if sum(map(len, rows)) > 1:
             covered.update(range(*header.span()), range(*scores.span()))
         yield from (boxed := list(_in_boxes(page, places, rows)))
@@ -192,6 +197,11 @@ def _under_headers(page: Page, is_usual: IsUsual, covered: set[int]) -> Iterator
             if not boxed and min(len(places), len(rows[0])) > BLOCK:
                 page.note(UNMATCHED(), header.start())
                 page.doubted.update(id for id in places if not id.isdigit())
+
+
+def _cells(page: Page, row: tuple[int, int]) -> Iterator[re.Match[str]]:
+    """Dashes with no space between them are one."""
+    return (it for it in page.find(_CELL, *row) if not (page.at("--", it.start() - 1) and page.is_joined(it.start())))
 
 
 def _in_boxes(page: Page, places: dict[str, int], rows: list[list[re.Match[str]]]) -> Iterator[Pair]:

@@ -191,7 +191,7 @@ def _placed(page: Page, pieces: list[Piece], notation: Notation) -> Iterator[Pie
                 last = Piece(slot[0], piece.span, Span(piece.span.start, piece.span.start))
         elif after and leads and after.field == "reload" and (slot in ((), ("weight",)) or is_few):
             pieces[place + 1] = _piece("reload", piece.span.start, after.span.end)
-        elif page.at("#(?:w|{times})", piece.span.start):
+        elif page.at(r"#(?:w|{times})|(?<=[,\n])#{grenade}", piece.span.start):
             last = None
         else:
             before = order[: order.index(after.field)][-1:] if after and leads and after.field in order else ()

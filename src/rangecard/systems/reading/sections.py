@@ -83,6 +83,8 @@ def _aside(page: Page, found: re.Match[str]) -> Span | None:
     own, end = found.start("own"), found.end()
     if page.means(own, "rank_label") and page.has("{skill}", (page.line(own).start, own)):
         return None
+    if page.at(r"(?<={figure}:){location}#|{location}\t(?:[^\t\n]{1,4}\t){0,2}{figure}:", own):
+        return None  # `DR: Eyes 0` is not their colour.
     is_listed = not found["mark"] and page.code[own - 2 : own] == "#,"
     if (is_listed or (found["mark"] == "-" and page.is_joined(end - 1))) and page.at(r"#[;,.\[\n]", end):
         return None  # `Tactics-12` is a skill.

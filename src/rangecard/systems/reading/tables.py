@@ -11,8 +11,9 @@ from rangecard.systems.reading.vocabulary import Vocabulary
 _ANY = "{figure|field|part|name|caption|section|aside|rank|rank_label|location|points|bonus}"
 _LABEL = f"(?:{{word}}?{_ANY}|{_ANY}{{2}})(?:[(\\[/][^#D]{{1,3}}[)\\]]?|\\(#-#\\))?\\.?|\\+#"
 _FIGURE = r"{figure}(?:[(\[]{figure}[)\]])?\.?"
-_SCORE = r"[-+]*(?:\(#\))?(?:[(\[]?#%?[)\]]?(?:[/+=]#)*)?(?:\(.*\))?[*†]?|{nothing}"
+_SCORE = r"[-+]*(?:\(#\))?(?:[(\[]?#%?[)\]]?(?:[/+=]#)*)?(?:\(.*\))?[*†]?|{nothing}|{times}#"
 _NO_NAME = f"{_SCORE}|{{part|caption|section}}+"
+_A_PART = f"{{part}}|(?!(?:{_NO_NAME})$).*"
 _ONLY_A_LABEL = "(?!{type|action}){figure|field|name}"
 _NUMBERED = re.compile(r"[^\W\d]\d$|^\w{5,} #?\d$")
 _TICK = "X|{yes}"
@@ -163,9 +164,9 @@ class Tables:
         if len(fields) > 2 and self._is("{name}|{word}?{section}", labels[0]):
             yield header.written(fields)  # It gives the order for any later row that fits no columns.
         is_of_figures = 2 * sum(self._is(_FIGURE, label) for label in labels) > len(labels)
-        if is_of_figures and all(self._is(_NO_NAME, pairs[0][1]) for _, pairs in records):
+        if is_of_figures and 3 * sum(self._is(_NO_NAME, pairs[0][1]) for _, pairs in records) >= 2 * len(records):
             # Each row is one part of every figure, such as its base or its bonus.
-            parts = [(f"{pairs[0][1]}: " * self._is("{part}", pairs[0][1]), dict(pairs)) for _, pairs in records]
+            parts = [(f"{pairs[0][1]}: " * self._is(_A_PART, pairs[0][1]), dict(pairs)) for _, pairs in records]
             for label in labels:
                 values = [part + values[label] for part, values in parts if label in values]
                 yield records[0][0].written([f"{label}:", *values] if not self._is("{caption}", label) else [])
@@ -210,8 +211,9 @@ class Tables:
         has_names = self._is("{word}?{name|section}", first[0].text)
         heads = first[1:] if has_names else above.cells[-(len(first) - 1) :] if above else []
         is_of_parts = sum(self._is("{part}", cell.text) for cell in heads) > 1
+        is_of_lists = has_names and all(self._is("{section}", cells[0].text) for _, cells in block)
         heads = [cell for cell in heads if not self._is(f"{_LABEL}|{_SCORE}", cell.text)]
-        if is_of_parts or len(heads) < 2 or len(heads) > _WIDEST:
+        if is_of_parts or is_of_lists or not 2 <= len(heads) <= _WIDEST:
             return None
         lines = []
         for number, head in enumerate(heads):

@@ -20,6 +20,8 @@ _STRETCH = (
     rf"|(?<=\+#)\0\0|(?!{_LABEL})[^\n;.,\0H)]){{1,40}}"
 )
 """What follows a value up to the next label or the end of its sentence, with any lines that only carry on a sum."""
+_LATER_PARTS = r"(?:[\t,;:+#-]|(?!{figure}){word}){0,30}?{part}:?[-+]?#(?:[\t,;]{part}:?[-+]?#)*"
+"""A figure that is given in parts goes on past one that is not known: `Base: 37, Origin: +3, Total: 40`."""
 _OF_SOMETHING_ELSE = (
     r"(?<![-+=/A])#(?:R|{distance|mass|grenade|section|aside|field})|(?<={times})#(?![-+=])|\+#%?{condition}"
 )
@@ -67,11 +69,14 @@ class Term(NamedTuple):
 def with_stretch(page: Page, pair: Pair, claimed: set[int]) -> Pair:
     """The pair, with the numbers that follow it before any that another label has `claimed`."""
     start = pair.value.end
-    if pair.value < pair.label or not (found := page.at(_STRETCH, start)):
+    if pair.value < pair.label or not (found := page.at(f"{_STRETCH}|(?=\t)", start)):
         return pair
     stops = (at for at in range(*found.span()) if at in claimed and page.depth[at] <= page.depth[start])
     numbers = page.has(r"^(?s:.*)(?:#|\+D)(?:[^(\[\n]{0,3}[)\]}])?", (start, next(stops, found.end())))
-    return pair._replace(more=(*pair.more, Span(*numbers.span()))) if numbers else pair
+    more = [Span(*numbers.span())] if numbers else []
+    if page.meanings(pair.span, "part") and (later := page.at(_LATER_PARTS, max([pair.value, *more]).end)):
+        more.append(Span(*later.span()))
+    return pair._replace(more=(*pair.more, *more))
 
 
 def terms_in(page: Page, pair: Pair) -> list[Term]:

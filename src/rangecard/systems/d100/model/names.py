@@ -221,7 +221,7 @@ SIZES = Words(
     {
         "miniscule": "miniscule|minuscule|1",
         "puny": "puny|2",
-        "scrawny": "scrawny|3",
+        "scrawny": "scrawny|weedy|3",
         "average": "average|4",
         "hulking": "hulking|5",
         "enormous": "enormous|6",

@@ -54,6 +54,28 @@ def test_the_working_beside_a_total_is_not_added_to_it(written):
     assert character(f"Name: Kay\nBS {written}").score("BS") == 42
 
 
+@pytest.mark.parametrize(
+    "block",
+    [
+        "  WS   BS    S    T   AG  INT  PER   WP  FEL\n [29] [37] [31] [38] [33] [48] [36] [32] [30]",
+        "РП  СТ  СЛ  ВН  ЛВ  ИН  ВС  СВ  ОБ\n29  37  31  38  33  48  36  32  30",
+        "бб 29\nдб 37\nсл 31\nвн 38\nлв 33\nин 48\nвс 36\nсв 32\nоб 30",
+        ",WS,BS,S,T,Ag,Int,Per,WP,Fel\nRolled,29,27,31,33,33,48,36,32,30\nBought,,10,,5,,,,,\n"
+        "Score,29,37,31,38,33,48,36,32,30\nBonus,2,3,3,3,3,4,3,3,3",
+    ],
+    ids=["boxes", "Russian initials", "small letters", "a row that is not known"],
+)
+def test_a_profile_is_read_whole(block):
+    kay = character(f"Name: Kay\n{block}")
+    scores = map(kay.score, ("WS", "BS", "S", "T", "AG", "INT", "PER", "WP", "FEL"))
+    assert list(scores) == [29, 37, 31, 38, 33, 48, 36, 32, 30]
+
+
+def test_a_row_that_holds_the_toughness_bonus_is_no_armour():
+    kay = character("Name: Kay\nBS 40\n\tHead\tBody\nArmour\t2\t5\nincl. TB\t6\t9")
+    assert (kay.armour["head"], kay.armour["body"]) == (2, 5)
+
+
 def test_a_long_story_after_the_gear_is_no_list_of_gear():
     story = "She kept the old rifle oiled and counted every one of her rounds by the lamp each night.\n" * 1100
     assert character(f"Name: Kay\nBS 40\nGear\nRope\n{story}").gear == ("Rope",)

@@ -81,6 +81,15 @@ def test_a_block_of_the_third_edition():
         ("Advantages: Luck [15]; Damage Resistance 3 [15].", 3, []),
         ("Gear\n- Scale Armor [Torso]: DR 4.\n- Boots [Feet]: DR 2.", 0, ["torso=4", "foot=2"]),
         ("Dodge 9; Move 5; DR 3.\nGear: Helm (DR 2, skull)", 3, []),
+        ("DR: Eyes 1; Skull 9; Torso 7", 0, ["eye=1", "skull=9", "torso=7"]),
+        ("DR 4 torso (scale), 2 on limbs", 0, ["torso=4", "arm=2", "leg=2"]),
+        ("Gear: Buff Coat (DR 2; torso, arms); Boots (DR 1; feet)", 0, ["torso=2", "arm=2", "foot=1"]),
+        ("Heavy boots DR 2", None, []),
+        (
+            "Roll\tWhere\tPenalty\tDR\n-\tEyes\t-9\t6\n3-4\tSkull\t-7\t6\n9-10\tTorso\t0\t6\n11\tGroin\t-3\t6",
+            0,
+            ["eye=6", "skull=6", "torso=6", "groin=6"],
+        ),
     ],
 )
 def test_dr_is_put_only_where_the_block_puts_it(written, dr, armour):
@@ -192,6 +201,27 @@ def test_a_price_under_a_label_and_a_button_beside_it_are_no_figure():
         for label in ("ST", "DX", "HT")
     )
     assert figures(unit(f"<header>Kay</header>{''.join(boxes)}"), "name st dx ht") == ["Kay", "12", "12", "12"]
+
+
+def test_a_price_after_an_empty_label_is_not_its_figure():
+    (sling,) = unit(f"{START}Ranged Weapons\nSling  Dam:1d+2 pi  Acc:0  RoF:1  Rcl:  $20  Wgt:1").weapon
+    assert figures(sling, "acc rcl") == ["0", "None"]
+
+
+def test_a_height_is_not_health():
+    assert unit(f"{START}Ht 5'6\" Wt 135 lbs").ht == 13
+
+
+def test_a_wikis_header_cells_head_their_columns():
+    kay = unit(f"{START}^ Basic Speed ^ Basic Move ^ Dodge ^\n| 6.5 | 6 | 10 |")
+    assert figures(kay, "move dodge") == ["6", "10"]
+
+
+def test_gcs_puts_a_figure_before_its_label_and_marks_the_load():
+    boxes = "[10] 11 Strength (ST)\n[40] 12 Dexterity (DX)\n[0] 10 Intelligence (IQ)\n[30] 13 Health (HT)\n"
+    loads = "0 None 24 lb 6 9\n• 1 Light 48 lb 4 8\n2 Medium 72 lb 3 7"
+    kay = unit(f"Name: Kay\n{boxes}[4] 9 of 13 HP [Healthy]\n{loads}")
+    assert figures(kay, "st dx iq ht hp move dodge") == ["11", "12", "10", "13", "13", "4", "8"]
 
 
 def test_huge_piercing_keeps_both_its_signs():

@@ -24,18 +24,23 @@ ARMOUR = say("armour_label", "Armour")
 _MOST_POINTS = 30
 _PIECE = "helm|vest|coat|cloak|jacket|robe|chest|breast|gauntlet|greave|shield|шлем|жилет|плащ|куртк|шинел"
 """Armour that does not cover the whole body."""
-_WORN = f"{_PIECE}|armo|flak|carapace|mesh|plate|leather|suit|glove|брон"
-_LOCATIONS = r"{location}(?:(?:[,/&]|,?(?!{except}){and}){location})*(?:[\t\n]?\(#-#\)|\t(?:{part}:)?#-#)?"
+_WORN = f"{_PIECE}|armo|flak|carapace|mesh|plate|leather|suit|glove|брон|флак|панцир|доспех|каск"
+_LOCATIONS = (
+    r"{location}(?:(?:[,/&]|,?(?!{except}){and}|(?={location}{and}{location})){location})*"
+    r"(?:[\t\n]?\(#-#\)|\t(?:{part}:)?#-#)?"
+)
 _POINTS_BEFORE = (
     r"(?:{points}[:=]?#[,;]?|(?<![+#])(?:(?<!-)|(?=#{points}))(?<!#/)#{points}?[,;]?(?<![^(]#[,;]))"
     r"\)?(?:{filler}|[\t(:-]){0,2}$"
 )
 _POINTS = (
     r"\)?(?:[,;:-]?\t?{points}[:=]?|\n(?:{points}:|H+|(?<=#\)\n))(?=#\n)|[,;](?=#{points}\))|[:-]?"
-    r"|(?<=[:-])(?:(?!{location|mark_word|times}){word}){1,4}(?=\(?#\)?\n))[(\[]?#(?![-/]#|D|{distance|mass}|%)"
+    r"|(?<=[:-])(?:(?!{location|mark_word|times}){word}){1,4}(?=\(?#\)?\n))"
+    r"[(\[]?#(?![-/]#|D|{distance|mass}|%|{soak}|{with}{bonus})"
 )
 _UNEXPLAINED = r"\)?\((?:[^()\n]*{bonus}[^()\n]*|#\+#)\)|(?:[+=A]#)+(?!{bonus})|(?:\t?#)+(?=[\n,;])"
 """After the points, it shows that they may hold the Toughness bonus, or be only a part of a sum."""
+_WITH_TOUGHNESS = r"{points}(?:\+|{and}|\(?{with}){bonus}"
 _BOX = r"(?<!{word}){word}{1,2}\n?\(?(#)-#\)?[\t\n]?(-|#)[\t\n]?(#)(?![-/]|\t?#)"
 """In the second edition's diagram, a location has its rolls, its armour, and that with the Toughness bonus."""
 _FIRST_ROLLS = {1: "head", 11: "right_arm", 21: "left_arm", 31: "body", 71: "right_leg", 86: "left_leg"}
@@ -74,10 +79,11 @@ def armour_on(page: Page, toughness: int) -> dict[str, int]:
         if section in ("talents", "powers", "experience") and not page.at(r"[\n\t]", start - 1):
             continue
         read.append(pair.span)
-        is_unsure = pair.is_unsure or page.has(r"{soak}|{points}(?:\+|{and}|\(?{with}){bonus}", (line.start, start))
+        is_soak = page.has(r"{soak}|{bonus}\)?[:\t]{1,2}{location}", (line.start, start + 1))
+        is_unsure = pair.is_unsure or is_soak or page.has(_WITH_TOUGHNESS, (line.start, start))
         if more := page.at("" if is_unsure else _UNEXPLAINED, pair.value.end):
             page.note(UNCLEAR(text=Quoted(page.text(start, max(more.end(), end))), label=ARMOUR), start)
-            doubted.update(pair.id.split())
+            doubted.update(() if is_soak else pair.id.split())
             continue
         page.cite(ARMOUR, points, pair.span)
         layer = layers[len(pair.id.split()) == len(LOCATIONS.terms)]

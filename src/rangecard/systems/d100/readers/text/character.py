@@ -61,7 +61,7 @@ def _character(page: Page, spare_name: str, rules: Rules) -> Character | None:
     weapons, grenades = weapons_on(page, rules)
     scores = {id: figures[id] for id in names.CHARACTERISTICS.terms if id in figures}
     is_of_this_game = any(score >= 10 for id, score in scores.items() if id not in ("S", "INT", "PER"))
-    if len(scores) == len(figures) >= BLOCK and max(scores.values()) <= _HIGHEST_ROLL and not weapons:
+    if len(scores) >= BLOCK and max(scores.values()) <= _HIGHEST_ROLL and not weapons:
         return None  # The dice that a character was made from, or a wargame's profile.
     given = figures.keys() | page.doubted
     has_figures = (is_of_this_game or len(page.doubted) > 3) and ("BS" in given or len(given) > 3)

@@ -26,10 +26,10 @@ ON_A_FORM = say(
 FOLDED = say("folded_skill", "“{text}” is a skill of the first edition, and was read as {skill}.")
 
 _USES = r"(?:\t?[(\[]{figure}[)\]]|\t{figure}(?=\t)|{figure}(?=\n|\+#))?"
-_RANK = r"(?:{rank_label}:?|(?<=\(){figure},?(?=\+))?(?:\+?#%?(?:(?!{word}|D)|(?={skill}))|{rank}(?![Ww]))"
+_RANK = r"(?:{rank_label}:?-?|(?<=\(){figure},?(?=\+))?(?:\+?#%?(?:(?!{word}|D)|(?={skill}))|{rank}(?![Ww]))"
 _BOX = r"[XO](?!\t?{skill})|{yes|nothing}(?=[\t\n])"
 _RANKS = (
-    rf"(?:[:=\t,-]{{0,3}}(?:[(\[](?:{_RANK},?){{1,2}}[)\]]|(?:(?<!,)|(?=\+#[\n,;])){_RANK}|{{part}}:#|{_BOX})){{0,8}}"
+    rf"(?:[:=\t,-]{{0,3}}(?:[(\[](?:{_RANK},?){{1,2}}[)\]]|(?:(?<!,)|(?=\+#[\n,;])){_RANK}|{{part}}:-?#|{_BOX})){{0,8}}"
 )
 _LISTED = rf"\t?[({{\[](?!(?:{_RANK},?){{1,2}}[)\]])([^(){{}}\[\]\n]{{1,120}})[)}}\]]"
 _ONE = r"[:~-]?(?!{filler})((?:(?!{skill|rank|and}|(?!{of})(?<!{of}){filler}|{word}:[#W]|{figure}[#\n]){word}~?){1,4})"
@@ -38,7 +38,7 @@ _AFTER_A_COLON = (
 )
 _UNREAD_MARK = (
     r"[:=-]?(?:(?!{skill}){word})?(?:\+(?!#[Ww]|#{filler|skill})|#%|{times}#|(?<=:)(?:-\n|{nothing})|[XO](?!\t?{skill}))"
-    r"|(?:(?!{skill|figure}){word}#|[Ww](?<=\).))(?=\n)|{or}{skill}|{yes}{2}|\t-\n"
+    r"|(?:(?!{skill|figure}){word}#|[Ww](?<=\).))(?=\n)|{or}{skill}|{yes}{2}|\t-\n|\t{word}:-#"
 )
 """What may be a rank or make it a choice, after all that was understood of an entry."""
 _ENDS = r"[\n\t,;.H\0/XO]|{and|skill}|\({word}{1,3}\)\n"
@@ -107,6 +107,7 @@ def _entries(page: Page, rules: Rules) -> Iterator[_Entry]:
         marks, place = Span(*ranks.span(1)), ranks.end()
         opens, ends = page.at(r"[\n\t,;.H\0:#]|{and|correction}", start - 1), page.at(_ENDS, place)
         is_in_list = section == "skills" or (not section and ranks[1] and page.at(r"(?<=\n){skill}\({figure}\)", own))
+        is_in_list = is_in_list or (section == "talents" and ranks[1] and page.at(r"(?<=\n).\t", own))  # Two columns.
         is_listed = is_in_list and not page.at("[Ww]", start - 1) and (opens or ends or ranks[1])
         line = page.line(own)
         is_placed = section in ("", "figures", "armour", "weapons") or (section == "aside" and line == (start, place))
@@ -202,7 +203,9 @@ def _unmarked_ranks(page: Page, entries: Sequence[_Entry]) -> Iterator[int]:
     lists = [(title, list(listed)) for title, listed in groupby(entries, lambda it: page.heading[it.span.start])]
     has_trained_list = any(re.search(r"\btrained", title) for title, _ in lists)
     for title, listed in lists:
-        ticked = sum(bool(page.has("X", it.span)) or "trained" in page.meanings(it.marks, "rank") for it in listed)
+        ticked = sum(
+            bool(page.has("X|{yes}", it.span)) or "trained" in page.meanings(it.marks, "rank") for it in listed
+        )
         is_basic, plain = "basic" in title and "trained" not in title, sum(not it.skill.specialisation for it in listed)
         is_blank_form = is_basic and (has_trained_list or plain >= _ALL_BASIC_SKILLS)
         unmarked = sum(not it.skill.specialisation and it.marks.start == it.marks.end for it in listed)

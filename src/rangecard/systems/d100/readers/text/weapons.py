@@ -48,7 +48,7 @@ NOTATION = Notation(
         "full": r"(?<=:)(?:#|{nothing}|-)",
         "damage": _DAMAGE,
         "type": "{type}|X",
-        "pen": r"#(?!{location})",
+        "pen": r"#(?!:?{location})",
         "clip": r"#(?:/#)?(?!w|W{field})",
         "reload": r"(?:#{times}?)?{action}|#/#{action}?",
         "class": r"{class}",

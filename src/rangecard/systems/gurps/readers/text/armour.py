@@ -20,16 +20,16 @@ _LIST = r"{location}(?:\n?(?:[,/&]|,?{and})\n?{location}(?![:=]?#))*"
 _POINTS = r"(?P<high>#)(?P<soft>\*)?(?:/(?P<low>#))?(?P<softer>\*)?"
 _AGAINST = r"(?:\((?P<other>#)\*?{against}\.?(?P<type>{type})\))?"
 _WHERE = (
-    rf"(?:[,(\[]?(?:(?<=\()[Ww]{{1,2}},)?{{filler}}{{0,2}}(?P<places>{_LIST})"
+    rf"(?:(?:[,(\[]|;(?={_LIST}\)))?(?:(?<=\()[Ww]{{1,2}},)?{{filler}}{{0,2}}(?P<places>{_LIST})"
     rf"(?![:=]?#(?!{{location|filler}})){{filler}}?[)\]]?)"
 )
-_FIRST = rf"{_POINTS}(?:\({{tough}}\))?{_WHERE}?{_AGAINST}"
+_FIRST = rf"{_POINTS}(?:\({{tough}}\))?{_WHERE}?(?:(?<={{location}})\((?:w|{{tough}})\)(?=,#))?{_AGAINST}"
 _FURTHER = (
     rf"(?:[,;(./\t]|(?<=\)))\n?{{and}}?(?P<label>{{figure}})?{_POINTS}{_WHERE}{_AGAINST}\)?",
     rf"[,;(\t]?\n?(?P<places>{_LIST})[:=]?(?P<label>{{figure}})?{_POINTS}{_AGAINST}\)?",
 )
 _LABEL = r"{figure}[:=]?\(?(?=#|\n?{location}(?:[,/&]{location})*[:=]?#)"
-_ROW = rf"(?<=\n){_LIST}\t(?P<label>{{figure}}):(?=#)"
+_ROW = rf"(?<=\n)(?:-\t)?{_LIST}\t(?:[^\t\n]{{1,4}}\t){{0,2}}(?P<label>{{figure}}):(?=#)"
 """In a table of DR by location."""
 _UNEXPLAINED = (
     r"(?:\([^()\n]{1,4}\)|{word}{1,3})?[,;]#(?:/#)?\*?(?:\([^()\n]{0,9}\)?|{filler|location})"
@@ -76,9 +76,8 @@ def armour_in(page: Page, pairs: Sequence[Pair]) -> dict[str, object]:
 def _is_named(page: Page, place: int) -> bool:
     """Whether this DR is that of something that is named before it."""
     before = page.line(place).start, place
-    return page.section[place] in ("gear", "traits") or bool(
-        page.has(r"{word}.*[\](:]$", before) and not page.has("{figure}", before)
-    )
+    is_a_piece = page.has(r"{word}.*[\](:]$", before) or _PARTIAL.search(page.text(*before).lower())
+    return page.section[place] in ("gear", "traits") or bool(is_a_piece and not page.has("{figure}", before))
 
 
 def _of_a_piece(page: Page, label: re.Match[str]) -> Iterator[Reading]:
@@ -97,6 +96,7 @@ def _of_a_piece(page: Page, label: re.Match[str]) -> Iterator[Reading]:
     ]
     item = Span(max(before, default=line.start), start)
     text = page.text(item.start, min(line.end, start + 6)).lower()
+    text = text[: len(page.text(*item))] + text[len(page.text(*item)) :].partition(");")[0]
     is_listed = section in ("gear", "armour", "weapons") or page.has(_ONLY_A_NAME, item)
     if not is_listed or section in ("aside", "skills", "powers") or _NOT_WORN.search(text) or page.at("w", start - 1):
         return

@@ -53,15 +53,21 @@ _SHAPES = {
     r"(?:(?: ?\+ ?|-| -(?=\d)| - (?=\d+ [a-z]))\d{1,3}(?![\ddк]))?",
     "L": WORKING,
 }
+_LOAD = r"[0-4] (?:None|Light|Medium|Heavy|X-Heavy)[ \t]+[\d,.]+ (?:lb|kg)"
 _REWRITINGS = {
     r"(?<=[a-z]{2})-(\r?\n)([a-z]{2,12}\b[.,;]?) ?": r"\2\1",
     r"(\b\d\d?d(?:[-+]\d)?\s)fatigue\b(?!:? \d)": r"\1fat",
+    r"(?m)^\[-?\d+\][ \t](?:-?\d+ of )?([\d.]+)[ \t](HP|FP|[A-Z][a-z]+(?: [A-Z][a-z]+)?).*": r"\2: \1",
+    rf"(?m)^• ?{_LOAD}[ \t]+(\d+)[ \t]+(\d+)[ \t]*(?=\r?$)": r"Move: \1; Dodge: \2",
+    rf"(?m)^{_LOAD}[ \t]+\d+[ \t]+\d+[ \t]*(?=\r?$)": "",
+    r"\bHt\b(?=:? ?\d ?['’])": "Height",
     r"\bSize(?=:? [-+]\d\b)": "SM",
     r"\\((?i:ST|DX|IQ|HT|HP|FP|SM|DR|Per|Will|basicspeed|basicmove|dodge))\{([-+]?[\d.]{1,6})\}": r"\1: \2;",
     r"\\skill\{([^{}\n]{1,60})\}\{(\d\d?)\}": r"Skills: \1-\2",
     r"\\(?:levell?ed)?(?:dis)?advantage\{([^{}\n]{1,200})\}(?:\{(\d\d?)\})?": r"Traits: \1 \2",
 }
-"""A word broken at a page's edge, two words whose meaning a number shows, and LaTeX's macros for this game."""
+"""A word broken at a page's edge, three words whose meaning a number shows, LaTeX's macros for this game, and GCS's
+sheet, which puts a figure before its label and marks the load that is carried."""
 _BARE_TRAITS = r"(?<=\n)(?:[^\n\0;:D]{1,12};){3}[^\n\0:D]*(?=\n)"
 _COSTS = {"st": 10, "dx": 20, "iq": 20, "ht": 10}
 """The points for each level over 10."""

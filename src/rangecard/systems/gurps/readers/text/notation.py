@@ -12,7 +12,7 @@ _ARMS = (
     "sword|knife|axe|mace|club|spear|staff|dagger|rapier|saber|sabre|katana|hammer|maul|flail|halberd|glaive|baton|whip"
 )
 NATURAL = r"\b(?:bite|claw|talon|horn|tail|sting|beak|fang|tentacle|gore|укус|когт)"
-BARE = rf"{NATURAL}|\b(?:punch|kick|fist)"
+BARE = rf"{NATURAL}|\b(?:punch|kick|fist|stomp|knuckle)"
 _BEFORE_A_LEVEL = r"(?:(?:{word}[/~]?){1,3}(?:-|-#,)?|L[,:=]?)?"
 _AFTER_A_LEVEL = r"(?:w|{or_less}|[,;]#{condition}{word}{1,3}|[,;]{figure}#{letter}?)?"
 """In the brackets after a name: `(Axe/Mace 15)`, `(Brawling-2, 11)`, `(16; 18 when berserk)`, `(15, Parry 10)`."""

@@ -11,10 +11,10 @@ class GurpsText(TextReader):
         r"\b(?:dx|лв)(?![^\W\d])",
         r"\b(?:iq|ин)\W{0,9}(?:\d|ht\b|зд\b)",
         r"\b(?:ht|зд)\W{0,9}\d",
-        r"\bbasic (?:speed|move)|базовая скорость",
-        r"\b(?:dr|сп)\W{0,9}\d",
+        r"\bbasic (?:speed|move)|базовая скорость|модификатор размера",
+        r"\b(?:dr|сп|сопротивление повреждениям)\W{0,9}\d",
         r"\b(?:acc|rcl|bulk|reach)\W{0,9}[\dc]",
-        r"\d[dк]6?(?:[-+–]\d+)? ?(?:\([\d.]+\) ?)?(?:pi|cr|cut|imp|burn)",
+        r"\d[dк]6?(?:[-+–]\d+)? ?(?:\([\d.]+\) ?)?(?:pi|cr|cut|imp|burn|реж|дроб|кол|обж)",
     )
 
     def read(self, file: UserFile, rules: Any) -> Sheet:
