@@ -46,7 +46,7 @@ def with_sections(page: Page) -> Page:
             skipped.append(found.span())  # A weapon's qualities may be headed `Notes` or `Traits`.
         elif section and _is_heading(page, found):
             headings.append((Span(*found.span()), section))
-        elif not section and is_alone and found["before"] is not None:
+        elif not section and is_alone and found["before"] is not None and not page.at(r"(?<=\t)#", found.start()):
             headings.append((Span(*found.span()), "aside"))
         elif not section and (value := _aside(page, found)):
             asides.append(value)

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from rangecard.systems.reading.formats import Line
 from rangecard.systems.reading.vocabulary import Vocabulary
 
 _ANY = "{figure|field|part|name|caption|section|aside|rank|rank_label|location|points|bonus}"
-_LABEL = f"(?:{{word}}?{_ANY}|{_ANY}{{2}})(?:[(\\[/][^#D]{{1,3}}[)\\]]?|\\(#-#\\))?\\.?|\\+#"
+_LABEL = f"(?:{{word}}?{_ANY}|{_ANY}{{2}})(?:[(\\[/][^#D]{{1,3}}[)\\]]?|\\(#-#\\))?\\.?|\\+#%?"
 _FIGURE = r"{figure}(?:[(\[]{figure}[)\]])?\.?"
 _SCORE = r"[-+]*(?:\(#\))?(?:[(\[]?#%?[)\]]?(?:[/+=]#)*)?(?:\(.*\))?[*†]?|{nothing}|{times}#"
 _NO_NAME = f"{_SCORE}|{{part|caption|section}}+"
 _A_PART = f"{{part}}|(?!(?:{_NO_NAME})$).*"
 _ONLY_A_LABEL = "(?!{type|action}){figure|field|name}"
+_OPENS_A_ROW = "{word}?{figure|skill|field|part|section|aside|name|location}.*"
 _NUMBERED = re.compile(r"[^\W\d]\d$|^\w{5,} #?\d$")
 _TICK = "X|{yes}"
 _WIDEST = 60
@@ -31,6 +33,10 @@ class Row(NamedTuple):
     cells: list[Cell]
     width: int
     """The cells that its tabs or bars make, with the empty ones. 0 if spaces set its columns."""
+
+    def between(self, left: int, right: int) -> "Row":
+        cells = [Cell(it.text, it.left - left, it.right - left) for it in self.cells if left <= it.left < right]
+        return Row(self.line, cells, right - left)
 
     def written(self, texts: Sequence[str] | None = None) -> Line:
         return self.line._replace(text="\t".join([cell.text for cell in self.cells] if texts is None else texts))
@@ -53,9 +59,22 @@ def row_of(line: Line) -> Row:
 
 class Tables:
     def __init__(self, lines: Sequence[Line], vocabulary: Vocabulary) -> None:
-        self._rows = list(map(row_of, lines))
         self._vocabulary = vocabulary
         self._is = lru_cache(maxsize=4096)(vocabulary.is_all)
+        runs = groupby(map(row_of, lines), lambda row: bool(row.width and row.cells))
+        self._rows = [row for is_grid, run in runs for row in (self._apart(list(run)) if is_grid else run)]
+
+    def _apart(self, rows: list[Row]) -> list[Row]:
+        """Tables that stand side by side, with an empty column between them, go one under the other."""
+        filled = sorted({cell.left for row in rows for cell in row.cells})
+        for edge in filled[2:-1] if len(rows) > 2 and len(filled) <= _WIDEST else ():
+            firsts = [] if edge - 1 in filled else [it.text for row in rows for it in row.cells if it.left == edge]
+            labels = [text for text in firsts if self._is(_OPENS_A_ROW, text)]
+            figures = [text for text in labels if self._is(_FIGURE, text)]
+            if 2 * len(labels) > len(firsts) > 2 and len(figures) == len(set(figures)):
+                left, right = ([row.between(*ends) for row in rows] for ends in ((0, edge), (edge, filled[-1] + 1)))
+                return [*left, rows[0].between(0, 0), *self._apart(right)]
+        return rows
 
     def written_out(self) -> list[Line]:
         lines, place, above = list[Line](), 0, None
@@ -153,7 +172,10 @@ class Tables:
         if any(self._is(_FIGURE, text) and (is_of_figures or self._is("{part}", label)) for label, text in pairs):
             return None  # Labels and values in pairs have begun.
         is_carried_on = goes_on and row.cells[0].left > header.cells[0].right and self._is(_LABEL, labels[0])
-        is_lone = len(pairs) == 1 and not is_carried_on
+        is_unticked = (
+            row.width == header.width > 0 and "+" in header.cells[-1].text and self._is("{skill}.*", pairs[0][1])
+        )
+        is_lone = len(pairs) == 1 and not (is_carried_on or is_unticked)
         return None if is_lone or self._is("{word}{1,2}:.*", row.cells[0].text) else pairs
 
     def _written(self, header: Row, records: list[tuple[Row, list[tuple[str, str]]]]) -> Iterator[Line]:
@@ -171,7 +193,7 @@ class Tables:
                 values = [part + values[label] for part, values in parts if label in values]
                 yield records[0][0].written([f"{label}:", *values] if not self._is("{caption}", label) else [])
             return
-        ticked = sum(self._is(r"{rank}|\+#", label) for label in labels) > 1
+        ticked = sum(self._is(r"{rank}|\+#%?", label) for label in labels) > 1
         is_plain = sum(self._is("{part}", label) for label in set(labels)) == 1
         for row, pairs in records:
             names = [pair for pair in pairs if self._is("{name|caption}|{word}?(?!{field|part}){section}", pair[0])]
@@ -185,7 +207,7 @@ class Tables:
         yield header.written([])
 
     def _labelled(self, label: str, text: str, is_plain: bool) -> str:
-        if self._is(r"{rank}|\+#", label) and self._is(f"{_TICK}|O|{{nothing}}|-", text):
+        if self._is(r"{rank}|\+#%?", label) and self._is(f"{_TICK}|O|{{nothing}}|-", text):
             return label if self._is(_TICK, text) else ""
         is_number = self._is(_SCORE, text)
         if self._is("(?!{name|caption}){field}.*", label):
@@ -196,13 +218,16 @@ class Tables:
             return "" if is_number and label else text
         if self._is("{part}", label) and (not is_number or (is_plain and label.lower() in ("value", "значение"))):
             return text
-        return text if self._is("{word}?{section}", label) and not is_number else f"{self._label(label)}: {text}"
+        return (
+            text if self._is("{word}?{section}|{heading_word}", label) > is_number else f"{self._label(label)}: {text}"
+        )
 
     def _records_in_columns(self, place: int, above: Row | None) -> _Written | None:
         """Labels run down the first column, and each further one is a weapon or a character."""
         block: list[tuple[Row, list[Cell]]] = []
         for row in self._rows[place : place + _WIDEST]:
-            if not (found := self._label_and_values(row)) or (not block and len(found) < 3):
+            goes_on = len(block) > 2 and 0 < row.width == block[0][0].width
+            if not (found := self._label_and_values(row, goes_on)) or (not block and len(found) < 3):
                 break
             block.append((row, found))
         if len(block) < 3:
@@ -224,12 +249,12 @@ class Tables:
                 lines += [row.written([f"{label.text}: {own[0].text}"])] if own else []
         return _Written(lines, len(block), not has_names)
 
-    def _label_and_values(self, row: Row) -> list[Cell] | None:
+    def _label_and_values(self, row: Row, goes_on: bool) -> list[Cell] | None:
         """A label that is typed again in each column counts once."""
         if len(row.cells) < 2:
             return None
         label, colon, _ = row.cells[0].text.partition(":")
-        if not self._is("{word}?{figure|field|name|section}", label):
+        if not self._is("{word}.{0,3}" if goes_on else "{word}?{figure|field|name|section}", label):
             return None
         if colon and all(cell.text.startswith(f"{label}: ") for cell in row.cells):
             return [Cell(label, 0, 0), *(cell._replace(text=cell.text[len(label) + 2 :]) for cell in row.cells)]

@@ -20,7 +20,7 @@ _STRETCH = (
     rf"|(?<=\+#)\0\0|(?!{_LABEL})[^\n;.,\0H)]){{1,40}}"
 )
 """What follows a value up to the next label or the end of its sentence, with any lines that only carry on a sum."""
-_LATER_PARTS = r"(?:[\t,;:+#-]|(?!{figure}){word}){0,30}?{part}:?[-+]?#(?:[\t,;]{part}:?[-+]?#)*"
+_LATER_PARTS = r"(?:[\t\0H,;:+#-]|(?!{figure}){word}){0,30}?{part}:?[-+]?#(?:[\t,;]{part}:?[-+]?#)*"
 """A figure that is given in parts goes on past one that is not known: `Base: 37, Origin: +3, Total: 40`."""
 _OF_SOMETHING_ELSE = (
     r"(?<![-+=/A])#(?:R|{distance|mass|grenade|section|aside|field})|(?<={times})#(?![-+=])|\+#%?{condition}"

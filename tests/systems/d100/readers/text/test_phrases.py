@@ -76,6 +76,12 @@ def test_a_row_that_holds_the_toughness_bonus_is_no_armour():
     assert (kay.armour["head"], kay.armour["body"]) == (2, 5)
 
 
+def test_each_row_of_a_table_goes_to_the_character_over_its_column():
+    rows = "Number\t1\t2\nWS\t30\t40\nBS\t31\t41\nS\t32\t42\nT\t33\t43\nAP Body\t5\t3\nSkills\tDodge\tParry"
+    found = [(it.name, it.armour["body"], *it.written()["skills"]) for it in read(f"\tAnn\tBob\n{rows}").units]
+    assert found == [("Ann", 5, "Dodge"), ("Bob", 3, "Parry")]
+
+
 def test_a_long_story_after_the_gear_is_no_list_of_gear():
     story = "She kept the old rifle oiled and counted every one of her rounds by the lamp each night.\n" * 1100
     assert character(f"Name: Kay\nBS 40\nGear\nRope\n{story}").gear == ("Rope",)

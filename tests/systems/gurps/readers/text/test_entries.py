@@ -208,6 +208,10 @@ def test_a_price_after_an_empty_label_is_not_its_figure():
     assert figures(sling, "acc rcl") == ["0", "None"]
 
 
+def test_a_blogs_count_of_comments_heads_no_section():
+    assert [it.name for it in unit(f"Filed under Beasts | 2 Comments\n{START}Bite (14): 1d cut.").melee] == ["Bite"]
+
+
 def test_a_height_is_not_health():
     assert unit(f"{START}Ht 5'6\" Wt 135 lbs").ht == 13
 

@@ -30,7 +30,7 @@ _LOCATIONS = (
     r"(?:[\t\n]?\(#-#\)|\t(?:{part}:)?#-#)?"
 )
 _POINTS_BEFORE = (
-    r"(?:{points}[:=]?#[,;]?|(?<![+#])(?:(?<!-)|(?=#{points}))(?<!#/)#{points}?[,;]?(?<![^(]#[,;]))"
+    r"(?:{points}[:=]?#[,;]?|(?<![+#])(?:(?<!-)|(?=#{points}))(?<!#/|{soak}:)#{points}?[,;]?(?<![^(]#[,;]))"
     r"\)?(?:{filler}|[\t(:-]){0,2}$"
 )
 _POINTS = (
@@ -62,7 +62,7 @@ def armour_on(page: Page, toughness: int) -> dict[str, int]:
             page.cite(ARMOUR, points, span)
         page.take(span for _, _, span in drawn)
         return {at: points for places, points, _ in drawn for at in places.split()}
-    labels = [(" ".join(page.meanings(it.span(), "location")), Span(*it.span())) for it in page.find(_LOCATIONS)]
+    labels = [(" ".join(page.meanings(it, "location")), it) for it in _lists_of_locations(page)]
     pairs = list(paired(page, labels, _POINTS, lambda _, points: points <= _MOST_POINTS, _POINTS_BEFORE))
     layers: dict[bool, dict[str, int]] = {True: {}, False: {}}
     read, doubted = list[tuple[int, int]](), set[str]()
@@ -105,6 +105,14 @@ def armour_on(page: Page, toughness: int) -> dict[str, int]:
     is_by_piece = any(page.section[start] == "gear" or page.depth[start] for start, _ in read)
     own = {at: max(it, layers[True].get(at, 0) * is_by_piece * bool(it)) for at, it in layers[False].items()}
     return layers[True] | own
+
+
+def _lists_of_locations(page: Page) -> Iterator[Span]:
+    """A word for all of them is in no list: `8 all, body 10`."""
+    for found in page.find(_LOCATIONS):
+        start, end = found.span()
+        is_all = (page.means(start, "location") or "").count(" ") == len(LOCATIONS.terms) - 1 and found[0][1:2] == ","
+        yield from (Span(start, start + 1), Span(start + 2, end)) if is_all else [Span(start, end)]
 
 
 def _drawn(page: Page, toughness: int) -> Iterator[tuple[str, int, Span]]:

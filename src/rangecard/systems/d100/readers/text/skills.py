@@ -29,7 +29,8 @@ _USES = r"(?:\t?[(\[]{figure}[)\]]|\t{figure}(?=\t)|{figure}(?=\n|\+#))?"
 _RANK = r"(?:{rank_label}:?-?|(?<=\(){figure},?(?=\+))?(?:\+?#%?(?:(?!{word}|D)|(?={skill}))|{rank}(?![Ww]))"
 _BOX = r"[XO](?!\t?{skill})|{yes|nothing}(?=[\t\n])"
 _RANKS = (
-    rf"(?:[:=\t,-]{{0,3}}(?:[(\[](?:{_RANK},?){{1,2}}[)\]]|(?:(?<!,)|(?=\+#[\n,;])){_RANK}|{{part}}:-?#|{_BOX})){{0,8}}"
+    rf"(?:[:=\t,-]{{0,3}}(?:[(\[](?:{_RANK},?){{1,2}}[)\]]"
+    rf"|(?:(?<!,)|(?=\+#[\n,;])){_RANK}|{{part}}:[-+]?#|{_BOX})){{0,8}}"
 )
 _LISTED = rf"\t?[({{\[](?!(?:{_RANK},?){{1,2}}[)\]])([^(){{}}\[\]\n]{{1,120}})[)}}\]]"
 _ONE = r"[:~-]?(?!{filler})((?:(?!{skill|rank|and}|(?!{of})(?<!{of}){filler}|{word}:[#W]|{figure}[#\n]){word}~?){1,4})"
@@ -38,12 +39,13 @@ _AFTER_A_COLON = (
 )
 _UNREAD_MARK = (
     r"[:=-]?(?:(?!{skill}){word})?(?:\+(?!#[Ww]|#{filler|skill})|#%|{times}#|(?<=:)(?:-\n|{nothing})|[XO](?!\t?{skill}))"
-    r"|(?:(?!{skill|figure}){word}#|[Ww](?<=\).))(?=\n)|{or}{skill}|{yes}{2}|\t-\n|\t{word}:-#"
+    r"|(?:(?!{skill|figure}){word}#|[Ww](?<=\).))(?=\n)|{or}{skill}|{yes}{2}|\t-\n|\t{word}:[-+]#"
 )
 """What may be a rank or make it a choice, after all that was understood of an entry."""
 _ENDS = r"[\n\t,;.H\0/XO]|{and|skill}|\({word}{1,3}\)\n"
 _PROSE = r"(?:w[^w]{0,3}){4}|{filler}.?{rank}{section}"
 """A sentence that speaks of skills, as in `Dodge and Charm are Basic skills`."""
+_NO_LIST = r"^(?!.*(?:{skill}(?:\+#)?,){3}).*[Ww]"
 _AS_BASIC = r"(?:[^\n.;:()]|\([^()\n]{0,20}\)){0,40}(?:w|{filler}){rank}{1,2}{section}"
 _LINE_RANK = r"(?<=[\n.;])({rank}?\(?\+#%?\)?|{rank}#%|{rank}(?=:))(?:{section}?[:-]|{section}?\n)"
 """A rank for all the skills after it, up to the next blank line."""
@@ -64,7 +66,7 @@ def skills_on(page: Page, scores: Mapping[str, int], rules: Rules) -> dict[str, 
     # Where the columns of a form are lost and one was for the untrained, a tick could be in any of them.
     headers = (it for it in page.find(r"(?:{rank}\t?){2,3}\+#") if page.means(it.start(), "rank") == "0")
     if header := next(headers, None):
-        kept = [it for it in entries if it.span.start < header.start() or not page.has("X|{yes}", it.span)]
+        kept = [it for it in entries if it.span.start < header.start() or page.has("#|{rank}", it.marks)]
         if kept != entries:
             page.note(ON_A_FORM(), header.start())
         entries = kept
@@ -113,7 +115,7 @@ def _entries(page: Page, rules: Rules) -> Iterator[_Entry]:
         is_placed = section in ("", "figures", "armour", "weapons") or (section == "aside" and line == (start, place))
         # Many short words are one letter from a skill: party and parry.
         is_doubtful = page.tokens[own].slip_for and len(page.text(own)) < 7
-        is_a_word = not (page.is_capital(own) or ranks[1]) and page.has("[Ww]", line)
+        is_a_word = not (page.is_capital(own) or ranks[1]) and page.has(_NO_LIST, line)
         is_alone = opens and ends and is_placed and not (is_doubtful or is_a_word or page.has(_PROSE, line))
         is_conditional = page.at(r"(?<=\n){condition}{word}", line.start)
         is_for_a_case = page.depth[own] or page.at("{or}", start - 1) or is_conditional
