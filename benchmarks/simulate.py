@@ -33,8 +33,8 @@ MEAN_RATIO, LEAST_RATIO, LEAST_MIXED_RATIO = 20, 10, 5
 MOST_MEGABYTES, LEAST_GAIN = 300, 1.7
 MANY = 10_000
 _USUAL_RATIO = 14
-THOUSANDS = {"space": 150, "ground": 80, "gurps": 50, "d100": 130}
-MIXED_THOUSANDS = {"space": 200, "ground": 200, "gurps": 100, "d100": 200}
+THOUSANDS = {"space": 150, "ground": 80, "gurps": 100, "d100": 130}
+MIXED_THOUSANDS = {"space": 400, "ground": 200, "gurps": 250, "d100": 200}
 """The battles of a long run, which takes half a minute or more on one core."""
 _LONG_TRIES = 2
 MIXED = release.ROOT.parent / "shared" / "samples" / "rosters"
