@@ -50,6 +50,7 @@ def test_an_answer_is_let_go_without_the_collector_which_the_program_seldom_runs
         kept = weakref.ref(asking)
         del asking
         await workers.run(jobs.pid)
+        await asyncio.sleep(0)  # A quick answer needs no turn of the loop, whose last call still holds the task.
         assert kept() is None
 
     gc.disable()

@@ -126,7 +126,7 @@ def test_workers_are_started_after_the_first_battle_of_a_plainly_long_run(battle
 
 @pytest.mark.parametrize(
     ("cores", "weight", "processes", "megabytes"),
-    [(None, 1, 5, 3), (None, 8, 3, 42), (None, 30, 2, 90), (6, 30, 6, 90), (1, 1, 1, 234)],
+    [(None, 1, 4, 16), (None, 8, 3, 39), (None, 30, 2, 86), (6, 30, 6, 86), (1, 1, 1, 226)],
 )
 def test_a_run_takes_as_many_cores_as_fit_in_its_memory_unless_told(cores, weight, processes, megabytes, monkeypatch):
     runs, made = [], running._Run
