@@ -199,6 +199,8 @@ class Tables:
             names = [pair for pair in pairs if self._is("{name|caption}|{word}?(?!{field|part}){section}", pair[0])]
             names.sort(key=lambda pair: self._is("{name}", pair[0]) and pair != pairs[0])
             pairs = sorted(pairs, key=lambda pair: pair not in names[:1] or not self._is(_LABEL, pairs[0][0]))
+            if ticked and self._is("{skill}.*", pairs[0][1]):  # No unknown cell comes between a skill and its ticks.
+                pairs[1:] = sorted(pairs[1:], key=lambda pair: self._is("[Ww]+", pair[1]))
             texts = [self._labelled(label, text, is_plain) for label, text in pairs]
             if is_of_figures and not self._is(_LABEL, pairs[0][0]) and pairs[0][0]:
                 texts[0] = f"Name: {pairs[0][1]}"  # The first column is headed by what they are, such as `Creature`.
