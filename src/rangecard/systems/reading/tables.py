@@ -19,6 +19,7 @@ _ONLY_A_LABEL = "(?!{type|action}){figure|field|name}"
 _OPENS_A_ROW = "{word}?{figure|skill|field|part|section|aside|name|location}.*"
 _NUMBERED = re.compile(r"[^\W\d]\d$|^\w{5,} #?\d$")
 _TICK = "X|{yes}"
+_RANK = r"{rank}|\+#%?"
 _WIDEST = 60
 
 
@@ -193,7 +194,7 @@ class Tables:
                 values = [part + values[label] for part, values in parts if label in values]
                 yield records[0][0].written([f"{label}:", *values] if not self._is("{caption}", label) else [])
             return
-        ticked = sum(self._is(r"{rank}|\+#%?", label) for label in labels) > 1
+        ticked = sum(self._is(_RANK, label) for label in labels) > 1
         is_plain = sum(self._is("{part}", label) for label in set(labels)) == 1
         for row, pairs in records:
             names = [pair for pair in pairs if self._is("{name|caption}|{word}?(?!{field|part}){section}", pair[0])]
@@ -209,7 +210,7 @@ class Tables:
         yield header.written([])
 
     def _labelled(self, label: str, text: str, is_plain: bool) -> str:
-        if self._is(r"{rank}|\+#%?", label) and self._is(f"{_TICK}|O|{{nothing}}|-", text):
+        if self._is(_RANK, label) and self._is(f"{_TICK}|O|{{nothing}}|-", text):
             return label if self._is(_TICK, text) else ""
         is_number = self._is(_SCORE, text)
         if self._is("(?!{name|caption}){field}.*", label):
@@ -220,9 +221,8 @@ class Tables:
             return "" if is_number and label else text
         if self._is("{part}", label) and (not is_number or (is_plain and label.lower() in ("value", "значение"))):
             return text
-        return (
-            text if self._is("{word}?{section}|{heading_word}", label) > is_number else f"{self._label(label)}: {text}"
-        )
+        is_a_heading = self._is("{word}?{section}|{heading_word}", label)
+        return text if is_a_heading and not is_number else f"{self._label(label)}: {text}"
 
     def _records_in_columns(self, place: int, above: Row | None) -> _Written | None:
         """Labels run down the first column, and each further one is a weapon or a character."""

@@ -95,12 +95,12 @@ def _of_a_piece(page: Page, label: re.Match[str]) -> Iterator[Reading]:
         if it[0] != ";" or not page.depth[it.start()]
     ]
     item = Span(max(before, default=line.start), start)
-    text = page.text(item.start, min(line.end, start + 6)).lower()
-    text = text[: len(page.text(*item))] + text[len(page.text(*item)) :].partition(");")[0]
+    name, near = page.text(*item), page.text(item.start, min(line.end, start + 6)).lower()
+    text = near[: len(name)] + near[len(name) :].partition(");")[0]  # Without the next piece.
     is_listed = section in ("gear", "armour", "weapons") or page.has(_ONLY_A_NAME, item)
     if not is_listed or section in ("aside", "skills", "powers") or _NOT_WORN.search(text) or page.at("w", start - 1):
         return
-    places = page.meanings(item, "location") or ["torso"] * bool(_OF_THE_TORSO.search(page.text(*item).lower()))
+    places = page.meanings(item, "location") or ["torso"] * bool(_OF_THE_TORSO.search(name.lower()))
     if claim := _claim(page, label.end(), _OF_A_PIECE, places):
         if (None, None) in claim.values and _PARTIAL.search(text):
             page.note(NO_LOCATION(text=Quoted(page.text(item.start, claim.spans[0].end))), start)
