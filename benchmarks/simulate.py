@@ -5,6 +5,7 @@ systems or both to run only those: `ratios`, `long gurps`.
 """
 
 import argparse
+import atexit
 import json
 import os
 import statistics
@@ -14,7 +15,6 @@ import time
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
-from math import inf
 from pathlib import Path
 from random import Random
 from select import select
@@ -123,7 +123,9 @@ class Run:
         command = [sys.executable, "-P", "-m", "benchmarks.simulate", "--measure", asked]
         self._process = psutil.Popen(command, env=release.environment(checkout), stdout=subprocess.PIPE)
         self._clock = self._megabytes = 0.0
-        self._each(psutil.Process.suspend)
+        self._workers: list[psutil.Process] = []
+        atexit.register(self._each, psutil.Process.kill)
+        self._pause()
 
     def goes_on(self, seconds: float) -> bool:
         """Runs for about that long, and says whether there is more to do."""
@@ -134,12 +136,13 @@ class Run:
         self._clock += time.perf_counter() - started
         if self._has_answered(0):
             return False
-        self._each(psutil.Process.suspend)
+        self._pause()
         return True
 
     def answer(self) -> dict:
         """Adds the time that it was given, and the most memory that all its processes held at once."""
-        self.goes_on(inf)
+        while self.goes_on(1):
+            pass
         printed, _ = self._process.communicate()
         if self._process.returncode:
             sys.exit(f"A run ended with status {self._process.returncode}.")
@@ -148,12 +151,17 @@ class Run:
     def _has_answered(self, seconds: float) -> bool:
         return bool(select([self._process.stdout], [], [], seconds)[0])
 
+    def _pause(self) -> None:
+        """Workers are looked for only now. That is slow, and would take time from a run that has no core to spare."""
+        self._each(psutil.Process.suspend)
+        self._workers = self._process.children()
+        self._each(psutil.Process.suspend)
+
     def _each(self, act: Callable[[psutil.Process], Any]) -> list:
-        """Its own process comes first, so that a stopped one starts no worker unseen."""
         found = []
-        with suppress(psutil.NoSuchProcess):
-            found.append(act(self._process))
-            found += map(act, self._process.children())
+        for process in (self._process, *self._workers):
+            with suppress(psutil.NoSuchProcess):
+                found.append(act(process))
         return found
 
 
@@ -285,7 +293,7 @@ def plain_turns(systems: list[str], battles: int, runs: int) -> list[str]:
 def long_runs(systems: list[str], battles: int, runs: int) -> list[str]:
     """On one core and on two, by the clock, from the start of Python. It needs an idle machine.
 
-    The two runs take turns of about a second, as a machine's speed drifts by more than the target's margin.
+    The two runs take turns of under a second, as a machine's speed drifts by more than the target's margin.
     """
     rosters = {each: (ten_against_ten(each), THOUSANDS[each]) for each in systems}
     if MIXED.is_dir():

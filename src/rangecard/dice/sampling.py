@@ -33,7 +33,8 @@ _MOST_MIXED = 3000
 """Tries are drawn all at once if a list of the ways in which they can fall holds no more of them than this."""
 
 
-class Stage(NamedTuple):
+@dataclass(eq=False)
+class Stage:
     """What `followed_by` or `applied_in_order` adds to a record, by the record's number."""
 
     goes_by: str
@@ -71,6 +72,8 @@ class Sampler:
         self._steps: Memo[Callable[[Any, Any], Chance[Any]], _Steps] = Memo(
             lambda step: Memo(lambda at: self.drawing(step(self.outcomes[at[0]], at[1])))
         )
+        self._one_more: Memo[tuple[int, Drawing], Drawing] = self.scratch.table(lambda it: self._added(it[0], it[1:]))
+        """A record with one more part. Stages share these, as targets that differ in HP often make the same rolls."""
         self._hits: dict[tuple[c.Candidate[Any], Fields], _Hit] = {}
 
     def sample(self, chance: Chance[T]) -> T:
@@ -268,7 +271,7 @@ class Sampler:
             by_total: Memo[Any, Drawing] = Memo(lambda total: self.drawing(node.rule(total), fields))
 
             def follows(record: int) -> Drawing:
-                return self._added(record, [by_total[node.held(getattr(outcomes[record], node.total))]])
+                return self._one_more[record, by_total[node.held(getattr(outcomes[record], node.total))]]
 
             return Stage(node.total, node.adds, self.scratch.table(follows))
 

@@ -32,6 +32,15 @@ class Results(dict[State, State | None]):
         return after
 
 
+class _Landings(Results):
+    """Keeps nothing. A state with counts seldom meets one outcome twice, and `Answers` is nearly as quick."""
+
+    __slots__ = ()
+
+    def __missing__(self, state: State) -> State | None:
+        return (change := self._answers(state)) and state.after(change)
+
+
 class Effect:
     """One outcome of one blow against one kind of unit. A step that does nothing has no table."""
 
@@ -119,8 +128,10 @@ class Effects:
         """`part` is where the engagement holds the unit that the step changes."""
         if not _does_something(lambda: step(record, blind, UNSEEN, self._rules) is not UNSEEN):
             return None
-        rule = partial(_changed, step, record, blind, part)
-        self._scratch.append(results := Results(Answers(rule, as_target=part == "target")))
+        answers = Answers(partial(_changed, step, record, blind, part), as_target=part == "target")
+        if part == "target" and self._play.counts:
+            return _Landings(answers)
+        self._scratch.append(results := Results(answers))
         return results
 
     def _see_what_it_does(self, effect: Effect, blind: Engagement[Any, Any], widths: list[Exact]) -> None:

@@ -31,8 +31,8 @@ _WORTH_SHARING_SECONDS = 1.0
 _PLAINLY_LONG = 200_000
 # The first battles fill the tables, and say little of how long the rest will take.
 _BATCHES_TO_SETTLE = 5
-# Workers are given more only between this process's own batches, and must not run out meanwhile.
-_BATCHES_AHEAD = 3
+# Workers are given more only between this process's own batches, and must not run out while it lightens its tables.
+_BATCHES_AHEAD = 8
 # Tables are no garbage, and a battlefield collects for itself when it has grown too large.
 HARDLY_EVER = 5_000_000
 

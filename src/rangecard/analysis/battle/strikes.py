@@ -70,6 +70,7 @@ class Strikes:
         self._staged: Memo[Chance[Any], tuple[Drawing, tuple[Stage, ...]]] = Memo(lambda it: sampler.staged(it, fields))
         effects = Effects(fight, sampler, fields)
         self._effects: Memo[tuple[Blow, Kind], Memo[int, Effect]] = Memo(lambda it: effects.of(*it))
+        self._settled = Memo(self._settling)
 
     def shot(self, meeting: Meeting) -> Shot:
         """Fills in `shots`."""
@@ -176,21 +177,28 @@ class Strikes:
         first, stages = self._staged[attack.outcome]
         if apart and sum(map(_is_fatal, stages)) != 1:
             return None
-        effects = self._effects[meeting[0], meeting[2].kind]
+        met = meeting[0], meeting[2].kind
+        later = tuple(stage.goes_by if apart and _is_fatal(stage) else stage for stage in stages)
+        tables = tuple(stage.after if isinstance(stage, Stage) else None for stage in later)
+        draw = repeat(first).__next__ if isinstance(first, int) else first
+        return Shot(draw, self._settled[met, later], tables, self._effects[met])
+
+    def _settling(self, key: tuple[tuple[Blow, Kind], tuple[Stage | str, ...]]) -> Memo[int, Any]:
+        """A field's name stands for the target's own death checks, which go by that field."""
+        effects, stages = self._effects[key[0]], key[1]
 
         def settled(record: int) -> Effect | None:
             for stage in stages:
-                is_own = apart and _is_fatal(stage)
-                if is_own and getattr(self._outcomes[record], stage.goes_by):
+                if isinstance(stage, str):
+                    if getattr(self._outcomes[record], stage):
+                        return None
+                elif isinstance(after := stage.after[record], int):
+                    record = after
+                else:
                     return None
-                if not isinstance(after := record if is_own else stage.after[record], int):
-                    return None
-                record = after
             return effects[record]
 
-        later = tuple(None if apart and _is_fatal(stage) else stage.after for stage in stages)
-        draw = repeat(first).__next__ if isinstance(first, int) else first
-        return Shot(draw, self._table(settled) if stages else effects, later, effects)  # type: ignore[arg-type]
+        return self._table(settled) if stages else effects
 
 
 def _is_fatal(stage: Stage) -> bool:
