@@ -71,7 +71,7 @@ class PlainTurns(Turn):
 
     def figures(self) -> list[tuple[int, Figures]]:
         play, rules = self._play, self._rules
-        return [(id, frozenset(figures_of(play, each.fighter, rules))) for id, each in self._combatants.items()]
+        return [(id, tuple(figures_of(play, each.fighter, rules))) for id, each in self._combatants.items()]
 
     def put(self, changed: Sequence[Combatant]) -> None:
         """Brings it up to date with the steps that were taken without it."""

@@ -154,7 +154,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
         else:
             return None
         self._parties[unit] = enemy
-        if state.named:
+        if state.shape.named:
             self._states[unit] = state.toward(self._called[enemy], self._names[unit])
         return plans
 
@@ -224,7 +224,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
             shooter, other, band = found
         else:
             return True
-        if (target := self._states[other]).named:
+        if (target := self._states[other]).shape.named:
             target = target.toward(self._called[unit], self._names[other])
         company = self._company(unit, other, target) if self._layout.may_be_in_melee else None
         meeting = strike, shooter, target, band, company
@@ -250,7 +250,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
         return None
 
     def _aim(self, unit: int, shooter: State, other: int) -> _Aim:
-        if shooter.named:
+        if shooter.shape.named:
             shooter = shooter.toward(self._called[other], self._names[unit])
         return shooter, other, self._bands[shooter.kind][self._states[other].kind][self._layout.gap(unit, other)]
 
@@ -283,7 +283,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
             self._apply_plainly(shooter, target, hit, Turn.land)
         elif after is not state:
             self._states[target] = after
-            if after.ties is not state.ties or (after.named and shooter != self._parties[target]):
+            if after.ties is not state.ties or (after.shape.named and shooter != self._parties[target]):
                 self._settle(target, shooter)
 
     def spend(self, shooter: int, target: int, hit: Effect) -> None:
@@ -292,7 +292,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
             self._apply_plainly(shooter, target, hit, Turn.spend)
         elif after is not state:
             self._states[shooter] = after
-            if after.ties is not state.ties or (after.named and target != self._parties[shooter]):
+            if after.ties is not state.ties or (after.shape.named and target != self._parties[shooter]):
                 self._settle(shooter, target)
 
     def spill(self, shooter: int, target: int, hit: Effect) -> None:
@@ -356,7 +356,7 @@ class QuickTurns(TurnSequence[Intent, Effect]):
         state = self._states[unit]
         for attribute in state.shape.facing:
             self._names[unit][attribute] = self._called[other]
-        if state.named and other != self._parties[unit]:
+        if state.shape.named and other != self._parties[unit]:
             self._faced[unit] = None
         if state.out != (unit in self.out):
             self._units.fell(unit)

@@ -81,7 +81,7 @@ class RollCall:
 
     def facing(self, unit: int, other: int) -> State:
         state = self.states[unit]
-        return state.toward(self.called[other], self.names[unit]) if state.named else state
+        return state.toward(self.called[other], self.names[unit]) if state.shape.named else state
 
     def watchers(self, seen: int) -> list[int]:
         states, out, watchful = self.states, self.out, self._watchful
@@ -108,7 +108,7 @@ class RollCall:
             for id in self.ids
             if (state := states[id]) is not old_states[id]
             or places[id] != old_places[id]
-            or (state.named and self._is_renamed(id))
+            or (state.shape.named and self._is_renamed(id))
         ]
         plain.put(changed)
         plain.fight = self.layout.with_ranges(plain.fight)
@@ -143,7 +143,7 @@ class RollCall:
 
     def _is_renamed(self, unit: int) -> bool:
         written, names = vars(self.plain.fight.combatants[unit].state), self.names[unit]
-        return any(written[each] != names[each] for each in self.states[unit].named)
+        return any(written[each] != names[each] for each in self.states[unit].shape.named)
 
     def _count(self) -> None:
         standing = 0

@@ -16,7 +16,7 @@ CONFIDENCE = 0.95
 _Z = 1.959963984540054
 """The standard deviations either side of a mean that hold `CONFIDENCE` of a normal distribution."""
 
-Figures = frozenset[tuple[str, int]]
+Figures = tuple[tuple[str, int], ...]
 """A unit's figures, such as its hull, each with its id."""
 DEAD = "is dead"
 """The id of one more figure, which is 1 for a unit that is dead or destroyed."""

@@ -59,13 +59,10 @@ class State:
     """A state of a `Kind` of unit. A view is a number that is 0 until it is asked for."""
 
     # A long run holds a hundred thousand, so only what each turn reads is kept here.
-    __slots__ = (
-        *("kind", "shape", "counts", "named", "out", "ties"),
-        *("shooter_view", "wound_view", "company_view", "_figures"),
-    )
+    __slots__ = ("_figures", "counts", "kind", "out", "shape", "shooter_view", "ties", "wound_view")
 
     def __init__(self, shape: "Shape", counts: int) -> None:
-        self.kind, self.shape, self.counts, self.named = shape.kind, shape, counts, shape.named
+        self.kind, self.shape, self.counts = shape.kind, shape, counts
         self.out, is_watchful, minds_attacks = shape.kind.standing(self)
         self.ties = None if self.out else shape.facing
         """The same object for as long as it stays in the fight, and names the unit that it deals with in no new way."""
@@ -73,7 +70,7 @@ class State:
             shape.kind.wary.of_moves.add(self)
         if minds_attacks:
             shape.kind.wary.of_attacks.add(self)
-        self.shooter_view = self.wound_view = self.company_view = 0
+        self.shooter_view = self.wound_view = 0
         self._figures: Figures | None = None
 
     @property
@@ -95,14 +92,14 @@ class State:
 
     def toward(self, other: str, names: Names) -> "State":
         """The same state, for a step in which it deals with the unit of that name."""
-        named = self.named
+        named = self.shape.named
         faces = names[named[0]] == other if len(named) == 1 else tuple([names[each] == other for each in named])
         shape = self.shape.turned.get(faces)
         return (self.shape.turning(faces) if shape is None else shape)[self.counts]
 
     def real(self, names: Names) -> Any:
         """The system's state, for a unit that has these names in it."""
-        return self.shape.form(self.shape.read(self.counts) | {each: names[each] for each in self.named})
+        return self.shape.form(self.shape.read(self.counts) | {each: names[each] for each in self.shape.named})
 
 
 class Shape(dict[int, State]):
@@ -236,10 +233,8 @@ class Answers(Generic[T]):
                 pinned = state.kind.one_of(wider := pinned | more, wider)
 
 
-class _Figures(NamedTuple):
-    fixed: Figures
-    varying: tuple[tuple[str, int, int, int], ...]
-    """Each one's id, the place of its count, and what that field is multiplied by and added to."""
+_Formulas = tuple[tuple[str, int, int, int], ...]
+"""For each figure: its id, the place of its count, and what that field is multiplied by and added to."""
 
 
 class Wary(NamedTuple):
@@ -266,7 +261,7 @@ class Kind:
         """Gives one copy of a value, as many states and answers have the same."""
         self.standing = Answers(self._standing)
         self._numbers: Memo[Any, int] = Memo(self._number)
-        self._figures, self._scratch = Answers(self._figures_of), scratch
+        self._figures, self._scratch = Answers(self._formulas), scratch
         self._known_figures: Memo[Figures, Figures] = scratch.table(lambda figures: figures)
         self._shapes: dict[tuple[Any, ...], Shape] = {}
 
@@ -308,9 +303,9 @@ class Kind:
         return shape[counts]
 
     def figures(self, state: State) -> Figures:
-        (fixed, varying), counts = self._figures(state), state.counts
-        figures = [(id, sign * (counts >> at & FIELD) + more) for id, at, sign, more in varying]
-        return self._known_figures[fixed.union(map(self.one_of, figures, figures))]
+        counts = state.counts
+        figures = [(id, sign * (counts >> at & FIELD) + more) for id, at, sign, more in self._figures(state)]
+        return self._known_figures[tuple(map(self.one_of, figures, figures))]
 
     def take_apart(self) -> None:
         for shape in self._shapes.values():
@@ -327,16 +322,15 @@ class Kind:
         is_watchful = play.reacts and bool(play.is_watchful(fighter, rules))
         return bool(play.out(fighter, rules)), is_watchful, play.reacts and bool(play.minds_attacks(fighter, rules))
 
-    def _figures_of(self, trial: Trial) -> _Figures:
-        figures = figures_of(self.play, trial.fighter, self.rules)
-        varying = [
+    def _formulas(self, trial: Trial) -> _Formulas:
+        each = [
             (id, self.shifts[it.stretch.name], it.sign, it.value - it.sign * (ZERO + it.stretch.value))
-            for id, it in figures
             if isinstance(it, Whole)
+            else (id, 0, 0, it)
+            for id, it in figures_of(self.play, trial.fighter, self.rules)
         ]
-        fixed = [each for each in figures if type(each[1]) is int]
-        found = _Figures(frozenset(map(self.one_of, fixed, fixed)), tuple(varying))
-        return cast(_Figures, self.one_of(found, found))
+        formulas = tuple(map(self.one_of, each, each))
+        return cast(_Formulas, self.one_of(formulas, formulas))
 
 
 class Views:

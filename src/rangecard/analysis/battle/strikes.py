@@ -55,9 +55,9 @@ class Strikes:
         self._shooter_views = self._views.of(fight.play.shooter_view)
         self._target_views = self._views.of(fight.play.target_view, as_target=True)
         self._wound_views = Answers(self._wound_view, as_target=True)
-        self._company_views = Answers(self._company_view)
         self._companies: dict[Hashable, Company] = {}
         self._table = sampler.scratch.table
+        self._as_company = self._table(Answers(self._company_view))
         self.shots: dict[tuple[Blow, int, int, Band, Company | None], Shot] = {}
         """As a `Meeting`, with the shooter's view and the target's `wound_view` for their states."""
         self._reaches: Memo[tuple[Blow, Band], Band] = Memo(self._reach)
@@ -82,8 +82,8 @@ class Strikes:
         return self._by_view(meeting, target.wound_view) or self._by_view(meeting, self._target_views(target)) or PLAIN
 
     def company(self, target: State, are_friends: bool, near: Sequence[tuple[State, Lies]]) -> Company:
-        views = sorted([(self._as_company(state), lies) for state, lies in near])
-        if (company := self._companies.get(key := (self._as_company(target), are_friends, *views))) is None:
+        views = sorted([(self._as_company[state], lies) for state, lies in near])
+        if (company := self._companies.get(key := (self._as_company[target], are_friends, *views))) is None:
             company = self._companies[key] = Company(are_friends, near)
         return company
 
@@ -94,11 +94,6 @@ class Strikes:
                 stage = self._checks(meeting)
             record = after if type(after := stage[record]) is int else after()  # type: ignore[operator]
         return shot.effects[record]
-
-    def _as_company(self, state: State) -> int:
-        if not state.company_view:
-            state.company_view = self._company_views(state)
-        return state.company_view
 
     def _company_view(self, trial: Trial) -> int:
         """Unlike the other views, it says all that matters of the unit too. It is -1 if the system gives none."""
@@ -148,7 +143,7 @@ class Strikes:
         if company:
             with suppress(RangecardError):  # One that looks at the others even out of melee may look further.
                 self._play.exchange(engaged, self._rules)
-            others = self._others(engaged, company) if self._as_company(target) > 0 else UNSEEN
+            others = self._others(engaged, company) if self._as_company[target] > 0 else UNSEEN
             engaged = replace(engaged, in_melee=True, others=others)
         return self._attack(self._play.exchange(engaged, self._rules))
 
