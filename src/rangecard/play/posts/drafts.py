@@ -111,6 +111,9 @@ class Draft:
             self.doubts.append(doubt(parts.NOT_UNDERSTOOD, unkept[0].words))
         if ways or (self._find("flee", "charge", "move_and_attack") and not sense):
             return
+        if not (moves or keeps):  # "On the way in" tells of a move that was not understood.
+            unsaid = (doubt(parts.NO_DIRECTION, it.words) for it in self._find("moving"))
+            self.doubts += [it._replace(unless=("manoeuvre", "move", "action")) for it in unsaid]
         about = targets or ([*self.enemies] if len(self.enemies) == 1 else [])
         if len(about) == 1 and len(sense) == 1 and not self._find("flee"):
             self.parts.append(moves[0]._replace(kind="flag", idea=sense.pop(), value=about[0]))

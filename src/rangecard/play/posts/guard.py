@@ -60,12 +60,13 @@ def said_by(values: Mapping[str, Any], me: Combatant, cast: Cast) -> set[str]:
 def seeming_orders(post: Sequence[Said], me: Combatant, cast: Cast) -> Iterator[Said]:
     """For a post in which no order was found: each clause with an enemy and a means, and nobody else to use them."""
     is_terse = not any(it.clause.of("unknown", "inert") for it in post)  # "Laser. Anvil. Two shots."
-    names_an_enemy = is_terse and any(enemies_in(it, me, cast) for it in post)
+    names_an_enemy = any(enemies_in(it, me, cast) for it in post)
     for said in post:
         clause, weapons = said.clause, weapons_in(said.clause, me, cast)
         is_anothers = clause.has("me", "is") or (is_anothers_clause(said, me) and not (clause.has("he") and weapons))
         has_a_means = weapons or clause.of("details") or any(it.form == "first" for it in clause.signs if it.is_act)
-        has_an_enemy = has_a_means and (names_an_enemy or enemies_in(said, me, cast))
+        may_be_elsewhere = is_terse or any(it.means("him") and it.link in ("at", "on") for it in clause.signs)
+        has_an_enemy = has_a_means and ((names_an_enemy and may_be_elsewhere) or enemies_in(said, me, cast))
         if has_an_enemy and not (is_anothers or is_excused(said)):
             yield said
 

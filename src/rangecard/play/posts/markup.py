@@ -16,7 +16,8 @@ _MARKING = frozenset(re.findall(r"\w+", "b u i strong em spoiler ooc offtop off 
 _OTHER = frozenset(re.findall(r"\S+", "size font center left right indent list * url img sub sup hr p br span user ic"))
 _HTML_TAG = re.compile(r"<(/?(?:blockquote|strong|em|strike|del|span|br|[bisup]))(?: [^<>]{0,200})?/?>", re.IGNORECASE)
 _QUOTED = re.compile(r"\s*(?:>(?!.*<<\s*$)|＞(?!＞?[0-9０-９])|&gt;)")
-_REPLY_TO = re.compile(r"^\s*(?:>>|＞＞)[0-9０-９]+")
+_REPLY_TO = re.compile(r"^\s*(?:(?:>>|＞＞)[0-9０-９]+|\[id\d+\|[^\[\]]{1,40}\],)")
+"""As a Japanese board and VK write it."""
 _BULLET = re.compile(
     r"\s*(?:(?:[-*•+]|#{1,3}|-#|\d{1,3}[.)]|\(?[a-fA-Fа-д\d]\)|[IV]{1,3}\.)\s+|[•・●○■□◆◇※▶►▸①-⑳]\s*|```\w*)+"
 )

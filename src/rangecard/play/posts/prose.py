@@ -131,7 +131,9 @@ class _Prose:
             return _unread_correction(line, said, ends, marks) if units and marks else None
         if any(each.is_a_guess for each in telling):
             heard.doubts.append(Doubt(parts.WHOSE()))
-        if self._is_talk and heard.parts and all(part.is_negated and part.idea == "attack" for part in heard.parts):
+        is_a_plea = any(sign.form == "imperative" and sign.is_negated for it in telling for sign in it.clause.signs)
+        refrains = bool(heard.parts) and all(part.is_negated and part.idea == "attack" for part in heard.parts)
+        if is_a_plea or (self._is_talk and refrains):
             heard.doubts += [doubt(parts.MAY_BE_TALK, each.words) for each in telling[:1]]
         heard.doubts += loose_ends(stretch.said, heard.parts, me, self.cast, amends="correction" in marks)
         sure = {part.clause for part in heard.parts if part.kind != "stray"}

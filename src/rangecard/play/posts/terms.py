@@ -15,6 +15,7 @@ from rangecard.play.posts.sentences import Clause
 from rangecard.play.posts.signs import FIGURES, Sign
 
 _OBJECTS = ("", "object", "at", "on", "to", "toward", "up_to", "from")
+_AIMED = ("object", "at", "on")
 _GOES_WITH = {
     "target": "attack weapon details places deed",
     "way": "move weapon attack",
@@ -60,6 +61,8 @@ def unheeded(said: Said, me: Combatant, cast: Cast, heard: set[int], amends: boo
             yield keys
         if role == "weapon" and is_mine and not (stands_out or cast.vocabulary.settings.get("fires_all")):
             yield (*keys, "chosen", "no_attack")  # The story may be all that says which one is used.
+        if role == "weapon" and is_mine and sign.link == "with" and is_beside_the_order and not is_read:
+            yield ("chosen", "no_attack")
         if (stands_out and is_mine) or (role == "target" and _is_run_on(sign, partners, said, me)):
             yield keys
 
@@ -71,8 +74,9 @@ def is_anothers_clause(said: Said, me: Combatant) -> bool:
         return me.name not in said.who
     is_a_command = any(it.form == "imperative" for it in clause.signs) or (clause.has("you") and not clause.has("let"))
     is_a_command &= not clause.of("details")
+    is_a_phrase = all(it.link == "with" for it in clause.content)  # "Shoot they with the laser."
     is_a_foil = said.is_of_a_thing and said.is_followed_by("but")
-    return said.who is Doer.OTHER and (clause.has("he") or is_a_command or is_a_foil)
+    return said.who is Doer.OTHER and ((clause.has("he") and not is_a_phrase) or is_a_command or is_a_foil)
 
 
 def is_excused(said: Said, *, is_beside_the_order: bool = False) -> bool:
@@ -86,6 +90,7 @@ def is_excused(said: Said, *, is_beside_the_order: bool = False) -> bool:
     is_supposed = said.sentence.is_question or any(it.joint in ("if", "or") for it in clauses)
     is_supposed &= said.sentence.is_question or not (said.clause.of("defences") or said.clause.has("fate", "reroll"))
     own = [it for it in said.clause.signs if it.kind != "unit"]
+    own = own[:1] if own and own[0].kind == "details" else own  # "Semi, not full" denies another thing.
     is_denied = any(it.is_negated or it.means("spare", "spared", "maybe", "says") for it in own)
     is_denied |= any(it.form == "habit" and (it.is_act or not is_beside_the_order) for it in own)
     return is_dated or is_supposed or is_denied
@@ -100,11 +105,15 @@ def _term(sign: Sign, said: Said, me: Combatant, cast: Cast) -> _Term | None:
         case "unit" if is_a_way and _is_sent(said, me, cast) and sign in enemies_in(said, me, cast):
             return _Term("sent", naming(sign, "at"))
         case "unit" if sign.link in _OBJECTS and sign in enemies_in(said, me, cast):
-            return _Term("way" if is_a_way else "target", naming(sign))
+            verbs = clause.after(sign)[: sign.is_russian] if is_a_way else clause.signs  # «Ближе, в Осу стреляю».
+            is_attacked = sign.link in _AIMED and any(it.kind == "attacks" and not it.is_negated for it in verbs)
+            return _Term("way" if is_a_way else "target", naming(sign, *["at"] * is_attacked))
         case "grammar" if sign.means("him") and (sign.link in _OBJECTS[1:] or (clause.has("light") and not sign.link)):
             return _Term("way", ("at", *DIRECTIONS)) if is_a_way else _Term("target", ("at",))
         case "weapon" if sign.fit > Fit.GUESS and (names := cast.weapons_called(me, sign.text)):
             return _Term("weapon", [f"weapon={name}" for name in names])
+        case "details" if sign.means("everything") and sign.link != "near":
+            return _Term("sent", ("at",))
         case "attacks":
             return _Term("attack", (*keys, "at", "hold"))
         case "moves" if not sign.means("keep", "range") or clause.of(*FIGURES):
@@ -120,11 +129,12 @@ def _term(sign: Sign, said: Said, me: Combatant, cast: Cast) -> _Term | None:
 
 def _is_by_an_enemy(weapon: Sign, said: Said, me: Combatant, cast: Cast) -> bool:
     """Whoever seems to use it, the clause names an enemy who has no such weapon: `Anvil gets the torpedo`."""
-    names = [name for it in enemies_in(said, me, cast) for name in it.value]
-    is_theirs = any(cast.weapons_called(cast.units[name], weapon.text) for name in names[:8])
+    enemies = enemies_in(said, me, cast)
+    owners = [name for it in enemies if it.link not in _AIMED for name in it.value]
+    is_theirs = any(cast.weapons_called(cast.units[name], weapon.text) for name in owners[:8])
     others = said.who if isinstance(said.who, tuple) and me.name not in said.who else ()
     is_a_friends = any(not cast.are_enemies(name, me.name) for name in others[:1])
-    return bool(names) and not (is_theirs or is_a_friends or said.mood is Mood.PAST)
+    return bool(enemies) and not (is_theirs or is_a_friends or said.mood is Mood.PAST)
 
 
 def _is_sent(said: Said, me: Combatant, cast: Cast) -> bool:
@@ -148,7 +158,8 @@ def _stands_alone(sign: Sign, role: str, said: Said) -> bool:
     is_stated = clause.has("is") and (not others or sign is clause.signs[-1])  # "The selector is on semi."
     is_done = said.mood is not Mood.ORDER and (sign.form in ("first", "past") or not others)
     is_jargon = role in ("details", "deed") and not sign.is_everyday
-    return is_jargon and (is_stated or (is_done and not said.is_of_a_thing))
+    is_its_head = role == "details" and sign is clause.signs[0] and said.mood is Mood.ORDER and others < 2
+    return is_jargon and (is_stated or is_its_head or (is_done and not said.is_of_a_thing))
 
 
 def _is_run_on(target: Sign, partners: Sequence[Sign], said: Said, me: Combatant) -> bool:
