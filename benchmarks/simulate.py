@@ -37,7 +37,7 @@ MOST_MEGABYTES, LEAST_GAIN = 300, 1.7
 MANY = 10_000
 _USUAL_RATIO = 14
 THOUSANDS = {"space": 150, "ground": 80, "gurps": 100, "d100": 130}
-MIXED_THOUSANDS = {"space": 400, "ground": 200, "gurps": 250, "d100": 200}
+MIXED_THOUSANDS = {"space": 400, "ground": 200, "gurps": 500, "d100": 200}
 """The battles of a long run, which takes half a minute or more on one core."""
 MIXED = release.ROOT.parent / "shared" / "samples" / "rosters"
 

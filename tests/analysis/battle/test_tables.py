@@ -4,7 +4,7 @@ from itertools import cycle
 
 import pytest
 
-from rangecard.analysis.battle import playing, tables
+from rangecard.analysis.battle import memory, playing, tables
 from rangecard.analysis.battle.field import drawn_up, unplayed
 from rangecard.analysis.battle.memory import Scales
 from rangecard.analysis.battle.playing import Battle, Battlefield
@@ -68,6 +68,21 @@ def test_nor_does_lightening_them_in_every_round(name, monkeypatch):
     monkeypatch.setattr(Scratch, "cut_back", lambda it, level: cut(it, level) or kept.append(any(map(len, it))))
     assert endings(battle(ROSTERS[name]), range(4), shelf=Shelf(Scales(100))) == whole
     assert set(kept) == {True, False}
+
+
+def test_tables_that_are_cut_back_again_and_again_are_thrown_away_in_the_end(monkeypatch):
+    """The objects never grow here, so only the gaps that the cuts leave can fill the memory."""
+    monkeypatch.setattr(memory.sys, "getallocatedblocks", lambda: 0)
+    field = Battlefield(battle(ROSTERS["gurps"]), shelf=Shelf(Scales(0.001)))
+    field.played(0)
+    table, too_heavy = field.shelf.tables.sampler.scratch.blank(), []
+    for _ in range(1000):
+        table.update(dict.fromkeys(range(100)))
+        too_heavy.append(field._is_too_heavy())
+    assert too_heavy[-1]
+    assert not any(too_heavy[:10])
+    field.shelf.empty()
+    assert field.scales.megabytes() == 0
 
 
 @pytest.mark.parametrize("name", ["gurps", "d100"])

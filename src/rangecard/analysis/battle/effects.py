@@ -97,7 +97,7 @@ class Effects:
             self._see_what_it_does(made, blind, widths)
             return made
 
-        alike = Memo(effect)
+        alike = self._scratch.table(effect)
         return self._scratch.table(lambda number: alike[self._kept.numbers[number]])
 
     def _blind(self, key: tuple[Blow, Kind, bool]) -> Engagement[Any, Any]:

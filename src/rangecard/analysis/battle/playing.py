@@ -135,6 +135,7 @@ class Battlefield:
                 for scratch in scratches:
                     scratch.mark(passed - 1)
             return False
+        self.scales.lightened()
         for level in range(len(_MARKS), -1, -1):
             for scratch in scratches:
                 scratch.cut_back(level)
