@@ -7,6 +7,8 @@ _MEGABYTES_IN_ALL, _MEGABYTES_BARE = 280, 54
 _BYTES_AN_OBJECT, _BYTES_AN_ENTRY = 104, 45
 _LOST_TO_A_CUT = 0.003
 """The share of its memory that a process loses to gaps between objects, each time that its tables are cut back."""
+_GAPS_THAT_LAST = 0.4
+"""The share of those that is still lost once the tables are thrown away."""
 
 
 def share_of(processes: int) -> float:
@@ -32,6 +34,6 @@ class Scales:
 
     def emptied(self) -> None:
         """The tables are gone. If other things fill half of their room, those are no longer counted."""
-        self._gaps = 0.0
+        self._gaps *= _GAPS_THAT_LAST
         if self.megabytes() > self.most / 2:
             self._objects = sys.getallocatedblocks()
